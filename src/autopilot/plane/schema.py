@@ -1,0 +1,115 @@
+"""The plane's tables. Columns are only ever added, and every column after `run_id` and `source` may be null."""
+
+import pyarrow as pa
+
+FORMAT = "flightdeck.parquet/v1"
+# The version of the columns that Autopilot adds to flightdeck's.
+ADDED_COLUMNS_VERSION = "1"
+
+_TEXT, _INT, _FLOAT, _BOOL = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+_TIME = pa.timestamp("us", tz="UTC")
+
+
+def _table(name: str, **columns: pa.DataType) -> pa.Schema:
+    return pa.schema(
+        # `revision` ties a span or a test to the `runs` row written with it. Without that row, the models ignore it.
+        {"run_id": _TEXT, "source": _TEXT, **columns, "revision": _TEXT},
+        metadata={"flightdeck.schema": FORMAT, "flightdeck.table": name, "autopilot.columns": ADDED_COLUMNS_VERSION},
+    )
+
+
+RUNS = _table(
+    "runs",
+    job_id=_TEXT,
+    session_id=_TEXT,
+    turn=_INT,
+    experiment_id=_TEXT,
+    trial_key=_TEXT,
+    task_id=_TEXT,
+    variant=_TEXT,
+    trial=_INT,
+    person=_TEXT,
+    repo=_TEXT,
+    environment=_TEXT,
+    harness=_TEXT,
+    harness_version=_TEXT,
+    model_id=_TEXT,
+    outcome=_TEXT,  # how the run ended, not whether it passed: `completed`, `failed`, `timeout`, or a harness's word
+    outcome_class=_TEXT,
+    excluded=_BOOL,
+    cost_usd=_FLOAT,
+    cost_source=_TEXT,
+    input_tokens=_INT,
+    output_tokens=_INT,
+    cache_read_tokens=_INT,
+    started_at=_TIME,
+    finished_at=_TIME,
+    verify_passed=_BOOL,  # a verifier's verdict: hangar's, or a SWE-bench report's
+    diff_files=pa.list_(_TEXT),
+    truncated=_BOOL,
+    # Added by Autopilot.
+    reward=_FLOAT,
+    final_text=_TEXT,
+    cwd=_TEXT,  # the folder that the run worked in
+    origin=_TEXT,  # the log that it was read from
+    log_format=_TEXT,
+    damaged_lines=_INT,
+    unrecorded_work=_BOOL,  # the log shows work for which it records no calls
+)
+
+SPANS = _table(
+    "spans",
+    trace_id=_TEXT,
+    span_id=_TEXT,
+    parent_span_id=_TEXT,
+    kind=_TEXT,
+    name=_TEXT,
+    start_ns=_INT,
+    end_ns=_INT,
+    seq=_INT,
+    tool_kind=_TEXT,
+    tool_name=_TEXT,
+    tool_input=_TEXT,
+    tool_output=_TEXT,
+    tool_ok=_BOOL,
+    tool_input_clipped=_BOOL,
+    shell_ops=pa.list_(_TEXT),
+    file_repo_path=_TEXT,
+    mcp_server=_TEXT,
+    mcp_tool=_TEXT,
+    attrs=_TEXT,
+    # Added by Autopilot.
+    tool_args=_TEXT,  # the arguments as a JSON object, which stays valid when its long strings are clipped
+    args_digest=_TEXT,  # of the whole arguments, before clipping
+    output_digest=_TEXT,  # of the whole result, before clipping, less any timing header that the harness adds
+    # The files that a tool other than the shell names. `action` is `read`, `write` (the whole file), `modify` or `delete`.
+    files=pa.list_(pa.struct({"path": _TEXT, "action": _TEXT})),
+    exit_code=_INT,
+    cwd=_TEXT,  # the folder that the call started in, where the log says
+    interpreter=_TEXT,  # `python` when a shell call's input is a notebook cell and not a command line
+    is_poll=_BOOL,  # it only waits on a background job
+    refused_by=_TEXT,  # the rule that refused the call; `user` for a person
+    subagent_id=_TEXT,  # set on a subagent's calls
+)
+
+TEST_CASES = _table(
+    "test_cases",
+    trace_id=_TEXT,
+    test_run_id=_TEXT,
+    suite=_TEXT,
+    status=_TEXT,
+    run_kind=_TEXT,
+    trusted=_BOOL,
+    exit_code=_INT,
+    total=_INT,
+    passed=_INT,
+    failed=_INT,
+    errors=_INT,
+    skipped=_INT,
+    complete=_BOOL,
+    time_ns=_INT,
+    case_name=_TEXT,
+    case_status=_TEXT,
+)
+
+SCHEMAS = {"runs": RUNS, "spans": SPANS, "test_cases": TEST_CASES}
