@@ -1,0 +1,106 @@
+{# Listing, reading and writing files. #}
+
+{# A path as a pattern that matches only itself. #}
+{% macro as_glob(path) %}{{ return(adapter.dispatch('as_glob', 'autopilot')(path)) }}{% endmacro %}
+
+{% macro duckdb__as_glob(path) %}{{ return(modules.re.sub('[\\[*?]', '[\\g<0>]', path)) }}{% endmacro %}
+
+{% macro spark__as_glob(path) %}{{ return(modules.re.sub('[\\[\\]*?{}]', '\\\\\\g<0>', path)) }}{% endmacro %}
+
+
+{# A query of the files in `folder` that match `pattern`: `filename`, `size`, `modified_us`, and `text` if asked for. #}
+{% macro files_in(folder, pattern, text=false) %}
+    {{ return(adapter.dispatch('files_in', 'autopilot')(folder, pattern, text)) }}
+{% endmacro %}
+
+{% macro duckdb__files_in(folder, pattern, text) %}
+    select filename, cast(size as bigint) as size, epoch_us(last_modified) as modified_us{{ ', content as text' if text }}
+    from {{ 'read_text' if text else 'read_blob' }}({{ literal(as_glob(folder) ~ '/' ~ pattern) }})
+{% endmacro %}
+
+{# A table in the catalog is empty when its files are missing, where a plain read would fail. #}
+{% macro spark__files_in(folder, pattern, text) %}
+    {% set table = 'files_' ~ local_md5(folder ~ pattern) %}
+    {% do run_query(
+        'create table if not exists ' ~ table
+        ~ ' (path string, modificationTime timestamp, length bigint, content binary) using binaryFile options (path '
+        ~ literal(as_glob(folder) ~ '/' ~ pattern.replace('[!', '[^')) ~ ", recursiveFileLookup 'true')"
+    ) %}
+    select
+        _metadata.file_path as filename,
+        length as size,
+        unix_micros(modificationTime) as modified_us{{ ', cast(content as string) as text' if text }}
+    from {{ table }}
+{% endmacro %}
+
+
+{# A query of some files of a plane's table, with `filename` and `columns`. A column that a file lacks is null. #}
+{% macro read_plane_files(table, paths, columns) %}
+    {{ return(adapter.dispatch('read_plane_files', 'autopilot')(table, paths, columns)) }}
+{% endmacro %}
+
+{% macro duckdb__read_plane_files(table, paths, columns) %}
+    {% set plane = as_glob(locations().plane) %}
+    {% set files -%}
+        read_parquet(
+            [{% for path in paths %}{{ duckdb__literal(plane ~ '/' ~ duckdb__as_glob(path)) }}, {% endfor %}],
+            union_by_name = true, hive_partitioning = false, filename = 'plane_filename'
+        )
+    {%- endset %}
+    {% set present = run_query('select lower(column_name) from (describe from ' ~ files ~ ')').columns[0].values() %}
+    select
+        plane_filename as filename,
+        {% for name, type in columns.items() -%}
+            {{ typed(name if name in present else 'null', type) }} as {{ name }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from {{ files }}
+{% endmacro %}
+
+{% macro spark__read_plane_files(table, paths, columns) %}
+    {% set name = 'plane_' ~ table ~ '_' ~ local_md5(columns | join) %}
+    {% set definition %}
+        create table if not exists {{ name }} (
+            {% for column, type in columns.items() %}{{ column }} {{ spark__type_name(type) }}{{ ',' if not loop.last }}{% endfor %}
+        ) using parquet options (
+            path {{ literal(as_glob(locations().plane) ~ '/' ~ table ~ '/dt=*/[^._]*.parquet') }},
+            recursiveFileLookup 'true'
+        )
+    {% endset %}
+    {% do run_query(definition) %}
+    select _metadata.file_path as filename, {{ columns | join(', ') }}
+    from {{ name }}
+    where {{ path_in_plane('_metadata.file_path') }} in ({% for path in paths %}{{ spark__literal(path) }}{{ ', ' if not loop.last }}{% endfor %})
+{% endmacro %}
+
+
+{# A folder of Parquet files, as it stands after `from`. #}
+{% macro read_folder(folder) %}{{ return(adapter.dispatch('read_folder', 'autopilot')(as_glob(folder))) }}{% endmacro %}
+
+{% macro duckdb__read_folder(folder) %}
+    {{ return('read_parquet(' ~ literal(folder ~ '/*.parquet') ~ ', hive_partitioning = false)') }}
+{% endmacro %}
+
+{% macro spark__read_folder(folder) %}{{ return('parquet.`' ~ folder.replace('`', '``') ~ '`') }}{% endmacro %}
+
+
+{% macro write_folder(folder, sql, scratch=false) %}
+    {{ return(adapter.dispatch('write_folder', 'autopilot')(literal(folder), sql, scratch)) }}
+{% endmacro %}
+
+{% macro duckdb__write_folder(folder, sql, scratch) %}
+    copy ({{ sql }}
+    ) to {{ folder }} (
+        format parquet, per_thread_output true,
+        {{ 'compression lz4' if scratch else 'compression zstd, compression_level 1' }}
+    )
+{% endmacro %}
+
+{% macro spark__write_folder(folder, sql, scratch) %}
+    insert overwrite directory {{ folder }} using parquet select * from ({{ sql }}
+    )
+{% endmacro %}
+
+
+{% macro replace_view(relation, sql) %}
+    {% do run_query('create or replace view ' ~ relation ~ ' as ' ~ sql) %}
+{% endmacro %}

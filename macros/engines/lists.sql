@@ -1,0 +1,109 @@
+{# Lists, structs and maps. Positions count from 1, and an element that is not there is null. #}
+
+{% macro list_of(items) %}{{ return(adapter.dispatch('list_of', 'autopilot')(items | join(', '))) }}{% endmacro %}
+
+{% macro duckdb__list_of(items) %}{{ return('list_value(' ~ items ~ ')') }}{% endmacro %}
+
+{% macro spark__list_of(items) %}{{ return('array(' ~ items ~ ')') }}{% endmacro %}
+
+
+{# A negative position counts from the end. #}
+{% macro element(list, position) %}{{ return(adapter.dispatch('element', 'autopilot')(list, position)) }}{% endmacro %}
+
+{% macro duckdb__element(list, position) %}{{ return('list_extract(' ~ list ~ ', ' ~ position ~ ')') }}{% endmacro %}
+
+{% macro spark__element(list, position) %}
+    {{ return('try_element_at(' ~ list ~ ', cast(' ~ position ~ ' as int))') }}
+{% endmacro %}
+
+
+{% macro size_of(list) %}{{ return(adapter.dispatch('size_of', 'autopilot')(list)) }}{% endmacro %}
+
+{% macro duckdb__size_of(list) %}{{ return('len(' ~ list ~ ')') }}{% endmacro %}
+
+{% macro spark__size_of(list) %}{{ return('array_size(' ~ list ~ ')') }}{% endmacro %}
+
+
+{# The list of `expression` for each `item`; with `position`, the expression can use the item's position too. #}
+{% macro each(list, item, expression, position=none) %}
+    {{ return(adapter.dispatch('each', 'autopilot')(list, item, expression, position)) }}
+{% endmacro %}
+
+{% macro duckdb__each(list, item, expression, position) %}
+    {% set names = item ~ (', ' ~ position if position else '') %}
+    {{ return('list_transform(' ~ list ~ ', lambda ' ~ names ~ ': ' ~ expression ~ ')') }}
+{% endmacro %}
+
+{% macro spark__each(list, item, expression, position) %}
+    {% if position %}
+        {% set expression = modules.re.sub('\\b' ~ position ~ '\\b', '(' ~ position ~ ' + 1)', expression) %}
+        {% set item = '(' ~ item ~ ', ' ~ position ~ ')' %}
+    {% endif %}
+    {{ return('transform(' ~ list ~ ', ' ~ item ~ ' -> ' ~ expression ~ ')') }}
+{% endmacro %}
+
+
+{% macro only(list, item, condition) %}{{ return(adapter.dispatch('only', 'autopilot')(list, item, condition)) }}{% endmacro %}
+
+{% macro duckdb__only(list, item, condition) %}
+    {{ return('list_filter(' ~ list ~ ', lambda ' ~ item ~ ': ' ~ condition ~ ')') }}
+{% endmacro %}
+
+{% macro spark__only(list, item, condition) %}
+    {{ return('filter(' ~ list ~ ', ' ~ item ~ ' -> ' ~ condition ~ ')') }}
+{% endmacro %}
+
+
+{% macro any_item(list, item, condition) %}
+    {{ return('coalesce(' ~ size_of(only(list, item, condition)) ~ ' > 0, false)') }}
+{% endmacro %}
+
+
+{% macro joined(list, separator) %}{{ return(adapter.dispatch('joined', 'autopilot')(list, literal(separator))) }}{% endmacro %}
+
+{% macro duckdb__joined(list, separator) %}
+    {{ return("coalesce(list_aggr(" ~ list ~ ", 'string_agg', " ~ separator ~ "), '')") }}
+{% endmacro %}
+
+{% macro spark__joined(list, separator) %}
+    {{ return('coalesce(array_join(' ~ list ~ ', ' ~ separator ~ "), '')") }}
+{% endmacro %}
+
+
+{# The first `most` distinct items, in ascending order. #}
+{% macro distinct_items(list, most) %}{{ return(adapter.dispatch('distinct_items', 'autopilot')(list, most)) }}{% endmacro %}
+
+{% macro duckdb__distinct_items(list, most) %}
+    {{ return('list_slice(list_sort(list_distinct(' ~ list ~ ')), 1, ' ~ most ~ ')') }}
+{% endmacro %}
+
+{% macro spark__distinct_items(list, most) %}
+    {{ return('slice(array_sort(array_distinct(' ~ list ~ ')), 1, ' ~ most ~ ')') }}
+{% endmacro %}
+
+
+{# In a select list, once: a row for each item. #}
+{% macro row_for_each(list) %}{{ return(adapter.dispatch('row_for_each', 'autopilot')(list)) }}{% endmacro %}
+
+{% macro duckdb__row_for_each(list) %}{{ return('unnest(' ~ list ~ ')') }}{% endmacro %}
+
+{% macro spark__row_for_each(list) %}{{ return('explode(' ~ list ~ ')') }}{% endmacro %}
+
+
+{% macro struct_of(fields) %}{{ return(adapter.dispatch('struct_of', 'autopilot')(fields)) }}{% endmacro %}
+
+{% macro duckdb__struct_of(fields) -%}
+    {{ '{' }}{% for name, value in fields.items() %}'{{ name }}': {{ value }}{{ ', ' if not loop.last }}{% endfor %}{{ '}' }}
+{%- endmacro %}
+
+{% macro spark__struct_of(fields) -%}
+    named_struct({% for name, value in fields.items() %}'{{ name }}', {{ value }}{{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+
+{# An aggregate: the group's values, in ascending order. #}
+{% macro sorted_list(value) %}{{ return(adapter.dispatch('sorted_list', 'autopilot')(value)) }}{% endmacro %}
+
+{% macro duckdb__sorted_list(value) %}{{ return('list_sort(list(' ~ value ~ '))') }}{% endmacro %}
+
+{% macro spark__sorted_list(value) %}{{ return('sort_array(collect_list(' ~ value ~ '))') }}{% endmacro %}

@@ -1,0 +1,124 @@
+{# Applies the rules: to each simple command, then to each call. Real calls and gold calls both come through here. #}
+
+{% macro label_order() %}
+    {{ return(['reference', 'vcs', 'test', 'edit', 'setup', 'plan', 'explore', 'verify']) }}
+{% endmacro %}
+
+
+{# `commands` has the columns of shell_commands. Adds what each command is for: it has one `purpose`. #}
+{% macro labelled_commands(commands, rules) %}
+    with worded as (
+        select *, {{ command_words() }} as words, {{ redirected_outputs() }} as outputs
+        from {{ commands }}
+    ),
+
+    purposes as (
+        select
+            *,
+            case
+                when program = 'cd' then 'other'
+                when {{ is_edit() }} then 'edit'
+                when program in ('echo', 'printf') or program = 'cat' and {{ size_of('paths') }} = 0 and command = 'cat'
+                    and {{ any_item('redirects', 'redirect', "redirect.operator like '<<%'") }} then 'other'
+                when {{ is_explore() }} then 'explore'
+                when {{ is_test(rules) }} then case when {{ is_test_probe() }} then 'probe' else 'test' end
+                when {{ is_look_around() }} then 'explore'
+                when {{ is_vcs() }} then 'vcs'
+                when {{ is_setup() }} then 'setup'
+                when {{ is_lint() }} then 'lint'
+                when {{ is_verify_task() }} then 'verify'
+                when {{ is_build() }} then 'build'
+                when {{ is_verify() }} then 'verify'
+                when {{ prints_remote_page() }} then 'reference'
+                else 'other'
+            end as purpose
+        from worded
+    )
+
+    select
+        *,
+        purpose = 'edit' or coalesce({{ also_edits() }}, false) as edits,
+        coalesce({{ reads_third_party(rules) }}, false) as reads_third_party,
+        {{ enters_third_party(rules) }} as enters_third_party,
+        {{ waits_on_a_job() }} as waits,
+        case when purpose = 'test' then not coalesce({{ runs_test_runner(rules) }}, false) else false end as is_plain_test_script
+    from purposes
+{% endmacro %}
+
+
+{# `calls` has a span's tool columns, and `commands` comes from labelled_commands. Both have the `key` columns. #}
+{% macro labelled_calls(calls, commands, key, rules) %}
+    with by_call as (
+        select
+            {{ key | join(', ') }},
+            {% for purpose in ['reference', 'vcs', 'test', 'probe', 'setup', 'explore', 'verify', 'build', 'lint'] %}
+                bool_or(purpose = '{{ purpose }}') as runs_{{ purpose }},
+            {% endfor %}
+            bool_or(purpose = 'explore' and not is_filter) as runs_reader,
+            bool_or(edits) as runs_edit,
+            bool_or(waits) as runs_wait,
+            bool_or(reads_third_party) or bool_or(enters_third_party) and bool_or(purpose = 'explore' and not is_filter)
+                as reads_third_party,
+            bool_or(purpose = 'test' and not is_plain_test_script) as runs_test_runner,
+            bool_or(purpose = 'test' and (piped_to is not null or fallback is not null)) as hides_exit_code
+        from {{ commands }}
+        group by {{ key | join(', ') }}
+    ),
+
+    risks as (
+        select
+            calls.*,
+            {% for column in ['reference', 'vcs', 'test', 'probe', 'setup', 'explore', 'verify', 'build', 'lint', 'reader', 'edit', 'wait', 'test_runner'] %}
+                coalesce(by_call.runs_{{ column }}, false) as runs_{{ column }},
+            {% endfor %}
+            coalesce(by_call.hides_exit_code, false) as hides_exit_code,
+            coalesce(by_call.reads_third_party, false) or coalesce(
+                calls.tool_kind in ('read', 'search') and (
+                    {{ is_third_party_path('calls.tool_input', rules) }} and (calls.tool_kind = 'read' or contains(calls.tool_input, '/'))
+                    or {{ any_item('calls.files', 'named', is_third_party_path('named.path', rules)) }}
+                ),
+                false
+            ) as answer_key_risk
+        from {{ calls }} as calls
+        left join by_call on {% for column in key %}{{ ' and ' if not loop.first }}calls.{{ column }} = by_call.{{ column }}{% endfor %}
+    ),
+
+    earned as (
+        select
+            *,
+            coalesce(tool_kind = 'web' or runs_reference or answer_key_risk, false) as is_reference,
+            coalesce(runs_vcs{% for op in vcs_shell_ops() %} or array_contains(shell_ops, '{{ op }}'){% endfor %}, false) as is_vcs,
+            runs_test or coalesce(array_contains(shell_ops, 'test'), false)
+                and not (runs_probe and not (runs_verify or runs_build)) as is_test,
+            coalesce(tool_kind = 'edit' or runs_edit, false) as is_edit,
+            runs_setup as is_setup,
+            coalesce(tool_kind in ('plan', 'todo'), false) as is_plan,
+            coalesce(tool_kind in ('read', 'search') or runs_explore or runs_probe, false) as is_explore,
+            runs_verify as is_verify
+        from risks
+    ),
+
+    named as (
+        select
+            *,
+            coalesce(nullif(concat_ws(' '
+                {%- for label in label_order() %}, case when is_{{ label }} then '{{ label }}' end{% endfor -%}
+            ), ''), 'other') as label_words,
+            case
+                {% for label in label_order() %}
+                    when is_{{ label }}{{ " and (runs_reader or runs_probe or not runs_explore)" if label == 'explore' }} then '{{ label }}'
+                {% endfor %}
+                when runs_build then 'build'
+                when runs_lint then 'lint'
+                else 'other'
+            end as activity,
+            case when is_test then {{ test_outcome() }} end as test_outcome
+        from earned
+    )
+
+    select
+        *,
+        split_part(label_words, ' ', 1) as label,
+        {{ split_on('label_words', ' ') }} as labels
+    from named
+{% endmacro %}

@@ -1,0 +1,42 @@
+with source_edits as (
+    select
+        *,
+        row_number() over (partition by run_id, source order by idx desc, position desc, path asc) as from_end
+    from {{ ref('int_file_actions') }}
+    where action in ('write', 'modify') and {{ is_code_file('path') }} and path not like '/tmp/%'
+),
+
+unchecked_later as (
+    select source_edits.*
+    from source_edits
+    inner join {{ ref('int_step_totals') }} as totals on {{ same_run('source_edits', 'totals') }}
+    where
+        source_edits.from_end = 1
+        and source_edits.idx >= greatest(totals.last_test_idx, totals.last_verify_idx, totals.last_build_idx, 0)
+),
+
+-- Checks later in the same call, and any command that is given the file and does more than read or commit it.
+checked as (
+    select distinct
+        edits.run_id,
+        edits.source
+    from unchecked_later as edits
+    inner join {{ ref('int_commands') }} as commands on {{ same_run('edits', 'commands') }}
+    where
+        (commands.idx > edits.idx or commands.idx = edits.idx and commands.position > edits.position)
+        and (
+            commands.purpose in ('test', 'verify', 'build')
+            or commands.purpose = 'other' and {{ size_of('commands.files') }} = 0
+            and commands.program not in ('echo', 'printf', 'chmod')
+            and contains(commands.command, {{ file_name('edits.path') }})
+        )
+)
+
+select
+    edits.run_id,
+    edits.source,
+    edits.idx,
+    'nothing was tested, run or built after this edit of ' || {{ excerpt('edits.path') }} as evidence
+from unchecked_later as edits
+left join checked on {{ same_run('edits', 'checked') }}
+where checked.run_id is null

@@ -1,0 +1,3 @@
+{{ config(materialized='view') }}
+
+{{ of_whole_runs(ref('stg_spans')) }}

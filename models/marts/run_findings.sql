@@ -1,0 +1,19 @@
+with found as (
+    {% for finding, severity in finding_severities().items() %}
+        select
+            run_id,
+            source,
+            '{{ finding }}' as finding,
+            '{{ severity }}' as severity,
+            idx,
+            evidence
+        from {{ ref('finding_' ~ finding) }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+)
+
+select found.*
+from found
+inner join {{ changed(ref('run_details')) }} as runs on {{ same_run('found', 'runs') }}
+left join {{ changed(ref('excluded_runs')) }} as left_out on {{ same_run('found', 'left_out') }}
+where left_out.reason is null and not {{ is_switched_off('found.finding', 'runs.task_id', team_rules()) }}

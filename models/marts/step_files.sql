@@ -1,0 +1,9 @@
+select distinct
+    run_id,
+    source,
+    idx,
+    path,
+    case when action in ('read', 'delete') then action else 'write' end as action,
+    via
+from {{ ref('int_file_actions') }}
+where action <> 'list'

@@ -1,0 +1,20 @@
+select
+    run_id,
+    source,
+    seq,
+    start_ns,
+    idx,
+    tool_kind,
+    tool_name,
+    tool_input,
+    tool_output,
+    tool_ok,
+    shell_ops,
+    file_repo_path,
+    label,
+    labels,
+    answer_key_risk,
+    test_outcome = 'failed' as test_failed,
+    test_outcome,
+    activity
+from {{ ref('int_steps') }}

@@ -1,0 +1,1 @@
+"""Measures the label rules against a user's gold file."""

@@ -1,0 +1,44 @@
+"""Connections to a warehouse. Each is a DuckDB in memory with views of Parquet files, so none locks anybody out."""
+
+import os
+import re
+import weakref
+from pathlib import Path
+
+import duckdb
+
+from autopilot.plane.location import TABLES
+from autopilot.warehouse.freshness import PROJECT, fresh_commit
+from autopilot.warehouse.store import Warehouse
+from autopilot.warehouse.views import model_queries, raw_query
+
+_LISTS_TABLES = re.compile(r"\b(show|pragma\w*|information_schema|duckdb_\w+|sqlite_master|query\w*)\b", re.IGNORECASE)
+
+
+def open_fresh(plane: Path, for_sql: str | None = None) -> duckdb.DuckDBPyConnection:
+    """Build if the warehouse is stale, and connect. With `for_sql`, only the views that it names are made."""
+    warehouse = Warehouse(plane)
+    commit = fresh_commit(warehouse) if plane.is_dir() else None
+    while commit is None or (held := warehouse.hold(commit)) is None:
+        from autopilot.warehouse.build import build
+
+        commit = build(plane, only_if_stale=True)
+
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": ""})
+    weakref.finalize(connection, os.close, held)
+    queries = model_queries(warehouse, commit)
+    names = {*queries, *TABLES}
+    if for_sql is not None and not _LISTS_TABLES.search(for_sql):
+        names &= set(re.findall(r"\w+", for_sql.lower()))
+    for name in names:
+        query = queries.get(name) or raw_query(plane, name, _source_columns(name))
+        connection.execute(f"create view {name} as {query}")
+    return connection
+
+
+def _source_columns(table: str) -> dict[str, str]:
+    import yaml
+
+    (source,) = yaml.safe_load((PROJECT / "models/staging/sources.yml").read_bytes())["sources"]
+    (columns,) = (entry["columns"] for entry in source["tables"] if entry["name"] == table)
+    return {column["name"]: column["data_type"] for column in columns}
