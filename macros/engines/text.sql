@@ -41,13 +41,13 @@
 {% endmacro %}
 
 
-{# Replaces every match. \1 in the replacement is the first group. #}
+{# Replaces every match; a pattern that starts with \A has at most one. \1 in the replacement is the first group. #}
 {% macro replace_matches(text, pattern, replacement='') %}
     {{ return(adapter.dispatch('replace_matches', 'autopilot')(text, pattern, replacement)) }}
 {% endmacro %}
 
 {% macro duckdb__replace_matches(text, pattern, replacement) %}
-    {% set options = '' if '\\A' in pattern[:6] else ", 'g'" %}
+    {% set options = '' if pattern.removeprefix('(?s)').startswith('\\A') else ", 'g'" %}
     {{ return('regexp_replace(' ~ text ~ ', ' ~ regex(pattern) ~ ', ' ~ literal(replacement) ~ options ~ ')') }}
 {% endmacro %}
 

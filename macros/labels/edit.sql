@@ -30,6 +30,7 @@
 {% macro also_edits() %}
     (
         {{ any_item('outputs', 'path', is_source_file('path')) }}
+        or {{ size_of('outputs') }} > 0 and {{ runs_git('show') }} and contains(command, ':')
         or code is not null and program <> 'git' and {{ matches('code', code_that_writes()) }}
     )
 {% endmacro %}

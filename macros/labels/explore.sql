@@ -29,13 +29,14 @@
 {% endmacro %}
 
 
-{# Asks an installed tool about itself. The program under work is being run, whatever it is asked. #}
+{# Asks an installed tool about itself. `--help` to the program under work runs that program. #}
 {% macro is_look_around() %}
     (
-        script is null and program not in ('echo', 'printf', 'git', 'gh') and (
-            {{ has_option('--version --help') }} or {{ matches('command', '\\A\\S++ (?:-VV?|-version|-h|--info)\\z|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
+        {{ matches('command', '\\A\\S++ --version\\z') }}
+        or script is null and program not in ('git', 'gh') and (
+            {{ matches('command', ' --help(?: |\\z)| --version\\z') }}
+            or {{ matches('command', '\\A\\S++ (?:-VV?|-version|-h|--info)\\z|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
         )
-        or command in ('git --version', 'gh --version')
         or program in ('gradlew', 'mvnw', 'configure') and {{ has_option('--version --help -v') }}
         or code is not null and {{ matches('code', only_locates_a_module()) }}
     )

@@ -22,7 +22,7 @@
                     and {{ any_item('redirects', 'redirect', "redirect.operator like '<<%'") }} then 'other'
                 when {{ is_explore() }} then 'explore'
                 when {{ is_test(rules) }} then case when {{ is_test_probe() }} then 'probe' else 'test' end
-                when {{ is_look_around() }} then 'explore'
+                when {{ is_look_around() }} then 'probe'
                 when {{ is_vcs() }} then 'vcs'
                 when {{ is_setup() }} then 'setup'
                 when {{ is_lint() }} then 'lint'
@@ -60,7 +60,7 @@
             bool_or(reads_third_party) or bool_or(enters_third_party) and bool_or(purpose = 'explore' and not is_filter)
                 as reads_third_party,
             bool_or(purpose = 'test' and not is_plain_test_script) as runs_test_runner,
-            bool_or(purpose = 'test' and (piped_to is not null or fallback is not null)) as hides_exit_code
+            bool_or(purpose = 'test' and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code
         from {{ commands }}
         group by {{ key | join(', ') }}
     ),
@@ -94,7 +94,10 @@
             runs_setup as is_setup,
             coalesce(tool_kind in ('plan', 'todo'), false) as is_plan,
             coalesce(tool_kind in ('read', 'search') or runs_explore or runs_probe, false) as is_explore,
-            runs_verify as is_verify
+            -- Where only hangar knows that a script tests or commits, that is its one purpose.
+            runs_verify and not coalesce(
+                not runs_test and array_contains(shell_ops, 'test') or not runs_vcs and array_contains(shell_ops, 'git.commit'), false
+            ) as is_verify
         from risks
     ),
 

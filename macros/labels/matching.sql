@@ -9,7 +9,7 @@
     {% set operands = replace_matches('command', '\\A[^ ]*+') %}
     {% set operands = replace_matches(operands, ' (?:' ~ valued ~ ') [^ ]*+| [-+][^ ]*+') %}
     case
-        when script is not null and program <> 'bun' and not contains(script, ' ')
+        when script is not null and not contains(script, ' ')
             and {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }}
             then split_part(script, '/', -1) || {{ replace_matches(operands, '\\A [^ ]*+') }}
         else program || {{ operands }}

@@ -3,6 +3,7 @@
 {% macro dependency_places() %}
     {{ return([
         'node_modules', '/opt/hangar/harness', 'site-packages', 'dist-packages', 'vendor', 'pkg/mod', '.cargo/registry', '.cargo/git',
+        'cargo/registry',
     ]) }}
 {% endmacro %}
 

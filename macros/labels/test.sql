@@ -17,18 +17,20 @@
             'npm': ['test', 't', '* test'],
             'cargo|cross': ['test', 't', 'nextest run', 'nextest r', 'tarpaulin', 'llvm-cov', 'miri test', 'insta test'],
             'manage.py|django-admin|django|setup.py|artisan|rails|ng|playwright|react-scripts|hardhat|wasm-pack': ['test', 'test:*'],
+            'bun': ['*.test.*', 'run *.test.*'],
             'cypress': ['run'],
             'zig': ['build test'],
             'dune': ['test', 'runtest'],
             'crystal': ['spec'],
             'rebar3': ['eunit', 'ct'],
             'make|gmake|just|task|mise': ['... check|ci|verify'],
-            'sbt|mill|ant|xcodebuild': ['... test|testOnly|*/test|*.test|junit'],
+            'sbt|mill|ant|xcodebuild': ['... test|testOnly|testQuick|*/test|*/testOnly|*.test|junit'],
             'gradle|gradlew': ['... test|check|*Test|*:test|*:check'],
             'mvn|mvnw': ['... test|verify|integration-test|surefire:test'],
         }) }} and not {{ has_option('-DskipTests -Dmaven.test.skip --no-run') }} and not {{ runs_any(['npm install|i|add|view']) }}
         or {{ runs_task('test|tests|test:*|test-*|test_*|*:test|*-test|*-tests|spec|e2e|coverage|unittest|pytest|jest|vitest|mocha') }}
         or program in ('node', 'tsx') and {{ has_option('--test') }}
+        or program = 'java' and {{ matches('command', 'junit-platform-console|JUnitCore|ConsoleLauncher|org\\.testng\\.TestNG') }}
         or program = 'cmake' and {{ matches('command', ' (?:--target|-t) (?:test|check)\\b') }}
         or program in ('R', 'Rscript') and {{ matches("coalesce(code, command)", 'testthat::test|devtools::(?:test|check)|CMD check') }}
         {% if rules.test_runners %}
@@ -43,7 +45,7 @@
 {# A script, or a Python module, whose name says that it is a test. #}
 {% macro runs_test_script() %}
     (
-        (script is not null or words like '%.sh%' or program = 'bun') and {{ runs_any([
+        (script is not null or program like '%.sh') and {{ runs_any([
             'test_*.*', 'test-*.*', 'test.py|test.js|test.mjs|test.ts|test.rb|test.php|test.R|tests.py', '*_test.*', '*_tests.*',
             '*.test.*', '*.spec.*', '*_spec.rb', 'runtests*', 'run_tests*', 'run-tests*', 'run_test.*',
             'test*.sh', 'verify*.sh', 'check*.sh', 'ci*.sh', '*-test.sh', '*-tests.sh', '*_test', '*_tests',

@@ -34,5 +34,5 @@
 
 
 {% macro closing_error() %}
-    {{ return('(?:\\A|\\n)(?:E +)?[\\w.]*(?:Error|Exception)\\b(?::[^\\n]*+)?\\s*+\\z|Traceback \\(most recent call last\\):\\n(?:  [^\\n]*+\\n)*+[^\\n]*+(?:\\n[^\\n]++){0,2}\\s*+\\z|\\nNode\\.js v[\\d.]++\\s*+\\z') }}
+    {{ return('(?:\\A|\\n)(?:E +)?[\\w.]*(?:Error|Exception|\\.exceptions\\.\\w++)\\b(?::[^\\n]*+)?\\s*+\\z|Traceback \\(most recent call last\\):\\n(?:  [^\\n]*+\\n)*+[^\\n]*+(?:\\n[^\\n]++){0,2}\\s*+\\z|\\nNode\\.js v[\\d.]++\\s*+\\z') }}
 {% endmacro %}

@@ -46,7 +46,7 @@
 {% macro passing_summaries() %}
     {{ return([
         'OK(?: \\((?:skipped|expected).*)?$', 'PASS$', 'BUILD SUCCESS', 'Result: PASS', 'Test Run Successful', 'OK, but ',
-        '\\*\\* TEST SUCCEEDED', 'congratulations :\\)', '(?:\\S++ )?[.sx]++ ++\\[100%\\]\\s*+\\z',
+        '1\\.\\.[1-9]\\d*+\\s++(?:ok \\d++.*\\n?)++\\s*+\\z', '\\*\\* TEST SUCCEEDED', 'congratulations :\\)', '(?:\\S++ )?[.sx]++ ++\\[100%\\]\\s*+\\z',
     ]) }}
 {% endmacro %}
 
@@ -64,7 +64,7 @@
     {{ return([
         '\\S*+(?: line \\d++:| \\d++:)? (?:\\S++ )?(?:command not found|not found$|No module named|can.t open file)',
         '(?:ba|z)?sh: .*(?:No such file or directory|Permission denied)',
-        'ERROR: (?:usage|not found|file or directory not found|\\S++\\.(?:toml|ini|cfg))', '\\S++: error: unrecognized arguments',
+        'ERROR: (?:usage|not found|found no collectors|file or directory not found|\\S++\\.(?:toml|ini|cfg))', '\\S++: error: unrecognized arguments',
         'ImportError while loading conftest', 'INTERNALERROR>', 'error: (?:Failed to spawn|no such command|could not find `Cargo)',
         'npm (?:ERR!|error) ', 'error\\[E\\d++\\]', 'COMPILATION ERROR', 'go: (?:cannot|go\\.mod|no required)', '\\*\\* \\(\\w*Error\\)',
         '.*\\berror (?:TS|CS)\\d++', 'panic: ',
@@ -75,12 +75,12 @@
 {# Signs of failure in what a runner printed before its summary was cut off. #}
 {% macro stray_failures() %}
     {{ return([
-        '.*(?:(?:\\A|\\b[A-Z]\\w*|\\b)Error\\b|\\bTraceback\\b| panicked at )', '(?:FAIL|ERROR)\\b', '\\(fail\\) ', 'error: ', 'E   ', '[✗✕×●] ',
+        '.*(?:(?:\\A|\\b[A-Z]\\w*|\\b)Error\\b|\\bTraceback\\b| panicked at )', '(?:FAIL|ERROR)\\b', '\\(fail\\) ', 'error: ', 'E   ', '\\S++_test\\.go:\\d++: FAIL', '[✗✕×●] ',
         '\\S++\\.py [.sx]*+[FE][.sxFE]*+(?: |$)', '=++ (?:FAILURES|ERRORS) =', '.*\\b[1-9]\\d*+ failed\\b',
     ]) }}
 {% endmacro %}
 
 
 {% macro passing_words() %}
-    {{ return(['\\W*+(?i:all (?:\\w++ ){0,2}(?:tests|checks) passed)', '1\\.\\.\\d++\\s++(?:ok \\d++.*\\n?)++\\s*+\\z']) }}
+    {{ return(['\\W*+(?i:all (?:\\w++ ){0,2}(?:tests|checks) passed)']) }}
 {% endmacro %}

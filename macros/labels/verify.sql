@@ -1,10 +1,10 @@
 {# Runs the program under work, or code that tries it. #}
 {% macro is_verify() %}
     (
-        script is not null and program <> 'bun' or is_module
+        script is not null or is_module
         or {{ is_one_of('program', interpreters()) }}
         or {{ runs_any(['java', 'scala', 'kotlin', 'jshell', 'uvicorn', 'gunicorn', 'nodemon', 'a.out', '*.py', '*.sh']) }}
-        or program = 'bun' and code is not null
+        or program in ('bun', 'deno') and code is not null
         or {{ fetches_url() }} and {{ fetches_local_url() }}
     )
 {% endmacro %}
@@ -17,7 +17,8 @@
             'go|cargo|dotnet|swift|zig|dart|flutter|stack|cabal|lein|sbt|bazel|flask|streamlit|mix': ['run'],
             'cargo': ['r'],
             'npm|bun': ['start'],
-            'bun': ['*.ts|*.tsx|*.js|*.mjs', 'run *.ts|*.tsx|*.js|*.mjs', 'dev'],
+            'bun|deno': ['*.ts|*.tsx|*.js|*.mjs', 'run *.ts|*.tsx|*.js|*.mjs'],
+            'bun': ['dev'],
             'mvn|mvnw': ['... exec:java|exec:exec|spring-boot:run|quarkus:dev'],
             'gradle|gradlew': ['... run|bootRun|*:run|*:bootRun'],
             'rails': ['server', 's', 'runner'],

@@ -39,7 +39,7 @@
         select
             *,
             case
-                when not {{ is_one_of('program', shells() ~ ' ' ~ interpreters() ~ ' bun') }} then ''
+                when not {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }} then ''
                 when {{ matches('rest', inline_code_option()) }} then ''
                 else {{ first_match('rest', script_operand(), 1) }}
             end as script_operand,
@@ -67,7 +67,7 @@
         end as script,
         is_module,
         case
-            when {{ is_one_of('program', interpreters() ~ ' bun') }} and {{ matches('rest', inline_code_option()) }}
+            when {{ is_one_of('program', interpreters() ~ ' bun deno') }} and {{ matches('rest', inline_code_option()) }}
                 then replace(split_part({{ replace_matches('rest', inline_code_option()) }}, ' ', 1), chr(3), ' ')
             when {{ is_one_of('program', interpreters() ~ ' ' ~ patchers()) }}
                 or {{ matches('text_after', '\\A\\| *+(?:python|node|ruby|perl|patch|git apply|apply_patch)') }}
@@ -77,6 +77,7 @@
         {{ neighbour('text_before') }} as piped_from,
         case when {{ matches('text_after', '\\A[\\s)]*+\\|[^|]') }} then {{ neighbour('text_after') }} end as piped_to,
         case when text_after like '||%' then {{ neighbour('text_after') }} end as fallback,
+        coalesce({{ matches('text_after', '\\A&(?:[^&]|\\z)') }}, false) as in_background,
         contains(opening, '(') as opens_subshell,
         coalesce({{ matches('text_after', '\\A[\\s;]*+\\)') }}, false) as closes_subshell
     from scripted
@@ -88,6 +89,7 @@
         when {{ matches(executable, '(?:\\A|/)(?:python|pypy|pip|node|ruby|perl|php|gcc|g\\+\\+|clang|lua)[-\\d.]++\\z') }}
             then replace({{ first_match(executable, '([a-z+]++)[-\\d.]++\\z', 1) }}, 'pypy', 'python')
         when {{ matches(executable, '\\A(?:py|\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\))\\z') }} then 'python'
+        when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }} then {{ first_match(executable, '([^/]*)\\.\\w++\\z', 1) }}
         else replace(split_part({{ executable }}, '/', -1), chr(3), ' ')
     end
 {% endmacro %}
@@ -133,7 +135,7 @@
     case
         when program in ('echo', 'printf') then program
         when not {{ matches('rest', '[\\x03\\n]') }} and not contains(line, chr(3)) then {{ line }}
-        when {{ is_one_of('program', file_movers() ~ ' ' ~ file_readers() ~ ' cd') }} then replace({{ line }}, chr(3), ' ')
+        when {{ is_one_of('program', file_movers() ~ ' ' ~ file_readers() ~ ' cd sbt') }} then replace({{ line }}, chr(3), ' ')
         else {{ joined(each(split_on(line, ' '), 'word', 'case when ' ~ matches('word', '[\\x03\\n]') ~ ' then ' ~ literal("''") ~ ' else word end'), ' ') }}
     end
 {% endmacro %}

@@ -32,7 +32,7 @@
     {% set closing = '\\A\\t*+([A-Za-z_][\\w.-]*+)(?:[\'")]++(?:[ ;|&].*)?|[ \\t]*+)\\z' %}
     {% set closed = 'array_position(' ~ delimiters ~ ', ' ~ first_match(line, closing, 1) ~ ')' %}
     {# The `<<` must stand outside quotes, or in a quote that holds commands: after `$(`, or as the string of `-c`. #}
-    {% set in_command = '(?:\\A|\\$\\(|sh -[a-z]*c [\'"])(?:[^\'"#<(]|\\b#|\\([^(]|<[^<]|\'[^\']*+\'|"[^"]*+")*+<<[^<]' %}
+    {% set in_command = '(?:\\A|\\$\\([^(]|sh -[a-z]*c [\'"])(?:[^\'"#<(]|\\b#|\\([^(]|<[^<]|\'[^\']*+\'|"[^"]*+")*+<<[^<]' %}
     case
         when contains({{ line }}, '<<') then case
             when {{ opened }} > 0 and {{ matches(line, in_command) }}

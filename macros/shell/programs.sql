@@ -9,7 +9,7 @@
 
 
 {% macro interpreters() %}
-    {{ return('python ipython node deno tsx ts-node ruby perl php Rscript R lua luajit julia elixir groovy osascript pwsh') }}
+    {{ return('python ipython node tsx ts-node ruby perl php Rscript R lua luajit julia elixir groovy osascript pwsh') }}
 {% endmacro %}
 
 

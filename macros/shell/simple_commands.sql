@@ -75,7 +75,11 @@
     worded as (
         select
             {{ key }},
-            parent_position + {{ 'part.number' if depth == 0 else 'least(part.number, 999) / 1e' ~ 3 * depth }} as position,
+            {% if depth == 0 %}
+                cast(part.number as double)
+            {% else %}
+                round(parent_position * 1e6 + least(part.number, 999) * 1e{{ 6 - 3 * depth }}) / 1e6
+            {% endif %} as position,
             {{ first_match('part.text', '\\A[\\s;&|()]{0,12}') }} as opening,
             left(part.before, 60) as text_before,
             part.after as text_after,
@@ -86,7 +90,7 @@
     tokens as (
         select *, {{ all_matches('text', syntax.word) }} as words
         from worded
-        where text <> ''
+        where text <> '' and not contains(opening, ';;')  -- what follows `;;` is a pattern of `case`
     ),
 
     lines as (
@@ -106,7 +110,7 @@
         select
             *,
             case
-                when {{ matches('line', '\\Acommand -[vV] ') }} then line
+                when {{ matches('line', '\\A(?:command -[vV] |env\\z)') }} then line
                 else {{ replace_matches("line || ' '", command_prefix()) }}
             end as bare_line
         from lines
@@ -132,7 +136,10 @@
         when {{ matches('bare_line', up_to_string) }}
             then replace(split_part({{ replace_matches('bare_line', up_to_string) }}, ' ', 1), chr(3), ' ')
         when bare_line like 'eval %' then replace(substring(bare_line, 6), chr(3), ' ')
-        when bare_line like 'find %' then {{ first_match('text', '(?s) -(?:exec|execdir|ok) (.*)', 1) }}
+        when bare_line like 'find %' then {{ replace_matches(
+            replace_matches(first_match('text', '(?s) -(?:exec|execdir|ok) .*'), ' (?:\\\\;|[\'"];[\'"]|\\+)(?: -[^e][^ ]*+)*+'),
+            ' -(?:exec|execdir|ok) ', '\n'
+        ) }}
         when {{ matches('bare_line', shell ~ '(?:-[^ ]*+ )*+\\z') }} then {{ heredoc_body('redirect_words') }}
         else ''
     end

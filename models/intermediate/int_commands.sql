@@ -13,6 +13,7 @@ select
     is_filter,
     piped_to,
     fallback,
+    in_background,
     edits,
     waits,
     reads_third_party,

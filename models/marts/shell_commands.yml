@@ -56,6 +56,9 @@ models:
       - name: fallback
         data_type: varchar
         description: The first word of the command after its `||`.
+      - name: in_background
+        data_type: boolean
+        description: A lone `&` stands after it.
       - name: opens_subshell
         data_type: boolean
         description: A `(` stands before it.
