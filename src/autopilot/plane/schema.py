@@ -10,7 +10,7 @@ _TEXT, _INT, _FLOAT, _BOOL = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TIME = pa.timestamp("us", tz="UTC")
 
 
-def _table(name: str, **columns: pa.DataType) -> pa.Schema:
+def _table(name: str, /, **columns: pa.DataType) -> pa.Schema:
     return pa.schema(
         # `revision` ties a span or a test to the `runs` row written with it. Without that row, the models ignore it.
         {"run_id": _TEXT, "source": _TEXT, **columns, "revision": _TEXT},

@@ -1,0 +1,148 @@
+"""`autopilot ingest` and `autopilot forget`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autopilot.cli.options import Data
+from autopilot.errors import InputError
+from autopilot.plane.location import locate
+from autopilot.text import one_line
+
+if TYPE_CHECKING:
+    from autopilot.ingest.pipeline import Progress
+    from autopilot.ingest.summary import Summary
+
+app = typer.Typer()
+
+_HEADINGS = {"failed": "not read", "damaged": "partly read", "cut": "partly read", "skipped": "skipped"}
+_LISTED = 10
+
+
+@app.command()
+def ingest(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Log files, or folders to search. Gzipped files too.")
+    ],
+    experiment: Annotated[str | None, typer.Option(metavar="E", help="Put the runs in this experiment.")] = None,
+    variant: Annotated[str | None, typer.Option(metavar="V", help="Give the runs this variant.")] = None,
+    task: Annotated[str | None, typer.Option(metavar="T", help="Give the runs this task.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 2 if any trace is damaged or unreadable.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="List every file that was skipped.")] = False,
+    data: Data = None,
+) -> None:
+    """Read agent logs into the data plane. Formats are recognised by content; a run read again is replaced."""
+    import autopilot.ingest
+
+    plane = locate(data)
+    with _progress_bar() as progress:
+        summary = autopilot.ingest.ingest(
+            paths, plane, experiment=experiment, variant=variant, task=task, progress=progress
+        )
+    if summary.runs:
+        print("\n".join(_report(summary, plane)))
+    for line in _notes(summary, verbose):
+        print(line, file=sys.stderr)
+    if not summary.runs:
+        raise InputError(
+            f"no trace found in {', '.join(paths[:3])}{', …' * (len(paths) > 3)} ({_many(summary.files.total(), 'file')}"
+            " looked at). Name logs of Claude Code, Codex, pi, Gemini CLI, Harbor, SWE-agent, mini-swe-agent, "
+            "OpenHands or hangar, or OTLP/JSON."
+        )
+    if strict and summary.damaged:
+        raise InputError(f"--strict: {_many(len(summary.damaged), 'trace')} damaged or unreadable. The rest is stored.")
+
+
+@app.command()
+def forget(
+    run_ids: Annotated[list[str] | None, typer.Argument(metavar="[RUN_ID]...", help="The runs to remove.")] = None,
+    experiment: Annotated[
+        list[str] | None, typer.Option(metavar="E", help="Remove every run of this experiment. May be repeated.")
+    ] = None,
+    run: Annotated[list[str] | None, typer.Option(metavar="ID", help="The same as naming a RUN_ID.")] = None,
+    data: Data = None,
+) -> None:
+    """Remove runs from the data plane and from everything built from it. The logs themselves are left alone."""
+    from autopilot.ingest.forget import forget as forget_runs
+
+    if not (run_ids or run or experiment):
+        raise InputError("Name the runs to forget, by id or with --experiment.")
+    plane = locate(data)
+    removed = forget_runs(plane, [*(run_ids or ()), *(run or ())], experiment or ())
+    print(f"Removed {_many(len(removed), 'run')} from {one_line(str(plane))}")
+
+
+def _report(summary: Summary, plane: Path) -> Iterator[str]:
+    runs: Counter[str] = Counter()
+    calls: Counter[str] = Counter()
+    for run in summary.runs:
+        runs[run.log_format] += 1
+        calls[run.log_format] += run.calls
+    table = [(name, f"{runs[name]:,}", f"{calls[name]:,}") for name in sorted(runs)]
+    table += [("total", f"{runs.total():,}", f"{calls.total():,}")] * (len(table) > 1)
+    width = max(len(name) for name in ("format", *runs))
+    for name, run_count, call_count in [("format", "runs", "calls"), *table]:
+        yield f"{name:<{width}}  {run_count:>9}  {call_count:>11}"
+    files = summary.files
+    traces = files["read"] + files["cut"] + files["damaged"]
+    counts = {
+        "read": traces - summary.unchanged,
+        "unchanged since last time": summary.unchanged,
+        "beside a trace": files["companion"],
+        "skipped": files["skipped"],
+        "not readable": files["failed"],
+    }
+    told = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
+    partly = files["cut"] + files["damaged"]
+    yield ""
+    yield f"{_many(files.total(), 'file')}: {told}." + (f" {partly:,} only partly read." if partly else "")
+    yield f"{_many(summary.written, 'run')} new or changed in {one_line(str(plane))}"
+
+
+def _notes(summary: Summary, verbose: bool) -> Iterator[str]:
+    for status, notes in groupby(sorted(summary.notes, key=lambda note: note.status), lambda note: note.status):
+        listed = list(notes)
+        shown = listed if verbose or status in ("damaged", "failed") else listed[:_LISTED]
+        for note in shown:
+            path = Path(note.path)
+            near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+            yield one_line(f"{_HEADINGS[status]}: {near}: {note.reason}")
+        for reason, number in Counter(note.reason for note in listed[len(shown) :]).items():
+            yield one_line(f"{_HEADINGS[status]}: {number:,} more: {reason} (--verbose lists them)")
+
+
+def _many(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    # It is redrawn by hand: a thread of its own would keep the workers from being forked.
+    with Bar(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        tasks = {}
+        drawn = 0.0
+
+        def show(doing: str, done: int, total: int) -> None:
+            nonlocal drawn
+            if done == total or time.monotonic() > drawn + 0.1:
+                if doing not in tasks:
+                    tasks[doing] = bar.add_task(doing, total=total)
+                bar.update(tasks[doing], completed=done, refresh=True)
+                drawn = time.monotonic()
+
+        yield show
