@@ -49,7 +49,7 @@ def ingest(
             paths, plane, experiment=experiment, variant=variant, task=task, progress=progress
         )
     if summary.runs:
-        print("\n".join(_report(summary, plane)))
+        print("\n".join(_report(summary, plane)) + "\n", end="", flush=True)
     for line in _notes(summary, verbose):
         print(line, file=sys.stderr)
     if not summary.runs:

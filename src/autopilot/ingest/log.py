@@ -35,6 +35,7 @@ class Log:
         self.damaged: list[int] = []  # line numbers
         self.noise = 0  # lines that were never records, such as stderr
         self.is_cut = False  # the last line is incomplete
+        self.is_companion = False  # what it holds is read with another file
         self.problems: list[str] = []  # anything else that was lost
         self.sidecars: dict[str, str] = {}  # each pattern that `beside` looked for, and the state of what it found
         self._damage_taken = 0

@@ -77,6 +77,7 @@ def _union(parts: list[Run]) -> Run:
         pieces = {part.piece: part for part in reversed(parts)}.values()
         run.damaged_lines = sum(part.damaged_lines for part in pieces)
         run.unrecorded_work = any(part.unrecorded_work for part in pieces)
+        run.implies_calls = any(part.implies_calls for part in parts)
         run.span_parents = {span: parent for part in parts for span, parent in part.span_parents.items()}
         _fill(run, parts, _FACTS)
         if run.piece:  # no log is the main one
@@ -205,7 +206,9 @@ def _fill(run: Run, others: list[Run], fields: Iterable[str], *, overwrite: bool
 
 def _finished(run: Run) -> Run:
     subagents = {call.subagent_id for call in run.calls} - {None}
-    run.unrecorded_work = run.unrecorded_work or any(
+    run.cwd = run.cwd or next((call.cwd for call in run.calls if call.cwd), None)
+    run.unrecorded_work |= run.implies_calls and not run.calls
+    run.unrecorded_work |= any(
         call.spawned not in subagents if call.spawned else not subagents for call in run.calls if call.spawned_calls
     )
     if trial := run.trial:

@@ -105,6 +105,7 @@ class Run(Struct, omit_defaults=True):
     shares: list[str] = field(default_factory=list)  # runs with a word in common here may share history
     history: list[int] = field(default_factory=list)  # a digest of each step, where `run_id` digests only the first
     span_parents: dict[str, str] = field(default_factory=dict)  # usage that repeats on a parent span counts once
+    implies_calls: bool = False  # work went unrecorded if no part of the run has a call
     is_fragment: bool = False  # no run by itself
     is_last_resort: bool = False  # any other record of the run is better
 

@@ -88,9 +88,9 @@ def _find_changed(index: Index, tops: list[Path], labels: dict[str, str], summar
         log, now = _key(path), f"{stamp(found)}:{settings}"
         index.db.execute("insert or ignore into named values (?)", (log,))
         known = index.db.execute("select sidecars, status, note from logs where log = ? and stamp = ?", (log, now))
-        sidecars, status, note = known.fetchone() or (None, None, None)
+        sidecars, status, note = known.fetchone() or (None, None, "")
         if status and (not sidecars or all(state(pattern) == was for pattern, was in json.loads(sidecars).items())):
-            _note(summary, path, status, note)
+            _note(summary, path, status, str(note))
             summary.unchanged += status in ("read", "cut", "damaged")
         else:
             changed.append(_Changed(path, found.st_size, now))

@@ -68,7 +68,7 @@ def _read(log: Log, labels: dict[str, str]) -> tuple[Status, str, list[Packed]]:
     if notes:
         return "damaged" if parts else "failed", "; ".join(notes), parts
     if not parts:
-        return "skipped", "it holds no run", []
+        return ("companion", "", []) if log.is_companion else ("skipped", "it holds no run", [])
     if log.is_cut:
         return "cut", "the last line is incomplete", parts
     return "read", "", parts

@@ -19,7 +19,7 @@ def stamp(status: os.stat_result) -> str:
 
 
 def matches(pattern: str) -> tuple[list[str], str]:
-    """The files that match a glob pattern, and a text that changes when they do."""
+    """The files that match a glob pattern (the folders, if it ends in `/`), and a text that changes when they do."""
     found = {}
     for path in sorted(glob.glob(pattern)):  # noqa: PTH207 (the pattern is absolute)
         try:
@@ -28,6 +28,8 @@ def matches(pattern: str) -> tuple[list[str], str]:
             continue
         if stat.S_ISREG(status.st_mode):
             found[path] = stamp(status)
+        elif pattern.endswith("/"):
+            found[path] = "folder"
     return list(found), " ".join(found.values())
 
 

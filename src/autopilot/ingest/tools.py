@@ -17,7 +17,7 @@ _NAMES = {
         write_to_file replace_in_file replace_string_in_file str_replace create insert undo_edit delete_file
         remove_file strreplacefile writefile""",
     "editor": "str_replace_editor str_replace_based_edit_tool file_editor",
-    "read": """read notebookread read_file readfile read_many_files get_file view view_image open goto scroll_up
+    "read": """read notebookread read_file readfile read_many_files get_file view view_image open filemap goto scroll_up
         scroll_down""",
     "search": """grep glob ls find list_directory list_dir list_files search_file_content grep_search grep_files
         code_search codebase_search file_search find_file search_dir search_file""",
@@ -50,6 +50,7 @@ _NOTEBOOKS = {"execute_ipython_cell", "run_ipython"}
 _SHELLS = {"sh", "bash", "zsh", "dash", "ash", "ksh"}
 
 _PATCHED = re.compile(r"^\*\*\* (Add|Update|Delete) File: *(.*\S)(?:\s*\n\*\*\* Move to: *(.*\S))?", re.MULTILINE)
+_DIFFED = re.compile(r"^diff --git a/.* b/(.*\S)", re.MULTILINE)
 _PATCH_ACTIONS = {"Add": "write", "Update": "modify", "Delete": "delete"}
 
 
@@ -101,6 +102,11 @@ def patched_files(patch: str) -> list[tuple[str, str]]:
     for verb, path, moved_to in _PATCHED.findall(patch):
         files += [(path, "delete"), (moved_to, "write")] if moved_to else [(path, _PATCH_ACTIONS[verb])]
     return files
+
+
+def patched_by_diff(diff: Any) -> list[str] | None:
+    """The files that a git diff changes."""
+    return list(dict.fromkeys(_DIFFED.findall(diff))) if isinstance(diff, str) else None
 
 
 def _only_waits(name: str, call: Call, args: Record) -> bool:

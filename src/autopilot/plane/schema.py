@@ -82,7 +82,7 @@ SPANS = _table(
     tool_args=_TEXT,  # the arguments as a JSON object, which stays valid when its long strings are clipped
     args_digest=_TEXT,  # of the whole arguments, before clipping
     output_digest=_TEXT,  # of the whole result, before clipping, less any timing header that the harness adds
-    # The files that a tool other than the shell names. `action` is `read`, `write` (the whole file), `modify` or `delete`.
+    # The files that a tool or a patch names. `action` is `read`, `write` (the whole file), `modify` or `delete`.
     files=pa.list_(pa.struct({"path": _TEXT, "action": _TEXT})),
     exit_code=_INT,
     cwd=_TEXT,  # the folder that the call started in, where the log says

@@ -5,7 +5,23 @@ from typing import Protocol
 
 from autopilot.ingest.log import Log
 from autopilot.ingest.model import Run
-from autopilot.ingest.readers import atif, chat, claude_stream, claude_transcript, hangar, harbor
+from autopilot.ingest.readers import (
+    atif,
+    chat,
+    claude_stream,
+    claude_transcript,
+    codex_exec,
+    codex_rollout,
+    gemini,
+    hangar,
+    harbor,
+    mini_swe_agent,
+    openhands,
+    openhands_sdk,
+    otlp,
+    pi,
+    swe_agent,
+)
 from autopilot.ingest.values import Record
 
 
@@ -16,7 +32,24 @@ class Reader(Protocol):
     def read(self, log: Log) -> Iterator[Run]: ...
 
 
-_READERS: tuple[Reader, ...] = (claude_transcript, claude_stream, atif, harbor, hangar, chat)
+# Where two would take a file, the more particular comes first.
+_READERS: tuple[Reader, ...] = (
+    claude_transcript,
+    claude_stream,
+    codex_rollout,
+    codex_exec,
+    pi,
+    gemini,
+    atif,
+    harbor,
+    hangar,
+    otlp,
+    mini_swe_agent,
+    swe_agent,
+    openhands_sdk,
+    openhands,
+    chat,
+)
 
 
 def recognise(log: Log) -> Reader | None:

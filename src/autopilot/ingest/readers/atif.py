@@ -68,8 +68,8 @@ def _take(log: Log, run: Run, trajectory: Record, subagent: str | None, seen: se
                 child = embedded.pop(name, None) or _follow(log, run, reference.get("trajectory_path"), seen)
                 if child:
                     _take(log, run, child, name or "subagent", seen)
-        for name, child in embedded.items():
-            _take(log, run, child, name or "subagent", seen)
+        for name, unreferenced in embedded.items():
+            _take(log, run, unreferenced, name or "subagent", seen)
         reference = last.get("continued_trajectory_ref")
         if not (following := _follow(log, run, reference, seen)):
             if reference:

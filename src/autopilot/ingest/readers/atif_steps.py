@@ -6,12 +6,11 @@ from autopilot.ingest.model import Call, Run, Usage
 from autopilot.ingest.readers import claude_messages
 from autopilot.ingest.readers.chat import ACTION_IN_TEXT
 from autopilot.ingest.readers.codex_calls import Processes
-from autopilot.ingest.readers.results import read_ending
+from autopilot.ingest.readers.results import REJECTED_REPLY, read_ending
 from autopilot.ingest.readers.swe_actions import action_call
 from autopilot.ingest.tools import KINDS
 from autopilot.ingest.values import Record, count, decoded, integer, moment, number, obj, objects, text, word
 
-_REJECTED = re.compile(r"\s*(?:Please always provide EXACTLY ONE action|Format error|Tool call error)")
 _CLAUDE_DETAILS = re.compile(r"\n\n\[(?:stdout|stderr|metadata|error)\]")
 
 
@@ -100,7 +99,7 @@ class Steps:
         """Give out results that name no call: one each if they match in number, else a terminal's one screen."""
         if not calls or not outputs:
             return
-        if self.harness == "mini-swe-agent" and _REJECTED.match(outputs[0]):
+        if self.harness == "mini-swe-agent" and REJECTED_REPLY.match(outputs[0]):
             del self.run.calls[-len(calls) :]
             return
         typed = [call for call in calls if "keystrokes" in obj(call.args)]
@@ -146,7 +145,7 @@ class Steps:
             claude_messages.answer(call, said, is_error, obj(metadata, "tool_use_result"))
         elif "keystrokes" in obj(call.args):
             self._typed = call
-        elif self.harness == "mini-swe-agent" and _REJECTED.match(output):
+        elif self.harness == "mini-swe-agent" and REJECTED_REPLY.match(output):
             self.run.calls[:] = [other for other in self.run.calls if other is not call]
         else:
             if KINDS.get(call.name.lower()) == "shell":

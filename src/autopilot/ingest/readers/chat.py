@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from autopilot.ingest.log import Log
 from autopilot.ingest.model import Call, Run
+from autopilot.ingest.readers import mini_swe_agent
 from autopilot.ingest.readers.content_id import identify
-from autopilot.ingest.readers.results import read_ending
+from autopilot.ingest.readers.results import last_words, read_ending
 from autopilot.ingest.tools import KINDS
 from autopilot.ingest.values import Record, obj, objects, text, word
 
@@ -22,8 +23,11 @@ def recognises(record: Record) -> bool:
 
 def read(log: Log) -> Iterator[Run]:
     messages = list(log.records())
+    if mini_swe_agent.is_bare(messages):
+        yield mini_swe_agent.trajectory(log, {"messages": messages})
+        return
     run = Run("", "chat")
-    run.calls = calls_in(messages)
+    run.calls = _calls_in(messages)
     replies = [at for at, message in enumerate(messages) if message.get("role") == "assistant"]
     run.final_text = last_words(messages)
     run.unrecorded_work = not run.calls and any(
@@ -33,7 +37,7 @@ def read(log: Log) -> Iterator[Run]:
     yield run
 
 
-def calls_in(messages: list[Record]) -> list[Call]:
+def _calls_in(messages: list[Record]) -> list[Call]:
     calls = []
     waiting: dict[str, list[Call]] = {}
     for message in messages:
@@ -47,9 +51,3 @@ def calls_in(messages: list[Record]) -> list[Call]:
             if KINDS.get(call.name.lower()) == "shell":
                 read_ending(call)
     return calls
-
-
-def last_words(messages: list[Record]) -> str | None:
-    """The last thing that the assistant said, less its thinking."""
-    replies = (text(message.get("content")) for message in reversed(messages) if message.get("role") == "assistant")
-    return next(filter(None, (reply.rpartition("</think>")[2].strip() for reply in replies)), None)

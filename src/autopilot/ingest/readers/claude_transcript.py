@@ -66,6 +66,4 @@ def read(log: Log) -> Iterator[Run]:
         run = conversation.run
         if session in has_main:
             run.piece = ""
-        else:
-            run.model_id = None
         yield run

@@ -13,6 +13,8 @@ def identify(run: Run, steps: Sequence[Any], first_reply: int | None, ending: An
     The rest of the steps, and the ending if it has one, tell it apart from another attempt that began the same way.
     """
     run.history = [fingerprint(step) for step in steps] + ([fingerprint(ending)] if ending else [])
-    start = run.history if first_reply is None else run.history[: first_reply + 1]
+    if ending and run.verify_passed is not None:  # two attempts with the same steps and two verdicts stay two
+        run.history.append(int(run.verify_passed))
+    start = run.history[: len(steps) + 1] if first_reply is None else run.history[: first_reply + 1]
     run.history = run.history or [0]
     run.run_id = "-".join(filter(None, (run.run_id, digest(start))))

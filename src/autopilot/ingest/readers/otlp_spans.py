@@ -18,6 +18,7 @@ class Span(NamedTuple):
     name: str | None
     start_ns: int | None
     end_ns: int | None
+    is_ok: bool
     is_error: bool
     attributes: Record
     resource: Record
@@ -40,6 +41,7 @@ def spans(request: Record) -> Iterator[Span]:
                     word(span.get("name")),
                     integer(span.get("startTimeUnixNano")) or None,
                     integer(span.get("endTimeUnixNano")) or None,
+                    obj(span, "status").get("code") in (1, "1", "STATUS_CODE_OK", "OK"),
                     obj(span, "status").get("code") in (2, "2", "STATUS_CODE_ERROR", "ERROR"),
                     attributes(span),
                     resource,

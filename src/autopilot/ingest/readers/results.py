@@ -1,13 +1,18 @@
-"""Finds how a command ended in the text that a harness wraps its output in."""
+"""Finds how a command or a chat ended, in the text that several harnesses write alike."""
 
 import re
 
 from autopilot.ingest.model import Call
+from autopilot.ingest.values import Record, text
+
+# What mini-swe-agent answers to a reply that it does not execute.
+REJECTED_REPLY = re.compile(r"\s*(?:Please always provide EXACTLY ONE action|Format error|Tool call error)")
 
 _AT_START = re.compile(r"\s*(?:<exception>[^<]*</exception>\s*)?(?:<returncode>|Exit code:? )(-?\d{1,9})\b")
 _AT_END = re.compile(
     r"(?:\(exit_code=|\[Command finished with exit code |\[The command completed with exit code "
-    r"|Command exited with code |^Exit Code: )(-?\d{1,9})\b[^\n]*(?:\n(?:\[|Signal:|Background PIDs:|Process Group)[^\n]*)*\s*\Z",
+    r"|Command exited with code |^Exit Code: )(-?\d{1,9})\b[^\n]*"
+    r"(?:\n(?:\[|Signal:|Background PIDs:|Process Group)[^\n]*)*\s*\Z",
     re.MULTILINE,
 )
 _TIMED_OUT = re.compile(r"\s*(?:The last command <command>.*</command> timed out|Command timed out)", re.DOTALL)
@@ -23,3 +28,9 @@ def read_ending(call: Call) -> None:
             call.output = wrapped[1]
     elif _TIMED_OUT.match(output):
         call.ok = False
+
+
+def last_words(messages: list[Record]) -> str | None:
+    """The last thing that the assistant said, less its thinking."""
+    replies = (text(message.get("content")) for message in reversed(messages) if message.get("role") == "assistant")
+    return next(filter(None, (reply.rpartition("</think>")[2].strip() for reply in replies)), None)
