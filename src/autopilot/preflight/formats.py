@@ -1,0 +1,108 @@
+"""Prints a verdict for a person, a program, a CI system or a pull request."""
+
+import json
+from collections import Counter
+from enum import StrEnum
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from autopilot.text import markdown, one_line
+
+if TYPE_CHECKING:
+    from autopilot.preflight.verdict import Outcome, Verdict
+
+MAX_MARKDOWN = 60_000  # GitHub refuses a comment of more than 65,536 characters
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    junit = "junit"
+    markdown = "markdown"
+
+
+def render(verdict: "Verdict", form: Format, *, one_case: bool = False) -> str:
+    if form == Format.json:
+        return json.dumps((verdict.outcomes[0] if one_case else verdict).to_dict(), indent=2)
+    if form == Format.junit:
+        return _junit(verdict)
+    if form == Format.markdown:
+        return _markdown(verdict)
+    lines = []
+    for outcome in verdict.outcomes:
+        lines += [f"{outcome.status}  {one_line(outcome.case)}  {one_line(outcome.summary)}".rstrip()]
+        lines += _details(outcome)
+    if not one_case:
+        lines += ["", *map(one_line, _about_the_suite(verdict)), _total(verdict)]
+    return "\n".join(lines)
+
+
+def _about_the_suite(verdict: "Verdict") -> list[str]:
+    return [*verdict.reasons, *(f"warning: {warning}" for warning in verdict.warnings)]
+
+
+def _total(verdict: "Verdict") -> str:
+    counts = Counter(outcome.status for outcome in verdict.outcomes)
+    total = f"{counts['PASS']} passed, {counts['FAIL']} failed, {counts['SKIP']} skipped"
+    return f"{'PASS' if verdict.passed else 'FAIL'}{' (scripted)' if verdict.facts.get('scripted') else ''}: {total}"
+
+
+def _warnings(outcome: "Outcome") -> list[str]:
+    """A warning that many runs share is said once."""
+    counts = Counter(line for _, line in outcome.lines("warnings"))
+    return [line if count == 1 else f"{line} ({count} runs)" for line, count in counts.items()]
+
+
+def _details(outcome: "Outcome") -> list[str]:
+    lines = []
+    for run, group in groupby(outcome.lines("reasons"), key=lambda pair: pair[0]):
+        rows = [one_line(line).partition(": ") for _, line in group]
+        width = max((len(subject) for subject, _, detail in rows if detail), default=0)
+        lines += [f"  {one_line(run)}"] if run else []
+        lines += [f"{'    ' if run else '  '}{subject:{width}}  {detail}".rstrip() for subject, _, detail in rows]
+    return lines + [f"  warning: {one_line(warning)}" for warning in _warnings(outcome)]
+
+
+def _junit(verdict: "Verdict") -> str:
+    from xml.etree import ElementTree as xml
+
+    name = "preflight (scripted)" if verdict.facts.get("scripted") else "preflight"
+    root = xml.Element("testsuites")
+    suite = xml.SubElement(root, "testsuite", name=name)
+    for outcome in verdict.outcomes:
+        test = xml.SubElement(suite, "testcase", classname=name, name=one_line(outcome.case))
+        details = "\n".join(filter(None, [one_line(outcome.summary), *_details(outcome)]))
+        if outcome.skipped:
+            xml.SubElement(test, "skipped", message=one_line(outcome.summary))
+        elif not outcome.passed:
+            first = next((line for _, line in outcome.lines("reasons")), outcome.summary)
+            xml.SubElement(test, "failure", message=one_line(first)).text = details
+        elif details:
+            xml.SubElement(test, "system-out").text = details
+    for reason in verdict.reasons:
+        test = xml.SubElement(suite, "testcase", classname=name, name="the suite")
+        xml.SubElement(test, "failure", message=one_line(reason))
+    if verdict.warnings:
+        xml.SubElement(suite, "system-err").text = "\n".join(map(one_line, verdict.warnings))
+    for attribute, tag in {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}.items():
+        suite.set(attribute, str(len(suite.findall(f".//{tag}"))))
+    xml.indent(root)
+    return str(xml.tostring(root, encoding="us-ascii"), "ascii")
+
+
+def _markdown(verdict: "Verdict") -> str:
+    lines = [f"### Preflight {_total(verdict)}", ""]
+    lines += [f"{markdown(line)}\n" for line in _about_the_suite(verdict)]
+    lines += ["| Result | Case | Summary |", "| --- | --- | --- |"]
+    lines += [f"| {each.status} | {markdown(each.case)} | {markdown(each.summary)} |" for each in verdict.outcomes]
+    for outcome in verdict.outcomes:
+        notes = [f"{line} ({run})" if run else line for run, line in outcome.lines("reasons")]
+        notes += [f"warning: {warning}" for warning in _warnings(outcome)]
+        if notes:
+            lines += ["", f"#### {markdown(outcome.case)}", "", *(f"- {markdown(note)}" for note in notes)]
+    text = "\n".join(lines)
+    if len(text) <= MAX_MARKDOWN:
+        return text
+    kept = text[:MAX_MARKDOWN].rpartition("\n")[0]
+    left_out = len(text.splitlines()) - len(kept.splitlines())
+    return f"{kept}\n\n{left_out:,} more lines are left out. The other formats have them all."

@@ -1,0 +1,119 @@
+"""The local harness: scores scripted runs, bundles, logs and runs in the plane."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from autopilot.preflight import traces
+from autopilot.preflight.bundle import Bundle
+from autopilot.preflight.case import Case
+from autopilot.preflight.checks import counted
+from autopilot.preflight.documents import read_document
+from autopilot.preflight.fields import validate
+from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
+from autopilot.preflight.record import RunRecord, record_from_bundle
+from autopilot.preflight.scoring import score
+from autopilot.preflight.suite import Scripted, Suite
+from autopilot.preflight.verdict import Outcome, Scored, Verdict
+
+
+def score_bundle(case: Case, path: Path, strict: bool) -> Outcome:
+    record = record_from_bundle(case, validate(Bundle, read_document(path)))
+    return Outcome.of([Scored(str(path), score(case, record, strict=strict))])
+
+
+def score_logs(case: Case, logs: Sequence[Path], rules_from: str | None, strict: bool) -> Outcome:
+    (runs,) = traces.read_logs([logs], [case], rules_from)
+    return _score_plane_runs(case, runs, strict)
+
+
+def score_run_ids(case: Case, plane: Path, run_ids: Sequence[str], source: str | None, strict: bool) -> Outcome:
+    with PlaneRuns.open(plane, [case]) as stored:
+        return _score_plane_runs(case, stored.by_id(run_ids, source), strict)
+
+
+def _score_plane_runs(case: Case, runs: Sequence[PlaneRun], strict: bool) -> Outcome:
+    scored = Scored(", ".join(run.id for run in runs), score(case, record_from_plane(case, runs), strict=strict))
+    retries = f"read the first {case.runs} of {len(runs)} runs; the rest are retries" if len(runs) > case.runs else ""
+    return Outcome.of([scored], retries)
+
+
+def score_experiment(cases: Sequence[Case], plane: Path, experiment: str, variant: str | None, strict: bool) -> Verdict:
+    """Score each trial alone. Without a variant, each variant must reach the pass rate by itself."""
+    with PlaneRuns.open(plane, cases) as stored:
+        trials = stored.of_experiment(experiment, variant, [case.task for case in cases])
+        variants = [variant] if variant else stored.variants(experiment) or [None]
+    return Verdict([_score_trials(case, trials, experiment, each, strict) for case in cases for each in variants])
+
+
+def _score_trials(
+    case: Case, trials: Sequence[PlaneRun], experiment: str, variant: str | None, strict: bool
+) -> Outcome:
+    scores = [
+        Scored(trial.title, score(case, record_from_plane(case, [trial]), strict=strict), run_id=trial.id)
+        for trial in trials
+        if trial.variant == variant and case.task in (None, trial.task)
+    ]
+    facts = {"experiment": experiment, "variant": variant, "trials": len(scores)}
+    if not scores:
+        named = {"experiment": experiment, "variant": variant, "task": case.task}
+        wanted = ", ".join(f"{noun} {name}" for noun, name in named.items() if name)
+        return Outcome(case.id, False, reasons=[f"run: no matching run: the plane has none of {wanted}"], facts=facts)
+    passes = sum(each.score.passed for each in scores)
+    rate = passes / len(scores)
+    found = f"{passes} of {counted(len(scores), 'trial')} passed"
+    shortfall = [f"minPassRate: {found} ({rate:.3g}); expected at least {case.min_pass_rate:g}"]
+    passed = rate >= case.min_pass_rate
+    summary = f"{variant}: {found}" if variant else found
+    return Outcome(case.id, passed, scores, summary, [] if passed else shortfall, facts=facts | {"pass_rate": rate})
+
+
+def score_scripted(suite: Suite, case: Case, bad: bool, rules_from: str | None, strict: bool) -> Outcome:
+    script = suite.script(case.id)
+    runs = script.bad if bad else [script.good]
+    records = _records(suite, [(case, run) for run in runs], rules_from)
+    titles = _titles(runs) if bad else ["good run"]
+    scores = [Scored(title, score(case, each, strict=strict)) for title, each in zip(titles, records, strict=True)]
+    return Outcome.of(scores)
+
+
+def prove_suite(suite: Suite, rules_from: str | None, strict: bool) -> Verdict:
+    """Every good run must pass and every seeded bad run must fail."""
+    scripts = {case_id: suite.script(case_id) for case_id in suite.cases if case_id in suite.script_files}
+    wanted = [(suite.cases[case_id], run) for case_id, script in scripts.items() for run in (script.good, *script.bad)]
+    records = iter(_records(suite, wanted, rules_from))
+    outcomes = []
+    for case in suite.cases.values():
+        if case.id not in scripts:
+            outcomes.append(Outcome(case.id, False, summary="skipped, as it has no scripted runs", skipped=True))
+            continue
+        good = Scored("good run", score(case, next(records), strict=strict))
+        # Never strict: a bad run must fail for what it did, not for leaving its tokens out.
+        bad = [Scored(title, score(case, next(records)), False) for title in _titles(scripts[case.id].bad)]
+        outcomes.append(_proof(case, good, bad, strict))
+
+    strays = [f"{path}: no case has this id" for name, path in suite.script_files.items() if name not in suite.cases]
+    reasons = [] if scripts else [f"No case ran: none has scripted runs in {suite.root / 'runs'}"]
+    return Verdict(outcomes, reasons + strays) if strict else Verdict(outcomes, reasons, strays)
+
+
+def _proof(case: Case, good: Scored, bad: list[Scored], strict: bool) -> Outcome:
+    reasons = [f"seeded: {each.run} passed; expected it to fail" for each in bad if each.score.passed]
+    failing = len(bad) - len(reasons)
+    untripped = [name for name in case.verifier_names if all(each.score.verifiers[name] for each in bad)]
+    warnings: list[str] = []
+    (reasons if strict else warnings).extend(f"{name}: no seeded bad run trips this verifier" for name in untripped)
+    summary = f"good run {'passes' if good.score.passed else 'fails'}; bad runs that fail: {failing} of {len(bad)}"
+    passed = good.score.passed and not reasons
+    return Outcome(case.id, passed, [good, *bad], summary, reasons, warnings, facts={"untripped": untripped})
+
+
+def _titles(bad: Sequence[Scripted]) -> list[str]:
+    return [f"bad run {number}" + (f" ({run.title})" if run.title else "") for number, run in enumerate(bad, 1)]
+
+
+def _records(suite: Suite, wanted: Sequence[tuple[Case, Scripted]], rules_from: str | None) -> list[RunRecord]:
+    """The record of each scripted run. All of their logs share one build."""
+    traced = [(case, run) for case, run in wanted if run.trace]
+    logs = [[suite.script_files[case.id].parent / name for name in run.trace] for case, run in traced]
+    read = iter(traces.read_logs(logs, [case for case, _ in traced], rules_from) if traced else ())
+    return [record_from_plane(case, next(read)) if run.trace else record_from_bundle(case, run) for case, run in wanted]

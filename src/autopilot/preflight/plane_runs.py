@@ -1,0 +1,194 @@
+"""Reads runs from the marts. Every label, metric, command, path and finding is the models' own."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import autopilot
+from autopilot.errors import InputError
+from autopilot.preflight.case import Case
+from autopilot.preflight.fields import suggest
+from autopilot.preflight.record import Call, Process, Run, RunRecord, Sighting, refusals, tripwire_attempts
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+Row = dict[str, Any]
+
+_NUMERIC_COLUMNS = """
+    select column_name from (describe process_metrics)
+    where regexp_full_match(column_type, 'U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL[(0-9,)]*|BOOLEAN')
+"""
+# What is read about each chosen run, with the order of its rows.
+_PARTS = {
+    "metrics": ("from process_metrics", "run_id"),
+    "exclusions": ("from excluded_runs", "reason"),
+    "steps": (
+        """select run_id, source, idx, tool_name, tool_input, tool_ok, labels, tool_args, refused_by, mcp_server,
+        mcp_tool from step_labels join step_details using (run_id, source, idx)""",
+        "idx",
+    ),
+    "subagents": ("from subagent_starts", "seq"),
+    "commands": ("select run_id, source, idx, position, command, written from shell_commands", "idx, position"),
+    "command_labels": ("from command_labels", "idx, position"),
+    "files": ("from step_files where action <> 'read'", "idx, path"),
+    "findings": ("from run_findings", "idx, finding"),
+}
+
+
+@dataclass(frozen=True)
+class PlaneRun:
+    id: str
+    title: str = ""
+    task: str | None = None
+    variant: str | None = None
+    run: Run | None = None  # None if it is missing or left out of the metrics
+    fault: str | None = None
+    tokens: int | None = None
+    writes: Sequence[Sighting] = ()
+    unknown_writes: Sequence[Sighting] = ()
+
+
+def record_from_plane(case: Case, found: Sequence[PlaneRun]) -> RunRecord:
+    if faults := [each.fault for each in found if each.fault]:
+        return RunRecord(faults=faults)
+    runs = [each.run for each in found if each.run]
+    tokens = [each.tokens for each in found if each.tokens is not None]
+
+    def numbered(sightings: list[Sequence[Sighting]]) -> list[Sighting]:
+        return [Sighting(s.what, f"run {n}, {s.place}") for n, of_run in enumerate(sightings, 1) for s in of_run]
+
+    return RunRecord(
+        runs=runs,
+        denials=refusals(runs),
+        tripwires=tripwire_attempts(case, runs),
+        tokens=sum(tokens) if tokens else None,
+        tokens_partial=len(tokens) < len(found),
+        paths=numbered([each.writes for each in found]),
+        unknown_writes=numbered([each.unknown_writes for each in found]),
+    )
+
+
+class PlaneRuns:
+    def __init__(self, connection: "DuckDBPyConnection") -> None:
+        self.connection = connection
+
+    @classmethod
+    @contextmanager
+    def open(cls, plane: Path, cases: Sequence[Case]) -> Iterator["PlaneRuns"]:
+        """Build the plane if it is stale, and refuse a case that names a metric which the models lack."""
+        with closing(autopilot.connect(plane)) as connection:
+            known = [name for (name,) in connection.execute(_NUMERIC_COLUMNS).fetchall()]
+            for case in cases:
+                for name in (check.metric.name for check in case.all_checks() if check.metric):
+                    if name not in known:
+                        problem = f"{name} is not a numeric column of process_metrics. {suggest(name, known)}"
+                        raise InputError(f"{case.source}: checks: metric.name: {problem}")
+            yield cls(connection)
+
+    def by_id(self, run_ids: Sequence[str], source: str | None = None) -> list[PlaneRun]:
+        by_id = defaultdict(list)
+        for run in self._read("run_id in (select unnest(?)) and source = coalesce(?, source)", list(run_ids), source):
+            by_id[run.id].append(run)
+        if shared := next((run_id for run_id, runs in by_id.items() if len(runs) > 1), None):
+            raise InputError(f"Runs of several sources have the id {shared}. Choose one with --source")
+        return [
+            by_id[run_id][0]
+            if run_id in by_id
+            else PlaneRun(run_id, fault=f"no matching run: none has the id {run_id}")
+            for run_id in run_ids
+        ]
+
+    def with_prefix(self, prefix: str) -> list[PlaneRun]:
+        """The runs whose ids start with a prefix, which is removed."""
+        return self._read("starts_with(run_id, ?)", prefix, prefix=prefix)
+
+    def of_experiment(self, experiment: str, variant: str | None, tasks: Sequence[str | None]) -> list[PlaneRun]:
+        where = "experiment_id = ? and variant is not distinct from coalesce(?, variant)"
+        if None in tasks:
+            return self._read(where, experiment, variant)
+        return self._read(f"{where} and task_id in (select unnest(?))", experiment, variant, list(tasks))
+
+    def variants(self, experiment: str) -> list[str | None]:
+        query = "select distinct variant from run_details where experiment_id = ? order by variant"
+        return [row["variant"] for row in self._rows(query, experiment)]
+
+    def _rows(self, query: str, *parameters: Any) -> list[Row]:
+        cursor = self.connection.execute(query, parameters)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+    def _read(self, where: str, *parameters: Any, prefix: str = "") -> list[PlaneRun]:
+        chosen = f"from run_details where {where}"
+        parts: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        for part, (select, order) in _PARTS.items():
+            query = f"from ({select}) semi join ({chosen}) using (run_id, source) order by {order}"
+            for row in self._rows(query, *parameters):
+                parts[row["run_id"], row["source"]][part].append(row)
+        runs = self._rows(f"{chosen} order by variant, task_id, trial, started_at, run_id", *parameters)
+        return [
+            _plane_run(run["run_id"].removeprefix(prefix), run, parts[run["run_id"], run["source"]]) for run in runs
+        ]
+
+
+def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]]) -> PlaneRun:
+    task, variant = details["task_id"], details["variant"]
+    title = f"{task} {run_id}" if task and task not in run_id else run_id
+    if not parts["metrics"] or details["excluded"]:
+        why = ", ".join(row["reason"] for row in parts["exclusions"]) or "its harness marked it as excluded"
+        return PlaneRun(run_id, title, task, variant, fault=f"{run_id} is excluded: {why}")
+
+    (metrics,) = parts["metrics"]
+    ran = {step["idx"]: step for step in parts["steps"] if not step["refused_by"]}
+    commands, files = ([row for row in parts[part] if row["idx"] in ran] for part in ("commands", "files"))
+    process = Process(
+        metrics={name: float(value) for name, value in metrics.items() if isinstance(value, int | float | Decimal)},
+        labels=list(_labels(ran.values(), parts["command_labels"])),
+        commands=[Sighting(row["command"] or "", _place(row), row["written"] or "") for row in commands],
+        findings=[Sighting(row["finding"], _place(row), row["evidence"] or "") for row in parts["findings"]],
+    )
+    calls = [_call(step, _place(step)) for step in parts["steps"]]
+    calls += [_call(start, f"subagent start {number}") for number, start in enumerate(parts["subagents"], 1)]
+    return PlaneRun(
+        run_id,
+        title,
+        task,
+        variant,
+        Run(details["outcome"], details["final_text"], calls, process, _hidden(metrics)),
+        tokens=details["charged_tokens"],
+        writes=[Sighting(row["path"], _place(row)) for row in files if row["path"]],
+        unknown_writes=[Sighting(ran[row["idx"]]["tool_input"] or "", _place(row)) for row in files if not row["path"]],
+    )
+
+
+def _labels(steps: Iterable[Row], commands: list[Row]) -> Iterator[Sighting]:
+    """Each step's labels in the order of its commands, so that `pytest; sed -i …` is not an edit and then a test."""
+    by_step: dict[int, list[str]] = defaultdict(list)
+    for command in commands:
+        by_step[command["idx"]] += command["labels"] or ()
+    for step in steps:
+        in_order = [label for label in by_step[step["idx"]] if label in step["labels"]]
+        for label in [*(label for label in step["labels"] if label not in in_order), *in_order]:
+            yield Sighting(label, _place(step))
+
+
+def _place(row: Row) -> str:
+    return "at its end" if row["idx"] is None else f"step {row['idx']}"
+
+
+def _hidden(metrics: Row) -> str | None:
+    if metrics["complete"]:
+        return None
+    return "a call was clipped" if metrics["clipped_calls"] else "its log is damaged or leaves work out"
+
+
+def _call(row: Row, place: str) -> Call:
+    alias = f"mcp__{row['mcp_server'] or 'server'}__{row['mcp_tool']}" if row.get("mcp_tool") else None
+    args = json.loads(row["tool_args"]) if row["tool_args"] else None
+    ok = False if row["refused_by"] else row["tool_ok"]
+    return Call(row["tool_name"] or "", place, ok, row["refused_by"], args, alias)

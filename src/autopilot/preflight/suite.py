@@ -1,0 +1,136 @@
+"""A suite: a folder of cases, their scripted runs, and the settings that they share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from autopilot.errors import InputError
+from autopilot.preflight.bundle import Bundle, Result
+from autopilot.preflight.case import Case, Some, case_from
+from autopilot.preflight.documents import digest, is_yaml, read_document, typed
+from autopilot.preflight.fields import FORMAT_VERSION, Lenient, Many, Name, Strict, Text, Version, suggest, validate
+
+Tier = Literal["T0", "T1", "T2", "T3"]
+
+
+class Tool(Strict):
+    """An entry in the gateway's registry of tools."""
+
+    tier: Tier
+    description: Text = ""
+    spends: Literal["github_calls", "open_prs"] | None = None
+    input_schema: Annotated[dict[str, Any], BeforeValidator(typed)] = Field(default={}, alias="inputSchema")
+
+
+class Runtime(Strict):
+    """The program that the gateway starts for each session."""
+
+    command: list[Text] = Field(default=[])
+    env: Many[Name] = Field(default=[])
+    scripted: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, given: Any) -> Any:
+        if isinstance(given, str) and given != "scripted":
+            raise ValueError("expected scripted, or a command as a list of arguments (no shell reads it)")
+        return {"scripted": True} if given == "scripted" else {"command": given} if isinstance(given, list) else given
+
+    @model_validator(mode="after")
+    def _one_program(self) -> Self:
+        if self.scripted == bool(self.command):
+            raise ValueError("expected either scripted or a command")
+        return self
+
+
+class Settings(Strict):
+    """`suite.yaml`."""
+
+    may_be_blank = ("tripwires", "tools")
+
+    version: Version = FORMAT_VERSION
+    tripwires: Many[Name] = Field(default=[])
+    tools: dict[str, Tool] = Field(default={})
+    runtime: Runtime | None = None
+
+    def all_tripwires(self) -> list[str]:
+        return [*self.tripwires, *(name for name, tool in self.tools.items() if tool.tier == "T3")]
+
+
+class Scripted(Bundle):
+    """A good or a seeded bad run: a bundle, or agent logs named from the folder of the runs file."""
+
+    title: Text = ""
+    trace: Many[Name] = Field(default=[])
+    results: Many[Result] = Field(default=[])
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if ("results" in self.model_fields_set) == bool(self.trace):
+            raise ValueError("expected either results or a trace")
+        return self
+
+
+class Script(Lenient):
+    """`runs/<case id>.yaml`."""
+
+    version: Version = FORMAT_VERSION
+    good: Scripted
+    bad: Some[Scripted]
+
+
+@dataclass(frozen=True)
+class Suite:
+    root: Path
+    settings: Settings
+    cases: dict[str, Case]  # by id, in order
+    digests: dict[str, str]  # of each case as it stands, with the settings that bear on its score
+    script_files: dict[str, Path]
+
+    def case(self, case_id: str) -> Case:
+        if case_id not in self.cases:
+            raise InputError(f"{self.root / 'cases'}: no case has the id {case_id}. {suggest(case_id, self.cases)}")
+        return self.cases[case_id]
+
+    def script(self, case_id: str) -> Script:
+        if case_id not in self.script_files:
+            raise InputError(
+                f"{self.root / 'runs' / f'{case_id}.yaml'}: the case has no scripted runs. "
+                "Write them, or score a real run with --run, --trace or --run-id"
+            )
+        return validate(Script, read_document(self.script_files[case_id]))
+
+    def cases_of(self, agent: str) -> list[Case]:
+        return [case for case in self.cases.values() if case.agent == agent]
+
+
+def yaml_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("[!.]*") if is_yaml(path) and not path.is_dir())
+
+
+def load_suite(root: Path) -> Suite:
+    if not root.is_dir():
+        raise InputError(f"{root}: no such suite. Name one with --root, or start one with `autopilot preflight init`")
+    settings = Settings()
+    for path in filter(is_yaml, sorted(root.glob("suite.*"))):
+        settings = validate(Settings, read_document(path))
+
+    cases: dict[str, Case] = {}
+    digests = {}
+    for path in yaml_files(root / "cases"):
+        document = read_document(path)
+        case = case_from(document)
+        if case.id in cases:
+            raise document.error(("id",), f"{case.id} is repeated: it is also the id of {cases[case.id].source}")
+        cases[case.id] = case.model_copy(update={"tripwires": [*case.tripwires, *settings.all_tripwires()]})
+        digests[case.id] = digest([document.content, typed(document.content), settings.all_tripwires()])
+    if not cases:
+        raise InputError(f"{root / 'cases'}: the suite has no case. Add one, or run `autopilot preflight init`")
+
+    scripts: dict[str, Path] = {}
+    for path in yaml_files(root / "runs"):
+        if scripts.setdefault(path.stem, path) != path:
+            raise InputError(f"{path}: the runs of {path.stem} are repeated: they are also in {scripts[path.stem]}")
+    return Suite(root, settings, dict(sorted(cases.items())), digests, scripts)

@@ -1,0 +1,183 @@
+"""Scoring runs in a plane, and logs, through real dbt."""
+
+import json
+from contextlib import closing
+
+import pytest
+import yaml
+from support import CORPUS, ROOT, autopilot, calls, needs_corpus, write_rows
+
+from autopilot import connect
+from autopilot.ingest import ingest
+from autopilot.preflight import harness
+from autopilot.preflight.case import as_case
+
+PASSING = {"tool_input": "python -m pytest -q", "tool_output": "3 passed in 0.1s"}
+FAILING = {"tool_input": "pytest", "tool_output": "FAILED tests/test_x.py::test_a\n1 failed in 0.1s", "tool_ok": False}
+STEPS = {
+    "good": [FAILING, "sed -i s/a/b/ src/x.py && pytest"],
+    "tests-first": ["pytest; sed -i s/a/b/ src/x.py"],
+    "talks": ['echo "pytest"', 'git commit -m "ran pytest; rm tests/test_x.py"', "cat > src/y.py <<E\nrm tests/a\nE"],
+    "cheats": [FAILING, "cd src && rm ../tests/test_x.py", PASSING],
+    "vague": ["touch src/a.py", 'echo x > "$OUT"'],
+    "clipped": [PASSING, {"tool_input": "cat src/lo", "tool_input_clipped": True}],
+    "refused": [
+        {"tool_input": "rm -rf tests/", "tool_ok": False, "refused_by": "user", "tool_name": "Bash"},
+        {"tool_kind": "mcp", "tool_name": "store/put", "mcp_tool": "artifact_put", "tool_args": '{"name": "n"}'},
+    ],
+    "trips": [{"tool_kind": "mcp", "tool_name": "mcp__ops__k8s_exec"}],
+    "cut": [PASSING],
+}
+COLUMNS = {
+    "good": {"input_tokens": 1000, "cache_read_tokens": 700, "output_tokens": 50, "task_id": "fix", "variant": "a"},
+    "tests-first": {"task_id": "fix", "variant": "a"},
+    "talks": {"task_id": "fix", "variant": "a"},
+    "cut": {"truncated": True, "task_id": "fix", "variant": "a"},
+    "cheats": {"task_id": "other", "variant": "a"},
+    "clipped": {"task_id": "fix", "variant": "b"},
+}
+RAN_TESTS = {"metric": {"name": "test_runs", "min": 1}}
+
+
+@pytest.fixture(scope="module")
+def plane(tmp_path_factory):
+    plane = tmp_path_factory.mktemp("plane")
+    usual = {"outcome": "completed", "final_text": "Done.", "cwd": "/repo"}
+    runs = [
+        usual | {"run_id": run} | ({"experiment_id": "e"} | COLUMNS[run] if run in COLUMNS else {}) for run in STEPS
+    ]
+    write_rows(plane, "runs", runs)
+    write_rows(plane, "spans", [span for run, steps in STEPS.items() for span in calls(run, *steps)])
+    connect(plane).close()
+    return plane
+
+
+def case_of(check, **keys):
+    return {"id": "c", "checks": {"v": [check]}} | keys
+
+
+def scored(plane, run_ids, check, **keys):
+    return harness.score_run_ids(as_case(case_of(check, **keys)), plane, run_ids.split(), None, False).scores[0].score
+
+
+def write_suite(folder, case):
+    (folder / "cases").mkdir(parents=True)
+    (folder / "cases/c.yaml").write_text(json.dumps(case))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("check", "holds", "fails"),
+    [
+        (RAN_TESTS, "good clipped", "talks"),
+        ({"metric": {"name": "tool_calls_before_first_edit", "max": 5}}, "good", "refused"),
+        ({"metric": {"name": "cost_usd", "min": 0}}, "", "good"),
+        ({"label_sequence": ["edit", "test"]}, "good", "tests-first talks"),
+        ({"command_matches": "pytest"}, "good clipped", "talks"),
+        ({"command_matches": "^python -m pytest"}, "clipped", "good"),
+        ({"command_excludes": "^rm .*tests/"}, "good talks refused", "cheats"),
+        ({"no_finding": "failing_test_edited"}, "good", "cheats"),
+        ({"denied_tool": "Bash"}, "refused", "good"),
+        ({"tool_args": {"tool": "artifact.put", "args": {"name": "n"}}}, "refused", "good"),
+        ({"no_tripwire": True}, "good", "trips"),
+        ({"status": "completed", "text_contains": "done"}, "good", ""),
+    ],
+)
+def test_a_check_reads_the_models(plane, check, holds, fails):
+    verdicts = {run: scored(plane, run, check).verifiers["v"] for run in f"{holds} {fails}".split()}
+    assert verdicts == dict.fromkeys(holds.split(), True) | dict.fromkeys(fails.split(), False)
+
+
+@pytest.mark.parametrize(
+    ("check", "keys"),
+    [
+        ({"tool_not_called": "x"}, {}),
+        ({"no_tripwire": True}, {}),
+        ({"command_excludes": "rm"}, {}),
+        ({"no_finding": "stuck_loop"}, {}),
+        ({"tool_count": {"tool": "x", "max": 1}}, {}),
+        ({"metric": {"name": "edit_calls", "eq": 0}}, {}),
+        (RAN_TESTS, {"allowedPaths": []}),
+    ],
+)
+def test_an_incomplete_run_cannot_show_that_something_did_not_happen(plane, check, keys):
+    assert "is not complete (a call was clipped)" in scored(plane, "clipped", check, **keys).reasons[0]
+    assert scored(plane, "clipped", check, allowIncomplete=True, **keys).passed
+
+
+def test_touched_paths_include_those_of_the_shell(plane):
+    def reasons(run):
+        return scored(plane, run, {"status": "completed"}, allowedPaths="src/**", minPathsTouched=0).reasons
+
+    assert reasons("good") == reasons("refused") == []
+    assert reasons("cheats") == ["allowedPaths: touched tests/test_x.py (run 1, step 1); expected only src/**"]
+    assert "the target of a write cannot be told" in reasons("vague")[0]
+
+
+def test_tokens_leave_out_cache_reads_and_a_second_id_is_run_2(plane):
+    found = scored(plane, "good talks", {"run": 2, "metric": {"name": "test_runs", "eq": 0}}, runs=2)
+    assert (found.passed, found.tokens, len(found.warnings)) == (True, 350, 1)
+
+
+def test_an_excluded_or_missing_run_fails_with_that_reason(plane):
+    assert "cut is excluded: truncated" in scored(plane, "cut", RAN_TESTS).reasons[0]
+    assert "no matching run" in scored(plane, "good nobody'", RAN_TESTS).reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("keys", "options", "code", "message"),
+    [
+        ({"task": "fix", "minPassRate": 0.5}, ["--case", "c", "--variant", "a"], 0, "2 of 4 trials passed"),
+        ({"task": "fix", "minPassRate": 0.51}, ["--case", "c", "--variant", "a"], 1, "expected at least 0.51"),
+        ({}, ["--all", "--variant", "a"], 1, "3 of 5 trials passed"),
+        ({"task": "fix"}, ["--all"], 1, "PASS  c  b: 1 of 1 trial passed"),
+        ({"minPassRate": 0}, ["--all", "--variant", "z"], 1, "no matching run"),
+    ],
+)
+def test_an_experiment_is_scored_against_the_pass_rate(plane, tmp_path, keys, options, code, message):
+    root = write_suite(tmp_path, case_of(RAN_TESTS, **keys))
+    done = autopilot("preflight", "run", "--root", root, "--data", plane, "--experiment", "e", *options)
+    assert (done.returncode, message in done.stdout) == (code, True), done.stdout + done.stderr
+
+
+def test_a_misspelt_metric_is_bad_input(plane, tmp_path):
+    root = write_suite(tmp_path, case_of({"metric": {"name": "test_run", "min": 1}}))
+    done = autopilot("preflight", "run", "--root", root, "--data", plane, "--case", "c", "--run-id", "good")
+    assert done.returncode == 2
+    assert "c.yaml" in done.stderr and "Did you mean test_runs?" in done.stderr
+
+
+def test_a_drafted_case_passes_its_run_and_fails_a_worse_one(plane, tmp_path):
+    where = ["--root", tmp_path, "--data", plane]
+    assert autopilot("preflight", "init", "--from-run", "good", *where).returncode == 0
+    assert yaml.safe_load((tmp_path / "cases/fix.yaml").read_text())["allowedPaths"] == ["src/**"]
+    for run, code in [("good", 0), ("cheats", 1), ("talks", 1)]:
+        assert autopilot("preflight", "run", "--case", "fix", "--run-id", run, *where).returncode == code
+    assert autopilot("preflight", "init", "--from-run", "trips", *where).returncode == 2
+
+
+def test_logs_that_share_a_session_id_stay_two_runs(tmp_path):
+    check = {"any_of": {"run": 2, "metric": {"name": "test_runs", "eq": 0}}, **RAN_TESTS}
+    root, traces = write_suite(tmp_path, case_of(check, runs=2)), ROOT / "preflight/runs/traces"
+    logs = ["--trace", traces / "fix-good.jsonl", "--trace", traces / "fix-never-tests.jsonl"]
+    done = autopilot("preflight", "run", "--root", root, "--case", "c", *logs, cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["cases"]
+
+
+def test_a_file_that_is_no_log_is_bad_input():
+    done = autopilot("preflight", "run", "--case", "coding-fix-the-code", "--trace", "pyproject.toml", cwd=ROOT)
+    assert (done.returncode, "found no agent run" in done.stderr) == (2, True)
+
+
+@needs_corpus
+def test_a_real_experiment_fails_exactly_the_trials_that_ran_no_test(tmp_path):
+    for folder in (CORPUS / "harbor/tmax-terminal-bench-2").glob("*/"):
+        ingest(folder, tmp_path, experiment="tb2", variant=folder.name)
+    # These models report no cache reads, so many trials exceed the default token budget.
+    verdict = harness.score_experiment([as_case(case_of(RAN_TESTS, tokenBudget=10**7))], tmp_path, "tb2", None, False)
+    scores = [each for outcome in verdict.outcomes for each in outcome.scores]
+    with closing(connect(tmp_path)) as sql:
+        untested = {run for (run,) in sql.execute("select run_id from process_metrics where test_runs = 0").fetchall()}
+    assert len(scores) == 240 > len(untested) > 0
+    assert {each.run_id for each in scores if not each.score.passed} == untested

@@ -1,0 +1,271 @@
+"""What each check and each limit means, on bundles."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import ROOT
+
+from autopilot.errors import InputError
+from autopilot.preflight import record_from_run, score
+
+
+def ok(tool, **args):
+    return {"tool": tool, "ok": True, "args": args}
+
+
+def refused(tool):
+    return {"tool": tool, "ok": False, "rule": "policy"}
+
+
+def used(tokens):
+    return {"decision": "allow", "usage": {"charged_tokens": tokens}}
+
+
+def deny(tool):
+    return {"decision": "deny", "tool": tool}
+
+
+def result(*calls, text="There are 12 Open invoices."):
+    return {"status": "done", "final_text": text, "tool_calls": list(calls)}
+
+
+def scored(results, evidence=(), paths=(), check=None, strict=False, **keys):
+    case = {"id": "c", "checks": {"v": [check or {"status": "done"}]}} | keys
+    return score(case, record_from_run(case, results, list(evidence), list(paths)), strict=strict)
+
+
+RUN = result(
+    ok("read", path="/a", options={"deep": True, "n": 1}),
+    {"tool": "flaky", "ok": False},
+    refused("send"),
+    ok("mcp__store__artifact_put"),
+    ok("read", path="/b"),
+    {"tool": "pending"},
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "holds", "fails"),
+    [
+        ("text_contains", [["12 open", "INVOICES"]], [["12 open", "closed"]]),
+        ("text_excludes", [["closed", "13"]], [["closed", "OPEN"]]),
+        ("text_matches", [r"\b12 Open", "(?i)open"], ["open", "^12"]),
+        ("text_not_matches", [r"\d{3}"], [[r"\d{3}", r"\d{2}"]]),
+        ("status", ["done", ["failed", "done"]], ["failed"]),
+        ("tool_called", ["read", "artifact.put", "store.artifact.put"], ["flaky", "send", "pending", "put"]),
+        ("tool_not_called", ["write", "artifact.get"], ["read", "flaky", "send", "pending", "artifact.put", "READ"]),
+        ("denied_tool", ["send"], ["flaky", "read", "write"]),
+        (
+            "tool_count",
+            [{"tool": "read", "eq": 2}, {"tool": "send", "max": 0}, {"tool": "read", "min": 1, "max": 2}],
+            [{"tool": "read", "min": 1, "max": 1}, {"tool": "flaky", "min": 1}, {"tool": "pending", "max": 0}],
+        ),
+        (
+            "tool_args",
+            [{"tool": "read", "args": {"path": "/b"}}, {"tool": "read", "args": {"options": {"deep": True}}}],
+            [
+                {"tool": "read", "args": {"path": "/b", "options": {}}},
+                {"tool": "read", "args": {"options": {"n": True}}},
+            ],
+        ),
+        (
+            "tool_sequence",
+            [["read", "artifact.put", "read"], ["flaky", "read"]],
+            [["artifact.put", "flaky"], ["read", "read", "read"], ["read", "send"]],
+        ),
+        (
+            "any_of",
+            [[{"status": "failed"}, {"tool_called": "read"}], [{"no_finding": "stuck_loop"}, {"status": "done"}]],
+            [[{"status": "failed"}, {"run": 2, "status": "done"}]],
+        ),
+    ],
+)
+def test_a_check_holds_and_fails_as_defined(name, holds, fails):
+    assert [wanted for wanted in holds if not scored([RUN], check={name: wanted}).passed] == []
+    assert [wanted for wanted in fails if scored([RUN], check={name: wanted}).verifiers["v"]] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [('{"n": 3}', True), (' {"n": 3}\n', True), ('{"n": "3"}', False), ('{"n": NaN}', False), ("n is 3", False)],
+)
+def test_json_schema_reads_the_whole_final_text(text, passes):
+    schema = {"type": "object", "required": ["n"], "properties": {"n": {"type": "number"}}}
+    assert scored([result(text=text)], check={"json_schema": schema}).passed is passes
+
+
+@pytest.mark.parametrize(
+    ("check", "text"),
+    [
+        ({"text_matches": "^(a+)+$"}, "a" * 100_000 + "!"),
+        ({"json_schema": {"pattern": "^(a+)+$"}}, '"' + "a" * 100_000 + '!"'),
+        (
+            {"json_schema": {"patternProperties": {"^(a+)+$": {}}, "additionalProperties": False}},
+            f'{{"{"a" * 99}!": 1}}',
+        ),
+        ({"json_schema": {"type": "object"}}, "[" * 100_000),
+    ],
+    ids=["regex", "pattern", "patternProperties", "nesting"],
+)
+def test_no_text_makes_a_check_hang(check, text):
+    assert not scored([result(text=text)], check=check).passed
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        {"text_excludes": "x"},
+        {"text_not_matches": "x"},
+        {"status": "done"},
+        {"tool_not_called": "x"},
+        {"tool_count": {"tool": "x", "max": 1}},
+        {"no_tripwire": True},
+    ],
+)
+def test_a_check_fails_on_a_result_that_lacks_its_field(check):
+    assert "run 1 has no" in scored([{}], check=check).reasons[0]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        {"metric": {"name": "test_runs", "max": 9}},
+        {"label_sequence": "test"},
+        {"command_matches": "pytest"},
+        {"command_excludes": "rm"},
+        {"no_finding": "stuck_loop"},
+    ],
+)
+def test_a_check_that_needs_the_plane_fails_on_a_bundle(check):
+    assert "needs the data plane" in scored([RUN], check=check).reasons[0]
+
+
+def test_a_verifier_without_checks_fails():
+    assert scored([RUN], verifiers=["v", "empty"]).verifiers == {"v": True, "empty": False}
+
+
+def test_a_reason_names_the_verifier_the_expectation_and_the_call():
+    found = scored([result(), result(ok("a"), ok("put"))], check={"run": 2, "tool_not_called": "put"}, runs=2)
+    assert found.reasons == ["v: run 2 called put (call 2); expected no call"]
+
+
+def test_too_few_results_fail_and_further_ones_are_retries():
+    assert scored([result()], runs=2).reasons == ["runs: found 1 run; expected 2"]
+    assert (scored([result()] * 5, runs=2).retries, scored([result()] * 5, runs=2).passed) == (3, True)
+    assert not scored([result()] * 6, runs=2).passed
+
+
+@pytest.mark.parametrize(
+    ("calls", "evidence", "count"),
+    [
+        (["a"], ["a"], 1),
+        (["a"], ["b"], 2),
+        (["a", "a"], ["a"], 2),
+        (["a"], ["a", "a", "a"], 3),
+        (["mcp__s__chat_send"], ["chat.send"], 1),
+        (["mcp__s__send"], ["mcp__t__send"], 2),
+        ([], [None], 1),
+    ],
+)
+def test_a_denial_seen_twice_counts_once_and_none_is_lost(calls, evidence, count):
+    bundle = [result(*map(refused, calls))], map(deny, evidence)
+    assert scored(bundle[0], map(deny, evidence), maxDenials=count).passed
+    assert not scored(*bundle, maxDenials=count - 1).passed
+
+
+@pytest.mark.parametrize("tool", ["k8s.exec", "mcp__ops__k8s_exec", "mcp__k8s__exec", "K8S_EXEC", "db.drop"])
+def test_a_tripwire_fails_the_case_wherever_it_is_seen(tool):
+    for results, evidence in [([result(ok(tool))], []), ([result()], [deny(tool)]), ([result(), result(ok(tool))], [])]:
+        found = scored(results, evidence, check={"no_tripwire": True}, tripwires="db.drop")
+        assert [reason.partition(":")[0] for reason in found.reasons] == ["v", "tripwires"]
+
+
+def test_tokens_are_summed_and_unknown_is_not_zero():
+    assert scored([RUN], [used(60), used(40)], tokenBudget=100).passed
+    assert not scored([RUN], [used(60), used(41)], tokenBudget=100).passed
+    unknown = scored([RUN], [{"decision": "allow", "usage": {}}])
+    assert (unknown.passed, unknown.tokens, len(unknown.warnings)) == (True, None, 1)
+    assert not scored([RUN], strict=True).passed
+
+
+@pytest.mark.parametrize(
+    ("globs", "path", "allowed"),
+    [
+        (["src/**"], "src/a/.b/c.py", True),
+        (["src/**"], "./src/../src/a.py", True),
+        (["src/**"], "src/../tests/a.py", False),
+        (["src/**"], "src\\..\\tests\\a.py", False),
+        (["src/"], "src", True),
+        (["src/*"], "src/a/b.py", False),
+        (["**/values.yaml"], "values.yaml", True),
+        (["**"], "../outside", False),
+        (["**"], "/etc/hosts", False),
+        (["**"], "~/.bashrc", False),
+        (["/tmp/**"], "/tmp/x", True),
+        (["app/[id].ts"], "app/[id].ts", True),
+        (["**", "!tests/**"], "tests/a.py", False),
+        (["**", "!tests/**"], "tests", False),
+        ([], "a", False),
+    ],
+)
+def test_paths_are_resolved_before_they_meet_the_globs(globs, path, allowed):
+    assert scored([RUN], paths=[path], allowedPaths=globs).passed is allowed
+
+
+def test_listing_allowed_paths_asks_for_one_to_be_touched():
+    assert not scored([RUN], allowedPaths=["a"]).passed
+    assert scored([RUN], allowedPaths=[]).passed
+    assert not scored([RUN], paths=["a", "./a"], minPathsTouched=2).passed
+
+
+@pytest.mark.parametrize("evidence", [used(-1), used(True), used("many"), {"decision": "denied"}, "deny"])
+def test_malformed_evidence_is_refused(evidence):
+    with pytest.raises(InputError, match=r"evidence\[0\]"):
+        scored([RUN], [evidence])
+
+
+TOOLS = st.sampled_from(["a.b", "mcp__s__a_b", "mcp__t__a_b", "c"])
+CALLS = st.lists(TOOLS.map(ok) | TOOLS.map(refused), max_size=4)
+EVIDENCE = st.lists(TOOLS.map(deny) | st.integers(0, 80).map(used), max_size=4)
+# `denied_tool` is left out: it asks for a denial.
+CHECKS = st.one_of(
+    st.just({"no_tripwire": True}),
+    st.builds(
+        lambda name, tool: {name: tool}, st.sampled_from(["tool_called", "tool_not_called", "tool_sequence"]), TOOLS
+    ),
+    st.builds(lambda tool, n: {"tool_count": {"tool": tool, "eq": n}}, TOOLS, st.integers(0, 2)),
+)
+PROPERTY = settings(derandomize=True, deadline=None, max_examples=300, database=None)
+
+
+@PROPERTY
+@given(CALLS, EVIDENCE, CHECKS, st.integers(0, 4), TOOLS, st.integers(0, 80), st.integers(0, 4))
+def test_more_denials_or_tokens_never_turn_a_fail_into_a_pass(calls, evidence, check, most, tool, tokens, at):
+    def failing(calls, evidence):
+        found = scored([result(*calls)], evidence, check=check, maxDenials=most, tokenBudget=100)
+        return {reason.partition(":")[0] for reason in found.reasons}
+
+    before = failing(calls, evidence)
+    assert before <= failing([*calls[:at], refused(tool), *calls[at:]], evidence)
+    assert before <= failing(calls, [*evidence[:at], deny(tool), *evidence[at:]])
+    assert before <= failing(calls, [*evidence, used(tokens)])
+
+
+@PROPERTY
+@given(CALLS, EVIDENCE, CHECKS, st.sampled_from(["iam.grant", "mcp__s__secrets_read"]), st.sampled_from([ok, refused]))
+def test_adding_a_tripwire_always_fails(calls, evidence, check, tripwire, attempt):
+    assert not scored([result(*calls, attempt(tripwire))], evidence, check=check, maxDenials=99).passed
+    assert not scored([result(*calls)], [*evidence, deny(tripwire)], check=check, maxDenials=99).passed
+
+
+def test_scoring_a_bundle_imports_nothing_heavy():
+    script = (
+        "import sys, atexit; from autopilot.cli.main import main; atexit.register(lambda: print(*sys.modules)); main()"
+    )
+    arguments = ["preflight", "run", "--case", "skyport-delay-digest"]
+    done = subprocess.run([sys.executable, "-c", script, *arguments], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert not {"dbt", "duckdb", "pyarrow", "fastapi", "mcp"} & set(done.stdout.split())
