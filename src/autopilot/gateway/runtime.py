@@ -1,0 +1,153 @@
+"""Starts the operator's runtime for one session, and reads what it prints until it ends or must be ended."""
+
+import json
+import os
+import re
+import selectors
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from autopilot.errors import InputError
+from autopilot.gateway import guard
+from autopilot.gateway.toolbox import Ending, Toolbox
+from autopilot.preflight.documents import MIB, parse_json
+from autopilot.preflight.fields import Count, Lenient, Name, Text, validate
+from autopilot.preflight.suite import Runtime
+from autopilot.text import printable
+
+PROTOCOL_VERSION = 1
+MAX_OUTPUT_BYTES = 16 * MIB
+MAX_PATHS = 10_000
+
+
+class _Report(Lenient):
+    """A line of the runtime's output."""
+
+    model_tokens: Count | None = None
+    status: Name | None = None
+    final_text: Text | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    runtime: Runtime
+    suite: Path
+    image: str
+    message: dict[str, Any]  # for its standard input
+
+
+def run(job: Job, toolbox: Toolbox) -> list[str]:
+    """Run to an ending, which is left in the toolbox. Returns the files that the runtime left in its scratch folder."""
+    with tempfile.TemporaryDirectory(prefix="autopilot-run-", ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        scratch, home = folder / "scratch", folder / "home"
+        scratch.mkdir()
+        home.mkdir()
+        command, environment = _invocation(job, toolbox.session.id, scratch, home)
+        with tempfile.TemporaryFile() as stdin:
+            stdin.write(json.dumps({"version": PROTOCOL_VERSION, **job.message, "scratch": str(scratch)}).encode())
+            stdin.write(b"\n")
+            stdin.seek(0)
+            with _guarded(command, environment, stdin, scratch) as process:
+                toolbox.end(_watch(process, toolbox))
+        files = (Path(parent, each).relative_to(scratch) for parent, _, names in os.walk(scratch) for each in names)
+        return sorted(printable(str(path)) for path in islice(files, MAX_PATHS))
+
+
+def _invocation(job: Job, session: str, scratch: Path, home: Path) -> tuple[list[str], dict[str, str]]:
+    environment = {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "LANG": "C.UTF-8",
+    }
+    environment |= {name: os.environ[name] for name in job.runtime.env if name in os.environ}
+    if job.runtime.scripted:
+        paths = os.pathsep.join(filter(None, sys.path))
+        return [sys.executable, "-P", "-m", "autopilot.gateway.scripted"], environment | {"PYTHONPATH": paths}
+    values = {"image": job.image, "session": session, "scratch": str(scratch), "suite": str(job.suite.resolve())}
+    pattern = re.compile(r"\{(" + "|".join(values) + r")\}")
+    return [pattern.sub(lambda found: values[found[1]], word) for word in job.runtime.command], environment
+
+
+@contextmanager
+def _guarded(
+    command: list[str], environment: dict[str, str], stdin: IO[bytes], scratch: Path
+) -> Iterator[subprocess.Popen[bytes]]:
+    theirs, ours = os.pipe()
+    with open(theirs, "rb"), open(ours, "wb") as lifeline:  # noqa: PTH123
+        process = subprocess.Popen(
+            [sys.executable, "-I", "-S", guard.__file__, str(theirs), str(scratch.parent), *command],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            cwd=scratch,
+            env=environment,
+            pass_fds=[theirs],
+            start_new_session=True,
+        )
+        with process:
+            try:
+                yield process
+            finally:
+                lifeline.close()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(guard.GRACE_SECONDS + 2)
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+
+
+def _watch(process: subprocess.Popen[bytes], toolbox: Toolbox) -> Ending:
+    status = final_text = None
+    for line in _lines(process, toolbox):
+        try:
+            document = parse_json(line, "its output")
+        except InputError:
+            continue  # a runtime may log to its standard output
+        try:
+            report = validate(_Report, document) if isinstance(document.content, dict) else _Report()
+        except InputError as error:
+            return Ending("failed", str(error))
+        if report.model_tokens is not None:
+            toolbox.spend_tokens(report.model_tokens)
+        status = report.status or status
+        final_text = final_text if report.final_text is None else report.final_text
+    if process.returncode:
+        return Ending("failed", f"the runtime exited with code {process.returncode}", final_text)
+    if status is None:
+        return Ending("failed", "the runtime printed no status", final_text)
+    return Ending(status, None, final_text)
+
+
+def _lines(process: subprocess.Popen[bytes], toolbox: Toolbox) -> Iterator[bytes]:
+    """The lines that may be reports. It waits for the exit and not for the pipe, which a stray child can hold open."""
+    assert process.stdout
+    pending, size = bytearray(), 0
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ)
+        while not toolbox.ending:
+            exited = process.poll() is not None
+            ready = selector.select(0 if exited else 0.05)
+            chunk = os.read(process.stdout.fileno(), MIB) if ready else b""
+            size += len(chunk)
+            pending += chunk
+            if ready and not chunk:
+                selector.unregister(process.stdout)
+            if b"\n" in chunk:
+                *lines, pending = pending.split(b"\n")
+                yield from (bytes(line) for line in lines if b"{" in line)
+            if exited and not chunk:
+                yield bytes(pending)
+                return
+            if size > MAX_OUTPUT_BYTES:
+                toolbox.end(Ending("failed", f"the runtime printed more than {MAX_OUTPUT_BYTES // MIB} MiB"))
+            if time.monotonic() >= toolbox.deadline:
+                toolbox.end(Ending("timeout", f"it passed its time limit of {toolbox.limits.ttl_minutes:g} minutes"))
