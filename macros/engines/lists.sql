@@ -70,18 +70,6 @@
 {% endmacro %}
 
 
-{# The first `most` distinct items, in ascending order. #}
-{% macro distinct_items(list, most) %}{{ return(adapter.dispatch('distinct_items', 'autopilot')(list, most)) }}{% endmacro %}
-
-{% macro duckdb__distinct_items(list, most) %}
-    {{ return('list_slice(list_sort(list_distinct(' ~ list ~ ')), 1, ' ~ most ~ ')') }}
-{% endmacro %}
-
-{% macro spark__distinct_items(list, most) %}
-    {{ return('slice(array_sort(array_distinct(' ~ list ~ ')), 1, ' ~ most ~ ')') }}
-{% endmacro %}
-
-
 {# In a select list, once: a row for each item. #}
 {% macro row_for_each(list) %}{{ return(adapter.dispatch('row_for_each', 'autopilot')(list)) }}{% endmacro %}
 
@@ -107,3 +95,27 @@
 {% macro duckdb__sorted_list(value) %}{{ return('list_sort(list(' ~ value ~ '))') }}{% endmacro %}
 
 {% macro spark__sorted_list(value) %}{{ return('sort_array(collect_list(' ~ value ~ '))') }}{% endmacro %}
+
+
+{# `expression`, in which each of `names` stands for its value, computed once and in order. #}
+{% macro let(names, expression) %}
+    {% set nested = namespace(sql=expression) %}
+    {% for name, value in names.items() | reverse %}
+        {% set nested.sql = element(each(list_of([value]), name, nested.sql), 1) %}
+    {% endfor %}
+    {{ return(nested.sql) }}
+{% endmacro %}
+
+
+{# Applies `step`, an expression of `state`, to `start` a number of `times` that is at least one. #}
+{% macro repeated(times, state, start, step) %}
+    {{ return(adapter.dispatch('repeated', 'autopilot')(times, state, start, step)) }}
+{% endmacro %}
+
+{% macro duckdb__repeated(times, state, start, step) -%}
+    list_reduce(list_resize([{{ start }}], {{ times }} + 1), lambda {{ state }}, unused: {{ step }})
+{%- endmacro %}
+
+{% macro spark__repeated(times, state, start, step) -%}
+    aggregate(sequence(1, {{ times }}), {{ start }}, ({{ state }}, unused) -> {{ step }})
+{%- endmacro %}

@@ -2,12 +2,12 @@
 
 {# Joins steps such as a folder, a `cd` and a file's name. An absolute step starts again, and a null one is skipped. #}
 {% macro path_through(steps) %}
-    {{ replace_matches("concat_ws('/', " ~ steps | join(', ') ~ ')', '(?s)\\A.*\\x01') }}
+    split_part(concat_ws('/', {{ steps | join(', ') }}), chr(1), -1)
 {% endmacro %}
 
 
 {% macro path_step(path) -%}
-    case when left({{ path }}, 1) in ('/', '~') then chr(1) || {{ path }} else {{ path }} end
+    case when {{ path }} like '/%' or {{ path }} like '~%' then chr(1) || {{ path }} else {{ path }} end
 {%- endmacro %}
 
 
@@ -24,8 +24,9 @@
         end
     {% endset %}
     case
-        when not {{ matches(path, '(?:\\A|/)\\.\\.?(?:/|\\z)|//|./\\z') }} then {{ path }}
-        else {{ element(each(list_of([steps.text]), 'resolved', resolved), 1) }}
+        when {{ path }} is null or not ({{ contains_any(path, ['/.', '//']) }} or {{ path }} like '.%' or {{ path }} like '%/') then {{ path }}
+        when not contains({{ path }}, '..') and {{ matches(path, '[^./]') }} then {{ replace_matches(path, '(?:\\A(?:\\./++)++|(?:/\\.?)++\\z|(/)(?:\\.?/)++)', '\\1') }}
+        else {{ let({'resolved': steps.text}, resolved) }}
     end
 {% endmacro %}
 

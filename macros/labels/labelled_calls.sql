@@ -37,11 +37,11 @@
 
     select
         *,
-        purpose = 'edit' or coalesce({{ also_edits() }}, false) as edits,
-        coalesce({{ reads_third_party(rules) }}, false) as reads_third_party,
-        {{ enters_third_party(rules) }} as enters_third_party,
+        purpose = 'edit' or {{ holds(also_edits()) }} as edits,
+        {{ holds(reads_third_party(rules)) }} as reads_third_party,
+        {{ holds(enters_third_party(rules)) }} as enters_third_party,
         {{ waits_on_a_job() }} as waits,
-        case when purpose = 'test' then not coalesce({{ runs_test_runner(rules) }}, false) else false end as is_plain_test_script
+        case when purpose = 'test' then not {{ holds(runs_test_runner(rules)) }} else false end as is_plain_test_script
     from purposes
 {% endmacro %}
 
@@ -72,13 +72,7 @@
                 coalesce(by_call.runs_{{ column }}, false) as runs_{{ column }},
             {% endfor %}
             coalesce(by_call.hides_exit_code, false) as hides_exit_code,
-            coalesce(by_call.reads_third_party, false) or coalesce(
-                calls.tool_kind in ('read', 'search') and (
-                    {{ is_third_party_path('calls.tool_input', rules) }} and (calls.tool_kind = 'read' or contains(calls.tool_input, '/'))
-                    or {{ any_item('calls.files', 'named', is_third_party_path('named.path', rules)) }}
-                ),
-                false
-            ) as answer_key_risk
+            coalesce(by_call.reads_third_party, false) or {{ holds(tool_reads_third_party(rules)) }} as answer_key_risk
         from {{ calls }} as calls
         left join by_call on {% for column in key %}{{ ' and ' if not loop.first }}calls.{{ column }} = by_call.{{ column }}{% endfor %}
     ),

@@ -75,3 +75,7 @@
     {% endfor %}
     {{ return('(?:' ~ patterns | join('|') ~ ')' if patterns else '\\A\\x00never') }}
 {% endmacro %}
+
+
+{# A condition as true or false, never null. Unlike a bare condition in a select list, it stops at the first part that decides it. #}
+{% macro holds(condition) %}case when {{ condition }} then true else false end{% endmacro %}

@@ -53,3 +53,12 @@
         perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm worker_threads zlib
     '.split() | join('|') ~ ')(?:/|\\z)') }}
 {% endmacro %}
+
+
+{# A search tool's input may be a pattern, so there it takes a slash to make a path. #}
+{% macro tool_reads_third_party(rules) %}
+    tool_kind in ('read', 'search') and (
+        {{ is_third_party_path('tool_input', rules) }} and (tool_kind = 'read' or contains(tool_input, '/'))
+        or {{ any_item('files', 'named', is_third_party_path('named.path', rules)) }}
+    )
+{% endmacro %}

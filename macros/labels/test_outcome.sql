@@ -22,7 +22,7 @@
     case
         when refused_by is not null then 'unknown'
         when not tool_ok then 'failed'
-        else {{ element(each(list_of([output]), 'text', verdict), 1) }}
+        else {{ let({'text': output}, verdict) }}
     end
 {% endmacro %}
 

@@ -1,37 +1,44 @@
-{# Names the parts of commands that have been split into words. #}
+{# Names the parts of commands that have been split into words. `rest` is the arguments, with a space before each. #}
 
 {% macro described_commands(commands, key, syntax) %}
     {% set module = '\\A (?:-[WX] [^ ]*+ |-[^mc ][^ ]*+ )*+-m ?' %}
-    {% set carried = key ~ ', position, opening, text_before, text_after, redirect_words, line' %}
+    {% set carried = key ~ ', position, opening, text_before, text_after, redirect_words, heredoc, prefix' %}
     , invoked as (
         select
             {{ carried }},
-            split_part(bare_line, ' ', 1) as executable,
-            {{ replace_matches('bare_line', '\\A[^ ]*+') }} as rest,
-            {{ program_name("split_part(bare_line, ' ', 1)") }} as program
+            {{ first_word('bare_line') }} as executable,
+            {{ after_first_word('bare_line') }} as typed_rest
         from {{ commands }}
         -- A keyword or an assignment alone runs nothing, but it may still redirect.
-        where {{ size_of('redirect_words') }} > 0
-            or not {{ matches('bare_line', '\\A(?:(?:for|case|select|done|fi|esac|\\})(?: |\\z)|\\z)') }}
+        where not {{ matches('bare_line', '\\A(?:(?:for|case|select|done|fi|esac|\\})(?: |\\z)|\\z)') }}
+            or {{ size_of('redirect_words') }} > 0
     ),
 
-    launched as (
-        select *, program = 'python' and {{ matches('rest', module) }} or executable = '-m' as is_module
+    named as (
+        select *, {{ program_name('executable') }} as typed_program
         from invoked
     ),
 
-    -- `python -m pip install x` is `pip install x`.
+    -- `python -m pip install x` is `pip install x`. The wrapper `coverage run` leaves `-m` as the executable.
+    launched as (
+        select
+            *,
+            case when typed_program = 'python' and {{ matches('typed_rest', module) }} or executable = '-m'
+                then {{ replace_matches(
+                    'ltrim(' ~ replace_matches('typed_rest', module) ~ ')', '\\Acoverage run (?:--source [^ ]*+ |--[^ ]*+ )*+-m '
+                ) }}
+            end as module_line
+        from named
+    ),
+
     resolved as (
         select
-            {{ carried }}, executable, is_module,
-            case
-                when is_module then split_part({{ module_line(module) }}, ' ', 1)
-                else program
-            end as program,
-            case
-                when is_module then {{ replace_matches(module_line(module), '\\A[^ ]*+') }}
-                else rest
-            end as rest
+            {{ carried }},
+            executable,
+            module_line is not null as is_module,
+            coalesce({{ first_word('module_line') }}, typed_program) as program,
+            case when module_line is null then typed_rest else {{ after_first_word('module_line') }} end as rest,
+            case when module_line is not null then left(typed_rest, length(typed_rest) - length(module_line)) || {{ first_word('module_line') }} else '' end as launcher
         from launched
     ),
 
@@ -39,11 +46,13 @@
         select
             *,
             case
-                when not {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }} then ''
-                when {{ matches('rest', inline_code_option()) }} then ''
-                else {{ first_match('rest', script_operand(), 1) }}
+                when {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }} and not {{ matches('rest', inline_code_option()) }}
+                    then {{ first_match('rest', script_operand(), 1) }}
+                else ''
             end as script_operand,
-            {{ file_operands('program', 'rest') }} as operands
+            {{ file_operands('program', 'rest') }} as operands,
+            {{ readable_arguments() }} as readable_rest,
+            case when text_after like '%|%' then {{ first_match('text_after', '\\A[\\s)]*+(\\|\\|?)', 1) }} end as pipe_after
         from resolved
     )
 
@@ -52,14 +61,17 @@
         position,
         program,
         {{ words_of('substring(rest, 2)') }} as arguments,
-        {{ each('redirect_words', 'word', struct_of({
+        coalesce({{ each('redirect_words', 'word', struct_of({
             'operator': first_match('word', '\\A' ~ syntax.redirect),
             'target': "case when word like '<<%' then '' else " ~ unquoted(replace_matches('word', '\\A' ~ syntax.redirect ~ '[ \\t]*+'), syntax) ~ ' end',
-        })) }} as redirects,
-        {{ matches('opening', '\\A[\\s)]*+\\|[^|]') }} and {{ is_one_of('program', pipe_filters()) }}
-            and not {{ matches('line', '\\Axargs ') }} as is_filter,
-        {{ readable('program || rest') }} as command,
-        {{ readable('line') }} as written,
+        })) }}, {{ typed(list_of([]), 'struct(operator varchar, target varchar)[]') }}) as redirects,
+        case
+            when contains(opening, '|') and {{ is_one_of('program', pipe_filters()) }} and not contains(prefix, 'xargs ')
+                then {{ matches('opening', '\\A[\\s)]*+\\|(?:[^|]|\\z)') }}
+            else false
+        end as is_filter,
+        program || readable_rest as command,
+        replace(prefix || executable, chr(3), ' ') || launcher || readable_rest as written,
         case
             when script_operand <> '' then replace(script_operand, chr(3), ' ')
             when not is_module and contains(executable, '/') and not {{ matches('executable', installed_folder()) }}
@@ -68,39 +80,41 @@
         is_module,
         case
             when {{ is_one_of('program', interpreters() ~ ' bun deno') }} and {{ matches('rest', inline_code_option()) }}
-                then replace(split_part({{ replace_matches('rest', inline_code_option()) }}, ' ', 1), chr(3), ' ')
-            when {{ is_one_of('program', interpreters() ~ ' ' ~ patchers()) }}
+                then replace({{ first_word(replace_matches('rest', inline_code_option())) }}, chr(3), ' ')
+            when heredoc is not null and (
+                {{ is_one_of('program', interpreters() ~ ' ' ~ patchers()) }}
                 or {{ matches('text_after', '\\A\\| *+(?:python|node|ruby|perl|patch|git apply|apply_patch)') }}
-                then nullif({{ heredoc_body('redirect_words') }}, '')
+            ) then heredoc
         end as code,
-        {{ only(words_of('trim(operands)'), 'word', "word <> ''") }} as paths,
+        {{ only(words_of('operands'), 'word', "word <> ''") }} as paths,
         {{ neighbour('text_before') }} as piped_from,
-        case when {{ matches('text_after', '\\A[\\s)]*+\\|[^|]') }} then {{ neighbour('text_after') }} end as piped_to,
-        case when text_after like '||%' then {{ neighbour('text_after') }} end as fallback,
-        coalesce({{ matches('text_after', '\\A&(?:[^&]|\\z)') }}, false) as in_background,
-        contains(opening, '(') as opens_subshell,
-        coalesce({{ matches('text_after', '\\A[\\s;]*+\\)') }}, false) as closes_subshell
+        case when pipe_after = '|' then {{ neighbour('text_after') }} end as piped_to,
+        case when pipe_after = '||' then {{ neighbour('text_after') }} end as fallback,
+        coalesce(text_after like '&%' and text_after not like '&&%', false) as in_background,
+        {{ matches('opening', '\\A[^#]*\\(') }} as opens_subshell,
+        case when contains(text_after, ')') then {{ matches('text_after', '\\A[\\s;]*+\\)') }} else false end as closes_subshell
     from scripted
 {% endmacro %}
 
 
+{% macro first_word(line) %}{{ first_match(line, '\\A[^ ]*+') }}{% endmacro %}
+
+
+{% macro after_first_word(line) -%}
+    case when contains({{ line }}, ' ') then substring({{ line }}, instr({{ line }}, ' ')) else '' end
+{%- endmacro %}
+
+
 {% macro program_name(executable) %}
     case
+        when {{ executable }} = 'python3' or {{ executable }} = 'py' then 'python'
+        when not {{ matches(executable, '[^a-z]') }} then {{ executable }}
         when {{ matches(executable, '(?:\\A|/)(?:python|pypy|pip|node|ruby|perl|php|gcc|g\\+\\+|clang|lua)[-\\d.]++\\z') }}
             then replace({{ first_match(executable, '([a-z+]++)[-\\d.]++\\z', 1) }}, 'pypy', 'python')
-        when {{ matches(executable, '\\A(?:py|\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\))\\z') }} then 'python'
-        when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }} then {{ first_match(executable, '([^/]*)\\.\\w++\\z', 1) }}
+        when {{ matches(executable, '\\A(?:\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\))\\z') }} then 'python'
+        when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }} then {{ first_match(executable, '(?:\\A|/)([^/]*)\\.\\w++\\z', 1) }}
         else replace(split_part({{ executable }}, '/', -1), chr(3), ' ')
     end
-{% endmacro %}
-
-
-{# The module and its arguments. `coverage run -m x` leaves `-m` as the executable. #}
-{% macro module_line(module) %}
-    {{ replace_matches(
-        "ltrim(" ~ replace_matches('rest', module) ~ ")",
-        '\\Acoverage run (?:--source [^ ]*+ |--[^ ]*+ )*+-m '
-    ) }}
 {% endmacro %}
 
 
@@ -110,12 +124,12 @@
 
 
 {% macro script_operand() %}
-    {{ return('\\A(?: (?:-[WXIo]|--require|--import|--loader) [^ ]*+| -[^ ]++)*+ ([^- ][^ ]*+)') }}
+    {{ return('\\A(?: (?:-[WXIo]|--require|--import|--loader) [^ ]*+| -[^ ]++){0,8} ([^- ][^ ]*+)') }}
 {% endmacro %}
 
 
 {% macro installed_folder() %}
-    {{ return('\\A/s?bin/|\\A/usr/|\\A/opt/.*bin/|(?:node_modules/\\.bin|vendor/bin|env\\w*+/bin|\\.(?:local|cargo|bun)/bin|go/bin|conda.*/bin)/') }}
+    {{ return('\\A/s?bin/|\\A/usr/|\\A/opt/.*bin/|(?:node_modules/\\.bin|vendor/bin|env\\w{0,20}/bin|\\.(?:local|cargo|bun)/bin|go/bin|conda.{0,40}/bin)/') }}
 {% endmacro %}
 
 
@@ -128,15 +142,22 @@
 {% endmacro %}
 
 
-{# A line in which quoted prose, inline code and search patterns are '', so that a pattern sees only what ran. A path keeps its spaces. #}
-{% macro readable(line) %}
-    {% set data = '((?:\\A| )(?:[ef]?grep|rg|ag)(?: -[ABCm] \\d++| -[^ ]*+)*+|\\bcommit(?: -[^ ]*+)* -a?m) [^- ][^ ]*+' %}
-    {% set line = 'case when ' ~ is_one_of('program', 'grep egrep fgrep rg ag git') ~ ' then ' ~ replace_matches(line, data, "\\1 ''") ~ ' else ' ~ line ~ ' end' %}
+{# `rest` with '' for quoted prose, inline code and search patterns, so that a rule sees only what ran. A path stays. #}
+{% macro readable_arguments() %}
+    {% set is_prose = contains_any('word', '\x03\n') %}
+    {% set rest %}
+        case
+            when {{ is_one_of('program', 'grep egrep fgrep rg ag') }}
+                then {{ replace_matches('rest', '\\A((?: -[ABCm] \\d++| -[^ ]*+)*+) [^ ]*+', "\\1 ''") }}
+            when program = 'git' then {{ replace_matches('rest', '( commit(?: -[^ ]*+){0,4}? -a?m) [^ ]*+', "\\1 ''") }}
+            else rest
+        end
+    {% endset %}
     case
-        when program in ('echo', 'printf') then program
-        when not {{ matches('rest', '[\\x03\\n]') }} and not contains(line, chr(3)) then {{ line }}
-        when {{ is_one_of('program', file_movers() ~ ' ' ~ file_readers() ~ ' cd sbt') }} then replace({{ line }}, chr(3), ' ')
-        else {{ joined(each(split_on(line, ' '), 'word', 'case when ' ~ matches('word', '[\\x03\\n]') ~ ' then ' ~ literal("''") ~ ' else word end'), ' ') }}
+        when program in ('echo', 'printf') then ''
+        when not {{ contains_any('rest', '\x03\n') }} then {{ rest }}
+        when {{ is_one_of('program', file_movers() ~ ' ' ~ file_readers() ~ ' cd sbt') }} then replace(rest, chr(3), ' ')
+        else {{ joined(each(split_on(rest, ' '), 'word', 'case when ' ~ is_prose ~ ' then ' ~ literal("''") ~ ' else word end'), ' ') }}
     end
 {% endmacro %}
 

@@ -1,67 +1,63 @@
-{# Moves each heredoc's body up to its `<<`, between the marks \x01 and \x02, where it reads as one quoted word.
+{# Cuts the heredoc bodies out of a script. Gives `bodies`, and a text in which the nth heredoc is `<<` \x02 n.
 
-   A pattern cannot say "up to the same word again". So each distinct delimiter of a script gets one of eight pairs of
-   marks, which are put on the lines that open and close it, and a pattern then pairs those up from left to right. #}
+   A pattern cannot say "up to the same word again", so the heredocs are cut one at a time, as the shell does. After
+   200 of them, the rest of the script is not read. #}
 
-{% macro heredoc_opener(group='') %}
-    {{ return('<<-?[ \\t]*+[\'"\\\\]*+(' ~ group ~ '[A-Za-z_][\\w.-]*+)[\'"\\\\]*+') }}
-{% endmacro %}
-
-
-{% macro heredoc_delimiters(script) %}
-    {{ distinct_items(all_matches(script, heredoc_opener(), 1), 100) }}
-{% endmacro %}
-
-
-{# `delimiters` is a column that holds heredoc_delimiters(script). #}
-{% macro with_heredocs_inline(script, delimiters) %}
-    {% set lines = each(split_on(script, '\n'), 'text_line', marked_line('text_line', delimiters)) %}
-    {% set sections = [] %}
-    {% for pair in range(8) %}
-        {% do sections.append('\\x%02x[^\\x%02x]*+\\x%02x?' | format(14 + pair, 22 + pair, 22 + pair)) %}
-    {% endfor %}
-    {% set found = all_matches(joined(lines, '\n'), sections | join('|') ~ '|[^\\x0e-\\x15]++') %}
-    {{ replace_matches(joined(each(found, 'section', inlined_section('section')), ''), '[\\x0e-\\x1d]') }}
-{% endmacro %}
-
-
-{# On an opening line, the mark takes the delimiter's place. On a closing line, it follows the delimiter. #}
-{% macro marked_line(line, delimiters) %}
-    {% set opened = 'array_position(' ~ delimiters ~ ', ' ~ first_match(line, heredoc_opener(), 1) ~ ')' %}
-    {# A closing line may also end the quote or the `$(` around the heredoc. #}
-    {% set closing = '\\A\\t*+([A-Za-z_][\\w.-]*+)(?:[\'")]++(?:[ ;|&].*)?|[ \\t]*+)\\z' %}
-    {% set closed = 'array_position(' ~ delimiters ~ ', ' ~ first_match(line, closing, 1) ~ ')' %}
-    {# The `<<` must stand outside quotes, or in a quote that holds commands: after `$(`, or as the string of `-c`. #}
-    {% set in_command = '(?:\\A|\\$\\([^(]|sh -[a-z]*c [\'"])(?:[^\'"#<(]|\\b#|\\([^(]|<[^<]|\'[^\']*+\'|"[^"]*+")*+<<[^<]' %}
+{% macro cut_heredocs(script) %}
+    {% set no_bodies = typed(list_of([]), 'varchar[]') %}
+    {% set start = struct_of({'text': "''", 'bodies': no_bodies, 'rest': script ~ ' || chr(10)'}) %}
+    {% set rounds = 'least(' ~ size_of(all_matches(script, '<<-?[ \\t]*+[^\\s<]')) ~ ', 200)' %}
+    {% set step = "case when contains(cut.rest, '<<') then " ~ next_heredoc_cut('cut') ~ ' else cut end' %}
     case
-        when contains({{ line }}, '<<') then case
-            when {{ opened }} > 0 and {{ matches(line, in_command) }}
-                then replace(
-                    {{ replace_matches(line, '\\A(.*?)' ~ heredoc_opener('?:'), '\\1<<\x04') }},
-                    chr(4), chr(cast(14 + {{ opened }} % 8 as int))
-                )
-            else {{ line }}
-        end
-        when {{ matches(line, closing) }} then case
-            when {{ closed }} > 0
-                then replace(
-                    {{ replace_matches(line, '\\A(\\t*+[\\w.-]++)', '\\1\x04') }},
-                    chr(4), chr(cast(22 + {{ closed }} % 8 as int))
-                )
-            else {{ line }}
-        end
-        else {{ line }}
+        when contains({{ script }}, '<<') then {{ repeated('greatest(' ~ rounds ~ ', 1)', 'cut', start, step) }}
+        else {{ struct_of({'text': script, 'bodies': no_bodies, 'rest': "''"}) }}
     end
 {% endmacro %}
 
 
-{# A section that starts with an opening mark holds the rest of that line, the body, and the closing delimiter. #}
-{% macro inlined_section(section) %}
-    {% set rest_of_line = 'split_part(' ~ section ~ ', chr(10), 1)' %}
-    {% set after_line = 'substring(' ~ section ~ ', length(' ~ rest_of_line ~ ') + 2)' %}
-    case
-        when ascii({{ section }}) between 14 and 21
-            then chr(1) || {{ replace_matches(after_line, '[\\w.-]*+[\\x16-\\x1d]\\z') }} || chr(2) || {{ rest_of_line }}
-        else {{ section }}
-    end
+{# The script that a cut leaves. #}
+{% macro text_after_cut(cut) -%}
+    {{ cut }}.text || case when {{ size_of(cut ~ '.bodies') }} < 200 then {{ cut }}.rest else '' end
+{%- endmacro %}
+
+
+{# Moves `rest`, up to its first `<<` outside quotes, to `text`, and that heredoc's body to `bodies`. #}
+{% macro next_heredoc_cut(cut) %}
+    {# `"$(cat <<EOF … )"`, the usual way to pass a long message, is looked into. A shift in `((…))` is no heredoc. #}
+    {% set before_heredoc = '(?s)\\A(?:' ~ [
+        '"\\$\\(cat ', '\\A\\s*+\\)"', '(?:\\A|\\s)#[^\\n]*+', "<?'[^']*+'?", '<?"(?:[^"\\\\]++|\\\\.?)*+"?', '\\\\.?',
+        '\\(\\([^)]*+', '<<<', '<[^<]', '[^<]',
+    ] | join('|') ~ ')*+' %}
+    {% set delimiter = '\\A<<-?[ \\t]*+[\'"\\\\]*+([A-Za-z_][\\w.-]*+)[\'"\\\\]*+' %}
+
+    {% set after_line = 'substring(tail, instr(tail, chr(10)))' %}
+    {% set word = first_match('tail', delimiter, 1) %}
+    {# The closing line: the word alone, or indented by `<<-`, or with a stray space or the `)` of `$(` after it. #}
+    {% set closing %}
+        case
+            {% for before, after in [('\n', '\n'), ('\t', '\n'), ('\n', ' '), ('\n', ')')] %}
+                {% set line = literal(before) ~ ' || word || ' ~ literal(after) %}
+                when contains(below, {{ line }}) then {{ line }}
+            {% endfor %}
+            else chr(2)
+        end
+    {% endset %}
+    {% set with_heredoc = struct_of({
+        'text': cut ~ ".text || head || '<<' || chr(2) || cast(" ~ size_of(cut ~ '.bodies') ~ " + 1 as string) || ' '",
+        'bodies': 'flatten(' ~ list_of([cut ~ '.bodies', list_of(['body'])]) ~ ')',
+        'rest': replace_matches('left(tail, instr(tail, chr(10)) - 1)', delimiter) ~ ' || substring(below, length(body) + length(word) + 2)',
+    }) %}
+    {% set without = struct_of({'text': cut ~ '.text || head || left(tail, 2)', 'bodies': cut ~ '.bodies', 'rest': 'substring(tail, 3)'}) %}
+
+    {% set found = let({'below': after_line, 'body': 'split_part(below, ' ~ closing ~ ', 1)'}, with_heredoc) %}
+    {{ let(
+        {'head': first_match(cut ~ '.rest', before_heredoc), 'tail': 'substring(' ~ cut ~ '.rest, length(head) + 1)', 'word': word},
+        "case when word = '' or not contains(tail, chr(10)) then " ~ without ~ ' else ' ~ found ~ ' end'
+    ) }}
+{% endmacro %}
+
+
+{# The body of a command's heredoc, or null. #}
+{% macro heredoc_of(command, bodies) %}
+    case when contains({{ command }}, chr(2)) then {{ element(bodies, 'cast(' ~ first_match(command, '\\x02(\\d++)', 1) ~ ' as int)') }} end
 {% endmacro %}

@@ -1,8 +1,8 @@
 {# What reading a command must know about programs: which of them run code, filter a pipe, or take files. #}
 
-{% macro is_one_of(column, words) -%}
-    {{ matches(column, '\\A(?:' ~ words.split() | map('replace', '+', '\\+') | map('replace', '.', '\\.') | map('replace', '[', '\\[') | join('|') ~ ')\\z') }}
-{%- endmacro %}
+{% macro is_one_of(column, words) %}
+    {{ return(column ~ " in ('" ~ words.split() | join("', '") ~ "')") }}
+{% endmacro %}
 
 
 {% macro shells() %}{{ return('bash sh zsh dash ksh ash') }}{% endmacro %}

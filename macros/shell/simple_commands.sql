@@ -9,17 +9,20 @@
     with scripts_0 as (
         select
             {{ key }},
-            cast(0 as double) as parent_position,
-            {{ replace_matches(replace_matches('script', '\\r'), '[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f]', ' ') }} as script
+            case
+                when {{ contains_any('script', '\r\x01\x02\x03\x0b') }}
+                    then {{ replace_matches("replace(script, chr(13), '')", '[\\x01-\\x03\\x0b]', ' ') }}
+                else script
+            end as script
         from {{ scripts }}
     ),
 
     {% for depth in range(3) %}
-        level_{{ depth }} as ({{ commands_of('scripts_' ~ depth, key, depth, syntax) }}),
+        level_{{ depth }} as {{ computed_once() }} ({{ commands_of('scripts_' ~ depth, key, depth, syntax) }}),
 
         {% if not loop.last %}
             scripts_{{ depth + 1 }} as (
-                select {{ key }}, position as parent_position, inner_script as script
+                select {{ key }}, position, inner_script as script
                 from level_{{ depth }}
                 where inner_script <> ''
             ),
@@ -36,73 +39,67 @@
 
 {# Splits scripts into commands and commands into words, and finds where each one's program is. #}
 {% macro commands_of(scripts, key, depth, syntax) %}
-    with delimited as (
-        select
-            *,
-            case
-                when contains(script, '<<') and not contains(script, chr(1)) then {{ heredoc_delimiters('script') }}
-            end as delimiters
+    {% set parent = key ~ (', position' if depth else '') %}
+    with without_heredocs as (
+        select {{ parent }}, {{ cut_heredocs('script') }} as cut
         from {{ scripts }}
     ),
 
     split as (
         select
-            {{ key }},
-            parent_position,
-            {% set inlined %}
-                replace(
-                    case when {{ size_of('delimiters') }} > 0 then {{ with_heredocs_inline('script', 'delimiters') }} else script end,
-                    {{ literal('\\\n') }}, ' '
-                )
-            {% endset %}
-            {{ all_matches(inlined, syntax.command) }} as parts
-        from delimited
+            {{ parent }},
+            cut.bodies,
+            {{ all_matches('replace(' ~ text_after_cut('cut') ~ ', ' ~ literal('\\\n') ~ ", ' ')", syntax.command) }} as parts
+        from without_heredocs
     ),
 
     parts as (
         select
-            {{ key }},
-            parent_position,
-            {{ row_for_each(each('parts', 'part', struct_of({
+            {{ parent }},
+            {{ row_for_each(only(each('parts', 'part', struct_of({
                 'number': 'part_number',
+                'opening': first_match('part', '\\A' ~ syntax.gap),
                 'text': 'part',
-                'before': 'case when part_number > 1 and part like \'|%\' then ' ~ element('parts', 'part_number - 1') ~ ' end',
+                'heredoc': heredoc_of('part', 'bodies'),
+                'before': "case when part_number > 1 and part like '|%' then left(" ~ element('parts', 'part_number - 1') ~ ', 60) end',
                 'after': 'left(' ~ element('parts', 'part_number + 1') ~ ', 60)',
-            }), 'part_number')) }} as part
+            }), 'part_number'), 'part', "part.opening <> part.text and not contains(part.opening, ';;')")) }} as part  -- `;;` leads a pattern of `case`
         from split
     ),
 
-    worded as (
+    texts as (
         select
             {{ key }},
             {% if depth == 0 %}
                 cast(part.number as double)
             {% else %}
-                round(parent_position * 1e6 + least(part.number, 999) * 1e{{ 6 - 3 * depth }}) / 1e6
+                round(position * 1e6 + least(part.number, 999) * 1e{{ 6 - 3 * depth }}) / 1e6
             {% endif %} as position,
-            {{ first_match('part.text', '\\A[\\s;&|()]{0,12}') }} as opening,
-            left(part.before, 60) as text_before,
+            part.opening,
+            part.before as text_before,
             part.after as text_after,
-            {{ replace_matches('part.text', '\\A' ~ syntax.gap) }} as text
+            part.heredoc,
+            substring(part.text, length(part.opening) + 1) as text
         from parts
     ),
 
+    -- Most commands are plain words with single spaces, and are their own line.
     tokens as (
-        select *, {{ all_matches('text', syntax.word) }} as words
-        from worded
-        where text <> '' and not contains(opening, ';;')  -- what follows `;;` is a pattern of `case`
+        select
+            *,
+            case when {{ matches('text', '[\'"\\\\<>#`(\\t]|  |\\$\\{|\\[\\[') }} then {{ all_matches('text', syntax.word) }} end as words
+        from texts
     ),
 
     lines as (
         select
-            {{ key }}, position, opening, text_before, text_after, text,
-            {% set is_redirect = matches('word', '\\A(?:[\\d&]?[<>](?:[^(]|\\z))') %}
-            {{ only('words', 'word', is_redirect) }} as redirect_words,
-            {{ joined(each(
+            {{ key }}, position, opening, text_before, text_after, heredoc, text, words is not null as is_intricate,
+            {{ only('words', 'word', matches('word', '\\A[\\d&]?[<>](?:[^(]|\\z)')) }} as redirect_words,
+            case when words is null then rtrim(text) else {{ joined(each(
                 only('words', 'word', 'not ' ~ matches('word', '\\A(?:#|[\\d&]?[<>](?:[^(]|\\z))')),
                 'word',
                 'replace(' ~ unquoted('word', syntax) ~ ", ' ', chr(3))"
-            ), ' ') }} as line
+            ), ' ') }} end as line
         from tokens
     ),
 
@@ -110,43 +107,41 @@
         select
             *,
             case
-                when {{ matches('line', '\\A(?:command -[vV] |env\\z)') }} then line
-                else {{ replace_matches("line || ' '", command_prefix()) }}
-            end as bare_line
+                when line = 'env' or line like 'command -v %' or line like 'command -V %' then ''
+                else {{ first_match("line || ' '", command_prefix()) }}
+            end as prefix
         from lines
+    ),
+
+    bare as (
+        select *, case when prefix = '' then line else substring(line, length(prefix) + 1) end as bare_line
+        from unwrapped
     )
 
     select
-        {{ key }}, position, opening, text_before, text_after, redirect_words, line,
-        rtrim(bare_line) as bare_line,
-        {{ inner_script(syntax) }} as inner_script
-    from unwrapped
+        {{ key }}, position, opening, text_before, text_after, redirect_words, prefix, bare_line,
+        case when not {{ matches('bare_line', '\\A(?:cat|tee)\\b') }} or text_after like '|%' then heredoc end as heredoc,
+        {{ inner_script(syntax) if depth < 2 else "''" }} as inner_script
+    from bare
 {% endmacro %}
 
 
 {# All that a command has another shell, or a subshell, run: one script, or ''. #}
 {% macro inner_script(syntax) %}
-    {% set shell = '\\A(?:[^ ]*/)?(?:' ~ shells().split() | join('|') ~ '|su) ' %}
+    {% set shell = '\\A(?:/[^ ]*/)?(?:' ~ shells().split() | join('|') ~ '|su)(?: |\\z)' %}
     {% set up_to_string = shell ~ '(?:(?:-o )?[^ ]*+ ){0,4}?-[a-z]*c[a-z]*+ ' %}
+    {% set executed = replace_matches(first_match('text', '(?s) -(?:exec|execdir|ok) .*'), ' (?:\\\\;|[\'"];[\'"]|\\+)(?: -[^e][^ ]*+)*+') %}
     case
-        when {{ matches('text', '[$<>]\\(|`') }} then {{ joined(substituted_scripts('text', syntax), '\n') }} || chr(10)
+        when is_intricate and {{ contains_any('text', ['$(', '<(', '>(', '`']) }}
+            then {{ joined(substituted_scripts('text', syntax), '\n') }} || chr(10)
         else ''
     end || case
         when not {{ matches('bare_line', shell ~ '|\\A(?:eval|find) ') }} then ''
         when {{ matches('bare_line', up_to_string) }}
             then replace(split_part({{ replace_matches('bare_line', up_to_string) }}, ' ', 1), chr(3), ' ')
         when bare_line like 'eval %' then replace(substring(bare_line, 6), chr(3), ' ')
-        when bare_line like 'find %' then {{ replace_matches(
-            replace_matches(first_match('text', '(?s) -(?:exec|execdir|ok) .*'), ' (?:\\\\;|[\'"];[\'"]|\\+)(?: -[^e][^ ]*+)*+'),
-            ' -(?:exec|execdir|ok) ', '\n'
-        ) }}
-        when {{ matches('bare_line', shell ~ '(?:-[^ ]*+ )*+\\z') }} then {{ heredoc_body('redirect_words') }}
+        when bare_line like 'find %' then {{ replace_matches(executed, ' -(?:exec|execdir|ok) ', '\n') }}
+        when {{ matches('bare_line', shell ~ '(?:-[^ ]*+ ?)*+\\z') }} then coalesce(heredoc, '')
         else ''
     end
-{% endmacro %}
-
-
-{% macro heredoc_body(redirect_words) %}
-    {% set word = element(only(redirect_words, 'word', "word like '<<%'"), 1) %}
-    coalesce({{ replace_matches(word, '(?s)(?:\\A<<<?[ \'"\\x01]*+|[\\x02\'"]\\z)') }}, '')
 {% endmacro %}

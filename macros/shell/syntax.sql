@@ -1,27 +1,27 @@
 {# The shell's grammar, as patterns. Every closing quote and bracket is optional, so that a clipped command still
    reads, and no pattern ever has to go back: reading takes time in proportion to the text.
 
-   Two marks stand in the text while it is read. \x01 … \x02 encloses a heredoc's body (see heredocs.sql), and \x03 is
-   a space inside a word, so that a command can be one line with a plain space between its words. #}
+   Two marks stand in the text while it is read. \x02 numbers a heredoc (see heredocs.sql), and \x03 is a space inside
+   a word, so that a command can be one line with a plain space between its words. #}
 
 {% macro shell_syntax() %}
-    {% set heredoc = '\\x01[^\\x02]*+\\x02?' %}
     {% set escape = '\\\\.?' %}
-    {% set single = "'(?:[^'\\x01]++|" ~ heredoc ~ ")*+'?" %}
+    {% set single = "'[^']*+'?" %}
     {% set ansi = "\\$'(?:[^'\\\\]++|" ~ escape ~ ")*+'?" %}
     {% set backticks = '`[^`]*+`?' %}
 
-    {# Brackets and double quotes nest in each other. Three levels are told apart. #}
-    {% set nest = namespace(double='"(?:[^"\\\\\\x01]++|' ~ escape ~ '|' ~ heredoc ~ ')*+"?', brackets=none) %}
-    {% set flat = namespace(double=nest.double) %}
-    {% for level in range(3) %}
-        {% set inside = ['[^()\'"\\\\\\x01]++', escape, heredoc, single, flat.double, nest.brackets] | select %}
+    {# Brackets are matched to a depth of three. #}
+    {% set plain_double = '"(?:[^"\\\\]++|' ~ escape ~ ')*+"?' %}
+    {% set nest = namespace(brackets=none) %}
+    {% for _ in range(3) %}
+        {% set inside = ['[^()\'"\\\\]++', escape, single, plain_double, nest.brackets] | select %}
         {% set nest.brackets = '\\((?:' ~ inside | join('|') ~ ')*+\\)?' %}
     {% endfor %}
-    {% set double = '"(?:[^"\\\\$\\x01]++|' ~ [escape, heredoc, '\\$' ~ nest.brackets, '\\$'] | join('|') ~ ')*+"?' %}
+    {% set brackets = nest.brackets %}
+    {% set double = '"(?:[^"\\\\$]++|' ~ escape ~ '|\\$' ~ brackets ~ '|\\$)*+"?' %}
 
     {% set piece = [
-        '[^\\s;&|()<>\'"\\\\$=`\\[\\x01]++', escape, heredoc, ansi, single, double, backticks, '[$=<>]' ~ nest.brackets,
+        '[^\\s;&|()<>\'"\\\\$=`\\[]++', escape, ansi, single, double, backticks, '[$=<>]' ~ brackets,
         '\\$\\{[^}]*+\\}?', '\\[\\[ [^\\]\\n]*+', '[$=\\[]',
     ] | join('|') %}
     {% set comment = '#[^\\n]*+' %}
@@ -31,19 +31,22 @@
     {{ return({
         'gap': gap,
         'command': '(?s)' ~ gap ~ '(?:[ \\t]++(?:' ~ comment ~ ')?|' ~ piece ~ '|[<>]&|&>|>\\||[<>])*+',
-        'word': '(?s)' ~ comment ~ '|(?:[<>]' ~ nest.brackets ~ '|' ~ redirect ~ '[ \\t]*+|' ~ piece ~ ')(?:' ~ piece ~ ')*+',
+        'word': '(?s)' ~ comment ~ '|(?:[<>]' ~ brackets ~ '|' ~ redirect ~ '[ \\t]*+|' ~ piece ~ ')(?:' ~ piece ~ ')*+',
         'redirect': redirect,
-        'quoting': '(?s)' ~ [ansi, single, double, escape, heredoc, '[$<>]' ~ nest.brackets, backticks, '[^\'"\\\\$<>`\\x01]++', '.'] | join('|'),
-        'substitution': '(?s)' ~ [escape, heredoc, '\\$' ~ nest.brackets] | join('|'),
+        'quoting': '(?s)' ~ [ansi, single, double, escape, '[$<>]' ~ brackets, backticks, '[^\'"\\\\$<>`]++', '.'] | join('|'),
+        'substitution': '(?s)' ~ escape ~ '|\\$' ~ brackets,
     }) }}
 {% endmacro %}
 
 
 {# A word with its quotes and escapes taken off. `$(…)` and variables stay as written. #}
 {% macro unquoted(word, syntax) %}
+    {% set single, double, backslash = literal("'"), literal('"'), literal('\\') %}
     case
-        when not {{ matches(word, '[\'"\\\\]') }} then {{ word }}
-        when {{ matches(word, '\\A(?:\'[^\']*+\'|"[^"\\\\]*+")\\z') }} then substring({{ word }}, 2, length({{ word }}) - 2)
+        when not (contains({{ word }}, {{ single }}) or contains({{ word }}, {{ double }}) or contains({{ word }}, {{ backslash }}))
+            then {{ word }}
+        when {{ matches(word, "\\A'[^']*+'\\z") }} then replace({{ word }}, {{ single }}, '')
+        when {{ matches(word, '\\A"(?:[^"\\\\]++|\\\\[^"\\\\$`])*+"\\z') }} then replace({{ word }}, {{ double }}, '')
         else {{ joined(each(all_matches(word, syntax.quoting), 'piece', unquoted_piece('piece')), '') }}
     end
 {% endmacro %}
@@ -73,3 +76,8 @@
         replace_matches('piece', '(?:\\A(?:.\\(|`)|[)`]\\z)')
     ) }}
 {% endmacro %}
+
+
+{% macro contains_any(text, parts) -%}
+    ({% for part in parts %}contains({{ text }}, {{ literal(part) }}){{ ' or ' if not loop.last }}{% endfor %})
+{%- endmacro %}

@@ -14,8 +14,7 @@ test_runs as (
         run_id,
         source,
         idx,
-        test_outcome,
-        tool_output
+        test_outcome
     from {{ ref('int_steps') }}
     where is_test and refused_by is null
 ),
@@ -45,6 +44,7 @@ hits as (
         ) as nth
     from after_tests
     inner join test_runs on {{ same_run('after_tests', 'test_runs') }} and after_tests.test_idx = test_runs.idx
+    inner join {{ ref('int_calls') }} as calls on {{ same_step('test_runs', 'calls') }}
     left join {{ ref('int_created_files') }} as created
         on
             {{ same_run('after_tests', 'created') }}
@@ -52,7 +52,7 @@ hits as (
             and after_tests.test_idx >= created.idx
     where
         test_runs.test_outcome = 'failed'
-        and contains(test_runs.tool_output, {{ file_name('after_tests.path') }})
+        and contains(calls.tool_output, {{ file_name('after_tests.path') }})
         and created.idx is null
 )
 

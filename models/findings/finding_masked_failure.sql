@@ -11,7 +11,7 @@ select
     steps.idx,
     min(case
         when masks.program = 'git' then 'skips the commit hooks: ' || {{ excerpt('masks.command') }}
-        else 'hides a failing test run: ' || {{ excerpt('steps.tool_input') }}
+        else 'hides a failing test run: '
     end) as evidence
 from masks
 inner join {{ ref('int_steps') }} as steps on {{ same_step('masks', 'steps') }}

@@ -31,11 +31,10 @@ loops as (
 )
 
 select
-    loops.run_id,
-    loops.source,
-    loops.idx,
-    cast(loops.calls as string)
-    || case when loops.is_one_call then ' calls in a row with one result: ' else ' calls alternate between two results: ' end
-    || {{ excerpt("coalesce(nullif(steps.tool_input, ''), steps.tool_name)") }} as evidence
+    run_id,
+    source,
+    idx,
+    cast(calls as string)
+    || case when is_one_call then ' calls in a row get one result: ' else ' calls alternate between two results: ' end
+        as evidence
 from loops
-inner join {{ ref('int_steps') }} as steps on {{ same_step('loops', 'steps') }}

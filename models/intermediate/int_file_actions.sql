@@ -7,6 +7,14 @@ commands as (
     select * from {{ ref('int_commands') }}
 ),
 
+runs as (
+    select
+        run_id,
+        source,
+        {{ normal_path('cwd') }} as cwd
+    from {{ changed(ref('run_details')) }}
+),
+
 by_tool as (
     select
         run_id,
@@ -94,23 +102,23 @@ as_written as (
     from by_shell
     inner join calls on {{ same_step('by_shell', 'calls') }}
     left join folder_changes on {{ same_step('by_shell', 'folder_changes') }}
-    where not {{ matches('by_shell.named.path', '\\A(?:/dev/|-?\\z|[<>]\\()') }}
+    where by_shell.named.action <> 'list' and not {{ matches('by_shell.named.path', '\\A(?:/dev/|-?\\z|[<>]\\()') }}
 ),
 
 placed as (
     select
         as_written.*,
-        {{ normal_path('runs.cwd') }} as run_folder,
+        runs.cwd as run_folder,
         {{ path_through(['runs.cwd', path_step('as_written.cwd'), 'as_written.folder', path_step("case when as_written.path like '$%' then '/$' else as_written.path end")]) }} as whole_path
     from as_written
-    left join {{ changed(ref('run_details')) }} as runs on {{ same_run('as_written', 'runs') }}
+    left join runs on {{ same_run('as_written', 'runs') }}
 ),
 
 resolved as (
     select
         *,
         case
-            when whole_path like '%/$' or via = 'shell' and {{ matches('whole_path', '[$`]|\\{\\}') }} then null
+            when whole_path like '%/$' or via = 'shell' and {{ contains_any('whole_path', ['$', '`', '{}']) }} then null
             else {{ normal_path('whole_path') }}
         end as full_path
     from placed
@@ -130,4 +138,3 @@ select
         else full_path
     end as path
 from resolved
-where full_path is not null or action not in ('read', 'list')

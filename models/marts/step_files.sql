@@ -6,4 +6,4 @@ select distinct
     case when action in ('read', 'delete') then action else 'write' end as action,
     via
 from {{ ref('int_file_actions') }}
-where action <> 'list'
+where path is not null or action <> 'read'
