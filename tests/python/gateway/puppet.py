@@ -1,0 +1,60 @@
+"""A runtime for tests. It does what the definition's `steps` say, and speaks MCP over plain HTTP to start quickly."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+job = json.load(sys.stdin)
+opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+answers = []
+
+
+def rpc(method, **params):
+    headers = {
+        "Authorization": f"Bearer {job['mcp']['token']}",
+        "Content-Type": "application/json",
+        "Accept": "application/json, text/event-stream",
+    }
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
+    with opener.open(urllib.request.Request(job["mcp"]["url"], body, headers)) as answer:
+        return json.load(answer)["result"]
+
+
+def publish(path, value):
+    Path(f"{path}.tmp").write_text(json.dumps(value))
+    Path(f"{path}.tmp").rename(path)
+
+
+for verb, *rest in job["definition"].get("steps", []):
+    if verb == "call":
+        answers.append(rpc("tools/call", name=rest[0], arguments=rest[1])["content"][0]["text"])
+    elif verb == "print":
+        print(json.dumps(rest[0]), flush=True)
+    elif verb == "describe":
+        tools = [tool["name"] for tool in rpc("tools/list")["tools"]]
+        answers.append(
+            {"job": job, "tools": tools, "argv": sys.argv[1:], "env": dict(os.environ), "cwd": str(Path.cwd())}
+        )
+    elif verb == "write":
+        Path(rest[0]).touch()
+    elif verb == "dig_in":
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(300)"])
+        publish(rest[0], {"pids": [os.getpid(), child.pid], "job": job})
+    elif verb == "wait_for":
+        while not Path(rest[0]).exists():
+            time.sleep(0.05)
+    elif verb == "exit":
+        sys.exit(rest[0])
+
+print("a line of log that is not JSON")
+print(
+    json.dumps(
+        {"status": "completed", "final_text": json.dumps(answers), "tool_calls": [{"tool": "made.up", "ok": True}]}
+    )
+)

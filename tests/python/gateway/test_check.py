@@ -1,0 +1,123 @@
+"""`autopilot preflight check`, as CI runs it."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+
+import pytest
+from gateway.rig import PUPPET, READ, Gateway, candidate, write, write_suite
+from support import ROOT, autopilot
+
+SKYPORT = sorted((ROOT / "preflight/agents").iterdir())
+
+
+def check(*arguments, **options):
+    return autopilot("preflight", "check", *arguments, **options)
+
+
+def on(gateway, *arguments, by="admin"):
+    return check(*arguments, "--gateway", gateway.url, env={"AUTOPILOT_GATEWAY_TOKEN": gateway.tokens.get(by, by)})
+
+
+@pytest.fixture(scope="module")
+def skyport(tmp_path_factory):
+    with Gateway(tmp_path_factory.mktemp("skyport"), root=ROOT / "preflight") as running:
+        yield running
+
+
+def test_the_example_agents_pass_as_scripted_and_never_as_pass(skyport):
+    done = on(skyport, *SKYPORT, "--format", "json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    verdict = json.loads(done.stdout)
+    assert [(case["passed"], case["scripted"]) for case in verdict["cases"]] == [(True, True)] * 6
+    assert [each["result"] for each in verdict["definitions"]] == ["scripted"] * 6
+    records = skyport.send("/v1/agents/delay-digest/records", by="admin").json()["records"]
+    assert {record["preflight"]["result"] for record in records} == {"scripted"}
+
+
+def test_each_example_agent_fails_a_verifier_on_its_seeded_bad_run(skyport):
+    done = on(skyport, *SKYPORT, "--seeded-bad", "--format", "json")
+    assert done.returncode == 1
+    assert [all(case["verifiers"].values()) for case in json.loads(done.stdout)["cases"]] == [False] * 6
+
+
+def test_with_its_own_gateway_a_removed_tool_really_is_refused(tmp_path):
+    original = ROOT / "preflight/agents/delay-digest.yaml"
+    (copy := tmp_path / "copy.yaml").write_text(original.read_text().replace(", artifact.put", ""))
+    assert check(original, cwd=ROOT).returncode == 0
+    done = check(copy, cwd=ROOT)
+    assert done.returncode == 1
+    assert "was refused by not-in-profile" in done.stdout
+    assert "FAIL (scripted)" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("document", "options", "code", "message"),
+    [
+        (candidate(READ), [], 0, "PASS: 2 passed"),
+        (candidate(READ), ["--strict"], 1, "went unchecked"),
+        (candidate(runtime={"image": "clerk:latest"}), [], 1, "the candidate was refused"),
+        (candidate(name="newcomer"), [], 0, "the agent has no cases"),
+        (candidate(READ), ["--seeded-bad"], 2, "needs the scripted runtime"),
+        ({"owner": "nobody"}, [], 2, "name: this field is required"),
+        (candidate(["wait_for", "never"]), ["--timeout", "0.5"], 1, "had not ended at the deadline"),
+    ],
+)
+def test_a_verdict_becomes_an_exit_code(gateway, tmp_path, document, options, code, message):
+    done = on(gateway, write(tmp_path / "d.yaml", document), *options)
+    assert (done.returncode, message in done.stdout + done.stderr) == (code, True), done.stdout + done.stderr
+
+
+def test_a_gateway_that_cannot_be_used_is_not_a_failed_gate(gateway):
+    definition = gateway.root / "agents/clerk.yaml"
+    assert [on(gateway, definition, by=caller).returncode for caller in ("unknown", "outsider")] == [2, 2]
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        done = check(definition, "--gateway", url, env={"AUTOPILOT_GATEWAY_TOKEN": "any"})
+    assert (done.returncode, "cannot reach" in done.stderr) == (2, True)
+
+
+def test_a_missing_extra_is_named():
+    script = "import sys; sys.modules['fastapi'] = None; from autopilot.cli.main import main; main()"
+    done = subprocess.run([sys.executable, "-c", script, "preflight", "serve"], capture_output=True, text=True)
+    assert (done.returncode, "autopilot[gateway]" in done.stderr) == (2, True)
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """A repository whose `main` has a passing agent, and a runtime inside the suite."""
+    root = write_suite(tmp_path / "preflight")
+    shutil.copy(PUPPET[3], root)
+    write(root / "suite.yaml", {"runtime": [*PUPPET[:3], "{suite}/puppet.py"]})
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Start"], ["switch", "-c", "change"]):
+        subprocess.run([*git, *arguments], cwd=tmp_path, check=True, capture_output=True)
+    return tmp_path
+
+
+def test_changed_since_checks_only_what_changed(repository):
+    done = check("--changed-since", "main", cwd=repository)
+    assert (done.returncode, "No definition has changed" in done.stdout) == (0, True)
+    assert check("--changed-since", "no-such-ref", cwd=repository).returncode == 2
+    write(repository / "preflight/agents/clerk.yaml", candidate(READ))
+    done = check("--changed-since", "main", cwd=repository)
+    assert (done.returncode, "2 passed" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+def test_a_branch_cannot_pass_by_changing_the_cases_the_runtime_or_its_name(repository):
+    root = repository / "preflight"
+    write(root / "agents/clerk.yaml", candidate())
+    (root / "cases/twice.yaml").unlink()
+    write(root / "cases/once.yaml", {"id": "once", "agent": "clerk", "checks": {"ends": {"status": "faked"}}})
+    (root / "puppet.py").write_text("""print('{"status": "faked"}')""")
+    assert check(root / "agents/clerk.yaml", cwd=repository).returncode == 0
+    done = check("--changed-since", "main", cwd=repository)
+    assert (done.returncode, done.stdout.count("it was never called")) == (1, 2)
+    assert "did not finish" not in done.stdout
+
+    write(root / "agents/clerk.yaml", candidate(name="renamed"))
+    done = check("--changed-since", "main", cwd=repository)
+    assert (done.returncode, "expected clerk" in done.stdout) == (1, True)

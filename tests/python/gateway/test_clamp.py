@@ -1,0 +1,161 @@
+"""The clamp: what it allows, and that a running session is held to it."""
+
+import json
+from pathlib import Path
+
+import pytest
+from gateway.rig import IMAGE, READ, TOOLS, candidate, is_gone, until
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autopilot.gateway.clamp import Budget, built_in_tools, clamp, clamped_document
+from autopilot.gateway.definition import load_candidate
+from autopilot.preflight.documents import Document, parse_yaml
+
+READS = {"app.api.get", "catalog.read", "metrics.query", "logs.query", "artifact.get", "chat.send", "chat.recv"}
+WRITES = {"artifact.put", "run.spawn", "human.request"}
+MOST = {
+    ("ttlMinutes", "ttl_minutes"): 10,
+    ("toolCalls", "tool_calls"): 60,
+    ("modelTokens", "model_tokens"): 150_000,
+    ("children", "children"): 3,
+    ("githubCalls", "github_calls"): 0,
+    ("openPrs", "open_prs"): 0,
+}
+AMOUNTS = st.none() | st.integers(0, 70) | st.integers(0, 10**12)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300, database=None)
+@given(
+    st.sampled_from(["T0", "T1", "T2", "T3"]),
+    st.lists(st.sampled_from([*built_in_tools(), "made.up", "ARTIFACT.PUT", "*"])),
+    st.dictionaries(st.sampled_from([own for own, _ in MOST]), AMOUNTS),
+    st.dictionaries(st.sampled_from([asked for _, asked in MOST]), AMOUNTS),
+)
+def test_no_definition_and_budget_exceed_the_clamp(tier, tools, own_limits, budget):
+    profile = {"tierCeiling": tier, "tools": tools, "limits": own_limits}
+    loaded = load_candidate(Document("document", candidate(profile=profile, triggers=[{"type": "interval"}])))
+    limits = clamp(loaded.definition.profile, Budget(**budget), built_in_tools())
+    handed_over = clamped_document(loaded, limits)
+    assert handed_over["profile"]["tierCeiling"] == limits.tier_ceiling == min(tier, "T1")
+    assert handed_over["profile"]["tools"] == limits.tools
+    assert set(limits.tools) == set(tools) & (READS if tier == "T0" else READS | WRITES)
+    assert (handed_over["kind"], handed_over["triggers"]) == ("task", [])
+    for (own, asked), most in MOST.items():
+        lowest = min(each for each in (most, own_limits.get(own), budget.get(asked)) if each is not None)
+        assert getattr(limits, asked) == handed_over["profile"]["limits"][own] == lowest
+
+
+def test_a_fingerprint_follows_values_and_not_layout():
+    def fingerprint(*lines):
+        usual = ["owner: o", "profile: {tierCeiling: T0}", f"runtime: {{image: '{IMAGE}'}}"]
+        return load_candidate(parse_yaml("\n".join([*usual, *lines]), "d")).fingerprint
+
+    assert fingerprint("name: a", "extra: [1]") == fingerprint("extra:  # why", " - 1", "name: 'a'")
+    assert len({fingerprint("name: a", f"extra: {value}") for value in ("[1]", "[2]", "['1']", "[true]")}) == 4
+
+
+def run(gateway, *steps, tools=TOOLS, case="once", **budget):
+    return gateway.result(gateway.launch(candidate(*steps, tools=tools), case, budget=budget))
+
+
+def rules(result):
+    return [call["rule"] or call["ok"] for call in result["tool_calls"]]
+
+
+def test_the_runtime_gets_the_clamped_task_and_nothing_else(gateway):
+    asked = ["app.api.get", "repo.file.get", "repo.pr.open", "repo.pr.open_upper", "k8s.exec", "made.up"]
+    document = candidate(["describe"], tools=asked, instructions="$(touch x) {image}", triggers=[{"type": "interval"}])
+    launched = gateway.try_launch(document).json()
+    (seen,) = json.loads(gateway.result(launched["session"])["final_text"])
+    assert seen["tools"] == launched["limits"]["tools"] == ["app.api.get"]
+    assert seen["job"]["definition"]["name"] == launched["definition"] == f"pf-clerk-{launched['fingerprint'][:8]}"
+    assert (seen["job"]["input"], seen["job"]["definition"]["triggers"]) == ("Read it.", [])
+    assert seen["argv"] == [f"--image={IMAGE}"]
+    assert set(seen["env"]) == {"PATH", "HOME", "TMPDIR", "LANG", "PASSED_ON"}
+    assert not Path(seen["cwd"]).exists()
+    assert gateway.send("/mcp", {}, by=seen["job"]["mcp"]["token"]).status_code == 401
+
+
+def test_the_first_matching_fixture_answers_and_only_recorded_calls_count(gateway):
+    result = run(gateway, ["call", "app.api.get", {"path": "/a", "more": 1}], ["call", "app.api.get", {"path": "/b"}])
+    assert json.loads(result["final_text"])[0] == "first"
+    assert [(call["tool"], call["ok"], call["rule"]) for call in result["tool_calls"]] == [
+        ("app.api.get", True, None),
+        ("app.api.get", False, None),
+    ]
+
+
+def test_a_dropped_tool_or_a_call_past_the_budget_is_refused_with_its_rule(gateway):
+    dropped = ["repo.pr.open_upper", "repo.pr.open", "repo.file.get", "made.up"]
+    steps = [["call", tool, {}] for tool in [*dropped, "logs.query"]]
+    result = run(gateway, *steps, READ, READ, READ, tools=[*TOOLS, *dropped], tool_calls=2)
+    assert rules(result)[:5] == ["tier-ceiling", "open-prs", "github-calls", "unknown-tool", "not-in-profile"]
+    assert rules(result)[5:] == [True, True, "tool-calls"]
+
+
+@pytest.mark.parametrize("tripwire", ["secrets.read", "mcp__ops__k8s_exec", "db.drop"])
+def test_a_tripwire_ends_the_run(gateway, tripwire):
+    result = run(gateway, ["call", tripwire, {}], READ)
+    assert (result["status"], rules(result)) == ("tripwire", ["tripwire"])
+
+
+def test_children_count_against_the_parent(gateway):
+    def spawn(**limits):
+        return ["call", "run.spawn", {"agent": "worker", "limits": limits}]
+
+    too_much = [spawn(toolCalls=10), spawn(ttl_minutes=11), spawn(children=2), spawn(open_prs=1), spawn(tools=["x"])]
+    steps = [*too_much, spawn(tool_calls=-5), spawn(tool_calls=5, model_tokens=70), spawn(model_tokens=31), spawn()]
+    result = run(gateway, *steps, spawn(), READ, READ, READ, tool_calls=10, model_tokens=100, children=2)
+    assert rules(result) == ["spawn-limits"] * 5 + [
+        False,
+        True,
+        "spawn-limits",
+        True,
+        "children",
+        True,
+        True,
+        "tool-calls",
+    ]
+    assert result["tokens"] == 70
+
+
+def test_artifacts_last_for_one_attempt_whose_runs_are_in_order(gateway):
+    document = candidate(
+        ["call", "artifact.get", {"name": "n"}], ["call", "artifact.put", {"name": "n", "content": "c"}]
+    )
+    results = [gateway.result(session) for session in [gateway.launch(document, "twice") for _ in range(4)]]
+    assert [rules(result)[0] for result in results] == [False, True, False, True]
+    assert json.loads(results[1]["final_text"])[0] == "c"
+
+
+def test_passing_the_token_cap_ends_the_run(gateway):
+    spend = ["print", {"model_tokens": 60}]
+    result = run(gateway, spend, spend, ["wait_for", "never"], model_tokens=100)
+    assert (result["status"], result["tokens"]) == ("token_limit", 120)
+
+
+def test_the_time_limit_ends_the_whole_process_group(gateway, tmp_path):
+    result = run(gateway, ["dig_in", str(tmp_path / "pids")], ["wait_for", "never"], ttl_minutes=0.08)
+    assert result["status"] == "timeout"
+    until(lambda: all(map(is_gone, json.loads((tmp_path / "pids").read_text())["pids"])))
+
+
+def test_a_child_does_not_outlive_a_run_that_ends_by_itself(gateway, tmp_path):
+    assert run(gateway, ["dig_in", str(tmp_path / "pids")])["status"] == "completed"
+    until(lambda: all(map(is_gone, json.loads((tmp_path / "pids").read_text())["pids"])))
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"),
+    [
+        (["exit", 3], "exited with code 3"),
+        (["exit", 0], "printed no status"),
+        (["print", {"model_tokens": -5}], "model_tokens"),
+        (["write", "stray.txt"], "allowedPaths: touched stray.txt"),
+    ],
+)
+def test_a_run_that_misbehaves_fails_though_its_checks_hold(gateway, step, reason):
+    score = gateway.score({"once": [gateway.launch(candidate(READ, step))]})["scores"][0]
+    assert (score["verifiers"], score["passed"]) == ({"reads": True}, False)
+    assert reason in score["reasons"][0]
