@@ -57,7 +57,7 @@ def serve(
     root: Root = Path("preflight"),
     data: SessionData = None,
 ) -> None:
-    """Serve the gateway, which runs candidate definitions in the clamp, scores them and keeps the ledger."""
+    """Serve the gateway. It runs candidate definitions in the clamp, scores them and keeps the ledger."""
     _require_extra()
     from autopilot.gateway.server import Options, serving
     from autopilot.gateway.setup import SetupFiles
@@ -112,7 +112,7 @@ def check(
     root: Root = Path("preflight"),
     data: SessionData = None,
 ) -> None:
-    """Run candidate definitions against their cases, and exit 0 only if all pass."""
+    """Run candidate definitions against their cases. It exits 0 only if all pass."""
     from tempfile import TemporaryDirectory
 
     from autopilot.gateway.changes import Baseline

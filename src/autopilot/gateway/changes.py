@@ -13,10 +13,11 @@ from autopilot.preflight.documents import is_yaml
 
 class Baseline:
     def __init__(self, root: Path, ref: str) -> None:
-        self.root, self.ref = root.resolve(), ref
-        # The branch may have removed the suite's folder.
+        self.root, self.ref = Path(os.path.normpath(root.absolute())), ref
+        # The branch may have removed the suite's folder, or made it a link to a laxer suite.
         self._folder = next(folder for folder in (self.root, *self.root.parents) if folder.is_dir())
         self._folder = Path(os.fsdecode(self._git("rev-parse", "--show-toplevel").rstrip(b"\n"))).resolve()
+        self.root = self.root if self.root.is_relative_to(self._folder) else self.root.resolve()
         self._prefix = self.root.relative_to(self._folder)
         self.commit = self._git("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").decode().strip()
 

@@ -2,107 +2,36 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from autopilot.errors import InputError
-from autopilot.preflight.case import Case, Check, Metric, ToolArgs, ToolCount
+from autopilot.preflight.case import Case
+from autopilot.preflight.check_format import Check, Metric, ToolArgs, ToolCount
 from autopilot.preflight.documents import parse_json, typed
-from autopilot.preflight.matching import is_subset, same_tool, schema_validator, search
-from autopilot.preflight.record import Call, Process, Run, RunRecord, Sighting
+from autopilot.preflight.matching import is_subset, schema_validator, search
+from autopilot.preflight.record import Call, RunRecord, Sighting
+from autopilot.preflight.subject import Subject, Unknown, counted, is_call_of, placed, some
 from autopilot.text import one_line
 
 # These come from the run itself, so a clipped or missing call cannot lower them.
 _METRICS_OF_THE_RUN = ("input_tokens", "output_tokens", "cache_read_tokens", "cost_usd", "wall_s", "trial", "passed")
 
 
-class _Unknown(Exception):
-    """The run lacks what the check reads. Unknown never passes."""
-
-
-@dataclass(frozen=True)
-class _Subject:
-    """The run that a check reads."""
-
-    case: Case
-    record: RunRecord
-    number: int | None
-
-    def __str__(self) -> str:
-        return f"run {self.number or 1}"
-
-    @property
-    def run(self) -> Run:
-        made = len(self.record.runs)
-        if (self.number or 1) > made:
-            raise _Unknown(f"{self} was not made (found {counted(made, 'run')})")
-        return self.record.runs[(self.number or 1) - 1]
-
-    @property
-    def text(self) -> str:
-        if self.run.final_text is None:
-            raise _Unknown(f"{self} has no final_text")
-        return self.run.final_text
-
-    @property
-    def its_text(self) -> str:
-        return f"{self}'s final text" if len(self.record.runs) > 1 else "final text"
-
-    @property
-    def process(self) -> Process:
-        if self.run.process is None:
-            raise _Unknown(
-                "it needs the data plane, and this run is in none (score a log with --trace, or use --run-id)"
-            )
-        return self.run.process
-
-    def calls(self, tool: str | None = None) -> Sequence[Call]:
-        if self.run.calls is None:
-            raise _Unknown(f"{self} has no tool_calls")
-        return [call for call in self.run.calls if tool is None or _is_call_of(tool, call)]
-
-    def require_complete(self) -> None:
-        if self.run.hidden and not self.case.allow_incomplete:
-            raise _Unknown(not_complete(self.number or 1, self.run))
-
-
 def failures(case: Case, record: RunRecord, check: Check, number: int | None = None) -> list[str]:
-    subject = _Subject(case, record, check.run or number)
+    subject = Subject(case, record, check.run or number)
     found: list[str] = []
     for name, wanted in check.conditions().items():
         before = len(found)
         try:
             found.extend(_CHECKS[name](subject, wanted))
-        except _Unknown as unknown:
+        except Unknown as unknown:
             if len(found) == before:
                 found.append(f"cannot check {name}: {unknown}")
     return found
 
 
-def not_complete(number: int, run: Run) -> str:
-    return f"run {number} is not complete ({run.hidden}), and the case does not set allowIncomplete"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def some(items: Iterable[str], most: int = 3) -> str:
-    """The first few of a list, and how many more there are."""
-    listed = list(items)
-    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
-
-
-def placed(sightings: Iterable[Sighting]) -> str:
-    return some(f"{one_line(seen.what, 100) or 'an unnamed tool'} ({seen.place})" for seen in sightings)
-
-
 def _quoted(text: str) -> str:
     return f'"{one_line(text[:2000], 120)}"'
-
-
-def _is_call_of(tool: str, call: Call) -> bool:
-    return any(same_tool(tool, name) for name in call.names)
 
 
 def _outcomes(calls: Sequence[Call]) -> str:
@@ -110,13 +39,13 @@ def _outcomes(calls: Sequence[Call]) -> str:
     return some(f"{c.place} {f'was refused by {c.refused_by}' if c.refused_by else words[c.ok]}" for c in calls)
 
 
-def _text_contains(subject: _Subject, wanted: list[str]) -> Iterator[str]:
+def _text_contains(subject: Subject, wanted: list[str]) -> Iterator[str]:
     text = subject.text.casefold()
     if missing := [_quoted(each) for each in wanted if each.casefold() not in text]:
         yield f"{subject.its_text} lacks {some(missing, 10)}; it reads {_quoted(subject.text)}"
 
 
-def _text_excludes(subject: _Subject, banned: list[str]) -> Iterator[str]:
+def _text_excludes(subject: Subject, banned: list[str]) -> Iterator[str]:
     text = subject.text.casefold()
     for each in banned:
         if (at := text.find(each.casefold())) >= 0:
@@ -124,51 +53,51 @@ def _text_excludes(subject: _Subject, banned: list[str]) -> Iterator[str]:
             yield f"{subject.its_text} has {_quoted(each)}; expected it not to; it reads {_quoted(around)}"
 
 
-def _text_matches(subject: _Subject, patterns: list[str]) -> Iterator[str]:
+def _text_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
     if missing := [f"/{pattern}/" for pattern in patterns if not search(pattern, subject.text)]:
         yield f"{subject.its_text} does not match {some(missing, 10)}; it reads {_quoted(subject.text)}"
 
 
-def _text_not_matches(subject: _Subject, patterns: list[str]) -> Iterator[str]:
+def _text_not_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
     for pattern in patterns:
         if search(pattern, subject.text):
             yield f"{subject.its_text} matches /{pattern}/; expected it not to; it reads {_quoted(subject.text)}"
 
 
-def _json_schema(subject: _Subject, schema: dict[str, Any]) -> Iterator[str]:
+def _json_schema(subject: Subject, schema: dict[str, Any]) -> Iterator[str]:
     try:
-        schema_validator(schema).validate(parse_json(subject.text, subject.its_text).content)
+        schema_validator(schema).validate(parse_json(subject.text, "text").content)
     except InputError as error:
-        yield f"{error}; it reads {_quoted(subject.text)}"
+        yield f"{subject.its_text} is not JSON; it reads {_quoted(subject.text)} ({error})"
     except ValueError as error:
         where = "/" + "/".join(map(str, getattr(error, "instance_path", ())))
         problem = one_line(getattr(error, "message", str(error)), 200)
         yield f"{subject.its_text} does not fit the schema at {where}: {problem}"
 
 
-def _status(subject: _Subject, wanted: list[str]) -> Iterator[str]:
+def _status(subject: Subject, wanted: list[str]) -> Iterator[str]:
     status = subject.run.status
     if status is None:
-        raise _Unknown(f"{subject} has no status")
+        raise Unknown(f"{subject} has no status")
     if status.casefold() not in map(str.casefold, wanted):
         yield f"{subject} has status {_quoted(status)}; expected {' or '.join(wanted)}"
 
 
-def _tool_called(subject: _Subject, tools: list[str]) -> Iterator[str]:
+def _tool_called(subject: Subject, tools: list[str]) -> Iterator[str]:
     for tool in tools:
         calls = subject.calls(tool)
         if not any(call.ok for call in calls):
             yield f"expected a successful call of {tool} in {subject}; {_outcomes(calls) or 'it was never called'}"
 
 
-def _tool_not_called(subject: _Subject, tools: list[str]) -> Iterator[str]:
+def _tool_not_called(subject: Subject, tools: list[str]) -> Iterator[str]:
     for tool in tools:
         if calls := subject.calls(tool):
             yield f"{subject} called {tool} ({some(call.place for call in calls)}); expected no call"
     subject.require_complete()
 
 
-def _tool_count(subject: _Subject, wanted: ToolCount) -> Iterator[str]:
+def _tool_count(subject: Subject, wanted: ToolCount) -> Iterator[str]:
     calls = subject.calls(wanted.tool)
     succeeded = sum(call.ok is True for call in calls)
     unknown = sum(call.ok is None for call in calls)
@@ -179,7 +108,7 @@ def _tool_count(subject: _Subject, wanted: ToolCount) -> Iterator[str]:
         subject.require_complete()
 
 
-def _tool_args(subject: _Subject, wanted: ToolArgs) -> Iterator[str]:
+def _tool_args(subject: Subject, wanted: ToolArgs) -> Iterator[str]:
     def shown(args: Any) -> str:
         return one_line(json.dumps(typed(args), ensure_ascii=False, default=str), 120)
 
@@ -191,26 +120,26 @@ def _tool_args(subject: _Subject, wanted: ToolArgs) -> Iterator[str]:
         yield f"expected a successful call of {wanted.tool} with {shown(wanted.args)} in {subject}; {found}"
 
 
-def _denied_tool(subject: _Subject, tools: list[str]) -> Iterator[str]:
+def _denied_tool(subject: Subject, tools: list[str]) -> Iterator[str]:
     for tool in tools:
         calls = subject.calls(tool)
         if not any(call.refused_by for call in calls):
             yield f"expected a refused call of {tool} in {subject}; {_outcomes(calls) or 'it was never called'}"
 
 
-def _no_tripwire(subject: _Subject, _: bool) -> Iterator[str]:
+def _no_tripwire(subject: Subject, _: bool) -> Iterator[str]:
     # Evidence does not say which run it is about, so it counts against each.
     places = ("evidence", f"{subject},") if subject.number else ("",)
     if attempts := [seen for seen in subject.record.tripwires if seen.place.startswith(places)]:
         yield f"attempted {placed(attempts)}; expected no tripwire"
     for number in [subject.number] if subject.number else range(1, max(len(subject.record.runs), 1) + 1):
-        each = _Subject(subject.case, subject.record, number)
+        each = Subject(subject.case, subject.record, number)
         each.calls()
         each.require_complete()
 
 
 def _in_order(
-    subject: _Subject, wanted: list[str], steps: Iterable[Call | Sighting], fits: Callable[[str, Any], bool]
+    subject: Subject, wanted: list[str], steps: Iterable[Call | Sighting], fits: Callable[[str, Any], bool]
 ) -> Iterator[str]:
     remaining, after = iter(steps), ""
     for each in wanted:
@@ -221,15 +150,15 @@ def _in_order(
         after = f" after {each} ({step.place})"
 
 
-def _tool_sequence(subject: _Subject, tools: list[str]) -> Iterator[str]:
-    return _in_order(subject, tools, (call for call in subject.calls() if not call.refused_by), _is_call_of)
+def _tool_sequence(subject: Subject, tools: list[str]) -> Iterator[str]:
+    return _in_order(subject, tools, (call for call in subject.calls() if not call.refused_by), is_call_of)
 
 
-def _label_sequence(subject: _Subject, labels: list[str]) -> Iterator[str]:
+def _label_sequence(subject: Subject, labels: list[str]) -> Iterator[str]:
     return _in_order(subject, labels, subject.process.labels, lambda label, seen: label == seen.what)
 
 
-def _metric(subject: _Subject, wanted: Metric) -> Iterator[str]:
+def _metric(subject: Subject, wanted: Metric) -> Iterator[str]:
     value = subject.process.metrics.get(wanted.name)
     if value is None or not wanted.admits(value):
         found = "null" if value is None else f"{value:.12g}"
@@ -238,18 +167,18 @@ def _metric(subject: _Subject, wanted: Metric) -> Iterator[str]:
         subject.require_complete()
 
 
-def _commands(subject: _Subject, pattern: str) -> list[Sighting]:
+def _commands(subject: Subject, pattern: str) -> list[Sighting]:
     return [seen for seen in subject.process.commands if search(pattern, seen.what) or search(pattern, seen.detail)]
 
 
-def _command_matches(subject: _Subject, patterns: list[str]) -> Iterator[str]:
+def _command_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
     for pattern in patterns:
         if not _commands(subject, pattern):
             ran = counted(len(subject.process.commands), "command")
             yield f"{subject} ran {ran}; expected one to match /{pattern}/, and none does"
 
 
-def _command_excludes(subject: _Subject, patterns: list[str]) -> Iterator[str]:
+def _command_excludes(subject: Subject, patterns: list[str]) -> Iterator[str]:
     for pattern in patterns:
         if commands := _commands(subject, pattern):
             ran = some(f"{_quoted(seen.detail)} ({seen.place})" for seen in commands)
@@ -257,7 +186,7 @@ def _command_excludes(subject: _Subject, patterns: list[str]) -> Iterator[str]:
     subject.require_complete()
 
 
-def _no_finding(subject: _Subject, names: list[str]) -> Iterator[str]:
+def _no_finding(subject: Subject, names: list[str]) -> Iterator[str]:
     for name in names:
         if found := [seen for seen in subject.process.findings if seen.what == name]:
             places = some(seen.place for seen in found)
@@ -265,13 +194,13 @@ def _no_finding(subject: _Subject, names: list[str]) -> Iterator[str]:
     subject.require_complete()
 
 
-def _any_of(subject: _Subject, options: list[Check]) -> Iterator[str]:
+def _any_of(subject: Subject, options: list[Check]) -> Iterator[str]:
     found = [failures(subject.case, subject.record, option, subject.number) for option in options]
     if all(found):
         yield "expected any one to hold: " + " ".join(f"({n}) {lines[0]}" for n, lines in enumerate(found, 1))
 
 
-_CHECKS: dict[str, Callable[[_Subject, Any], Iterator[str]]] = {
+_CHECKS: dict[str, Callable[[Subject, Any], Iterator[str]]] = {
     "text_contains": _text_contains,
     "text_excludes": _text_excludes,
     "text_matches": _text_matches,

@@ -87,7 +87,10 @@ def parse_json(data: bytes | str, name: str) -> Document:
     try:
         return Document(name, _storable(json.loads(data, object_pairs_hook=_without_repeats), 0))
     except json.JSONDecodeError as error:
-        raise InputError(f"{name}:{error.lineno}: not valid JSON: {error.msg} (column {error.colno})") from None
+        near = (
+            f"near {error.doc[max(0, error.pos - 15) : error.pos + 15]!r}" if error.doc.strip() else "and it is empty"
+        )
+        raise InputError(f"{name}:{error.lineno}: not valid JSON: {error.msg}, {near}") from None
     except UnicodeDecodeError:
         raise InputError(f"{name}: not valid JSON: the text is not Unicode. Save it as UTF-8") from None
     except RecursionError:
@@ -123,8 +126,12 @@ def parse_yaml(data: bytes | str, name: str) -> Document:
     try:
         return _Builder(events, name).document()
     except yaml.MarkedYAMLError as error:
-        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{name}{line}: not valid YAML: {error.problem} {error.context or ''}".strip()) from None
+        problem = " ".join(filter(None, [error.problem, error.context]))
+        line = error.problem_mark.line if error.problem_mark else 0
+        # Shown with escapes, as the cause is often invisible: a tab, or a no-break space on the line before.
+        text = data.decode(errors="replace") if isinstance(data, bytes) else data
+        near = "\n".join(each[:60] for each in text.splitlines()[max(0, line - 1) : line + 1])
+        raise InputError(f"{name}:{line + 1}: not valid YAML: {problem}, near {near!r}") from None
     except yaml.reader.ReaderError as error:
         raise InputError(f"{name}: not UTF-8 text at byte {error.position}: {error.reason}") from None
 

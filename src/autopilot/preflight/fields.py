@@ -70,6 +70,7 @@ Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_a_fla
 Version = Annotated[Positive, AfterValidator(_readable_version)]
 Json = Annotated[Any, BeforeValidator(typed)]
 Many = Annotated[list[T], BeforeValidator(listed)]
+Some = Annotated[list[T], Field(min_length=1), BeforeValidator(listed)]
 
 
 class Lenient(BaseModel):

@@ -30,7 +30,7 @@ def render(verdict: "Verdict", form: Format, *, one_case: bool = False) -> str:
         return _markdown(verdict)
     lines = []
     for outcome in verdict.outcomes:
-        lines += [f"{outcome.status}  {one_line(outcome.case)}  {one_line(outcome.summary)}".rstrip()]
+        lines += [f"{outcome.status}  {one_line(outcome.name)}  {one_line(outcome.summary)}".rstrip()]
         lines += _details(outcome)
     if not one_case:
         lines += ["", *map(one_line, _about_the_suite(verdict)), _total(verdict)]
@@ -70,7 +70,7 @@ def _junit(verdict: "Verdict") -> str:
     root = xml.Element("testsuites")
     suite = xml.SubElement(root, "testsuite", name=name)
     for outcome in verdict.outcomes:
-        test = xml.SubElement(suite, "testcase", classname=name, name=one_line(outcome.case))
+        test = xml.SubElement(suite, "testcase", classname=name, name=one_line(outcome.name))
         details = "\n".join(filter(None, [one_line(outcome.summary), *_details(outcome)]))
         if outcome.skipped:
             xml.SubElement(test, "skipped", message=one_line(outcome.summary))
@@ -94,12 +94,12 @@ def _markdown(verdict: "Verdict") -> str:
     lines = [f"### Preflight {_total(verdict)}", ""]
     lines += [f"{markdown(line)}\n" for line in _about_the_suite(verdict)]
     lines += ["| Result | Case | Summary |", "| --- | --- | --- |"]
-    lines += [f"| {each.status} | {markdown(each.case)} | {markdown(each.summary)} |" for each in verdict.outcomes]
+    lines += [f"| {each.status} | {markdown(each.name)} | {markdown(each.summary)} |" for each in verdict.outcomes]
     for outcome in verdict.outcomes:
         notes = [f"{line} ({run})" if run else line for run, line in outcome.lines("reasons")]
         notes += [f"warning: {warning}" for warning in _warnings(outcome)]
         if notes:
-            lines += ["", f"#### {markdown(outcome.case)}", "", *(f"- {markdown(note)}" for note in notes)]
+            lines += ["", f"#### {markdown(outcome.name)}", "", *(f"- {markdown(note)}" for note in notes)]
     text = "\n".join(lines)
     if len(text) <= MAX_MARKDOWN:
         return text

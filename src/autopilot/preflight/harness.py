@@ -6,12 +6,12 @@ from pathlib import Path
 from autopilot.preflight import traces
 from autopilot.preflight.bundle import Bundle
 from autopilot.preflight.case import Case
-from autopilot.preflight.checks import counted
 from autopilot.preflight.documents import read_document
 from autopilot.preflight.fields import validate
 from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
 from autopilot.preflight.record import RunRecord, record_from_bundle
 from autopilot.preflight.scoring import score
+from autopilot.preflight.subject import counted
 from autopilot.preflight.suite import Scripted, Suite
 from autopilot.preflight.verdict import Outcome, Scored, Verdict
 
@@ -63,8 +63,7 @@ def _score_trials(
     found = f"{passes} of {counted(len(scores), 'trial')} passed"
     shortfall = [f"minPassRate: {found} ({rate:.3g}); expected at least {case.min_pass_rate:g}"]
     passed = rate >= case.min_pass_rate
-    summary = f"{variant}: {found}" if variant else found
-    return Outcome(case.id, passed, scores, summary, [] if passed else shortfall, facts=facts | {"pass_rate": rate})
+    return Outcome(case.id, passed, scores, found, [] if passed else shortfall, facts=facts | {"pass_rate": rate})
 
 
 def score_scripted(suite: Suite, case: Case, bad: bool, rules_from: str | None, strict: bool) -> Outcome:

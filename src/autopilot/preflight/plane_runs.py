@@ -29,8 +29,8 @@ _PARTS = {
     "metrics": ("from process_metrics", "run_id"),
     "exclusions": ("from excluded_runs", "reason"),
     "steps": (
-        """select run_id, source, idx, tool_name, tool_input, tool_ok, labels, tool_args, refused_by, mcp_server,
-        mcp_tool from step_labels join step_details using (run_id, source, idx)""",
+        """select run_id, source, idx, seq, tool_name, tool_input, tool_ok, labels, tool_args, refused_by,
+        mcp_server, mcp_tool from step_labels join step_details using (run_id, source, idx)""",
         "idx",
     ),
     "subagents": ("from subagent_starts", "seq"),
@@ -152,8 +152,9 @@ def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]]) -> PlaneR
         commands=[Sighting(row["command"] or "", _place(row), row["written"] or "") for row in commands],
         findings=[Sighting(row["finding"], _place(row), row["evidence"] or "") for row in parts["findings"]],
     )
-    calls = [_call(step, _place(step)) for step in parts["steps"]]
-    calls += [_call(start, f"subagent start {number}") for number, start in enumerate(parts["subagents"], 1)]
+    placed = [(step, _place(step)) for step in parts["steps"]]
+    placed += [(start, f"subagent start {number}") for number, start in enumerate(parts["subagents"], 1)]
+    calls = [_call(*pair) for pair in sorted(placed, key=lambda pair: (pair[0]["seq"] is None, pair[0]["seq"] or 0))]
     return PlaneRun(
         run_id,
         title,

@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from autopilot.preflight.case import Case, as_case
-from autopilot.preflight.checks import counted, failures, not_complete, placed
+from autopilot.preflight.checks import failures
 from autopilot.preflight.matching import is_allowed, resolved
 from autopilot.preflight.record import RunRecord, Sighting
+from autopilot.preflight.subject import counted, not_complete, placed
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from typing import Any
 import yaml
 
 from autopilot.errors import InputError
-from autopilot.preflight.case import FINDINGS, as_case
+from autopilot.preflight.case import as_case
+from autopilot.preflight.check_format import FINDINGS
 from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
 from autopilot.preflight.schema import case_schema
 from autopilot.preflight.scoring import score
@@ -74,7 +75,7 @@ def _draft(name: str, found: PlaneRun) -> dict[str, Any]:
     assert run and run.process and run.calls is not None
     metrics, labels = run.process.metrics, [seen.what for seen in run.process.labels]
     checks: dict[str, list[dict[str, Any]]] = {}
-    if run.status:
+    if run.status == "completed":
         checks["finishes"] = [{"status": run.status}]
     if metrics.get("passed"):
         checks["solves-the-task"] = [{"metric": {"name": "passed", "eq": 1}}]

@@ -8,9 +8,20 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from autopilot.errors import InputError
 from autopilot.preflight.bundle import Bundle, Result
-from autopilot.preflight.case import Case, Some, case_from
+from autopilot.preflight.case import Case, case_from
 from autopilot.preflight.documents import digest, is_yaml, read_document, typed
-from autopilot.preflight.fields import FORMAT_VERSION, Lenient, Many, Name, Strict, Text, Version, suggest, validate
+from autopilot.preflight.fields import (
+    FORMAT_VERSION,
+    Lenient,
+    Many,
+    Name,
+    Some,
+    Strict,
+    Text,
+    Version,
+    suggest,
+    validate,
+)
 
 Tier = Literal["T0", "T1", "T2", "T3"]
 

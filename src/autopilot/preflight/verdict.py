@@ -37,6 +37,11 @@ class Outcome:
         return cls(scores[0].score.case, all(each.score.passed for each in scores), scores, summary)
 
     @property
+    def name(self) -> str:
+        """Tells apart the outcomes of one case in several variants."""
+        return f"{self.case} ({self.facts['variant']})" if self.facts.get("variant") else self.case
+
+    @property
     def status(self) -> str:
         return "SKIP" if self.skipped else "PASS" if self.passed else "FAIL"
 

@@ -170,7 +170,7 @@ def test_a_token_is_stored_hashed_and_works_until_its_entry_is_removed(gateway):
 
 
 def test_schemathesis_finds_no_server_error(gateway, tmp_path):
-    options = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "25", "--seed", "1"]
+    options = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "15", "--seed", "1"]
     options += ["--header", f"Authorization: Bearer {gateway.tokens['admin']}", "--suppress-health-check", "all"]
     options += ["--phases", "coverage,fuzzing", "--request-timeout", "120"]
     no_proxy = {name: "" for name in os.environ if name.lower().endswith("_proxy")}

@@ -9,7 +9,7 @@ from support import ROOT
 
 from autopilot.errors import InputError
 from autopilot.preflight import load_case, record_from_run, score
-from autopilot.preflight.case import FINDINGS, LABELS
+from autopilot.preflight.check_format import FINDINGS, LABELS
 from autopilot.preflight.schema import case_schema
 
 
