@@ -53,10 +53,10 @@ def ingest(
     for line in _notes(summary, verbose):
         print(line, file=sys.stderr)
     if not summary.runs:
+        named = ", ".join(paths[:3]) + ", …" * (len(paths) > 3)
         raise InputError(
-            f"no trace found in {', '.join(paths[:3])}{', …' * (len(paths) > 3)} ({_many(summary.files.total(), 'file')}"
-            " looked at). Name logs of Claude Code, Codex, pi, Gemini CLI, Harbor, SWE-agent, mini-swe-agent, "
-            "OpenHands or hangar, or OTLP/JSON."
+            f"no trace found in {named} ({_many(summary.files.total(), 'file')} looked at). Name logs of Claude Code, "
+            "Codex, pi, Gemini CLI, Harbor, SWE-agent, mini-swe-agent, OpenHands or hangar, or OTLP/JSON."
         )
     if strict and summary.damaged:
         raise InputError(f"--strict: {_many(len(summary.damaged), 'trace')} damaged or unreadable. The rest is stored.")

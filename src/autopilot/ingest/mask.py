@@ -49,7 +49,7 @@ def mask_bytes(data: bytes) -> bytes:
 
 
 def mask(text: str) -> str:
-    return mask_bytes(text.encode(errors="replace")).decode(errors="replace")
+    return mask_bytes(text.encode(errors="replace")).decode()
 
 
 def _hidden(found: Any) -> bytes:

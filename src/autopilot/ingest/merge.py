@@ -64,8 +64,8 @@ def _union(parts: list[Run]) -> Run:
             threads.append([call.id for call in part.calls if call.id not in calls])
             for call in part.calls:
                 known = calls.setdefault(call.id, call)
-                if known.ok is None and not known.output and call.subagent_id == known.subagent_id:
-                    calls[call.id] = call if call.output is not None else known
+                if known.ok is None and not known.stored_output and call.subagent_id == known.subagent_id:
+                    calls[call.id] = call if call.stored_output is not None else known
             for item in part.usage:
                 if item.id not in usage or item.output > usage[item.id].output:
                     usage[item.id] = item
@@ -93,7 +93,7 @@ def _fullest_first(part: Run) -> tuple[object, ...]:
         (bool(part.piece), part.piece and (part.start_ns or 0), part.piece),
         bool(part.columns.get("truncated")),
         -len(part.calls),
-        -sum(call.output is not None for call in part.calls),
+        -sum(call.stored_output is not None for call in part.calls),
         -len(part.history),
         -len(part.usage),
         -(part.end_ns or 0),

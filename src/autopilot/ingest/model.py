@@ -30,9 +30,10 @@ class Call(Struct, omit_defaults=True):
     spawned: str | None = None  # the `subagent_id` of the subagent that this call started
     spawned_calls: int = 0  # how many calls that subagent made, by its own report
     columns: dict[str, Any] | None = None  # `spans` columns that the log states outright, as hangar's does
-    # Set by `seal`, which also drops `args`.
     input_clipped: bool = False
-    args_json: str | None = None
+    # Set by `seal`, which drops `args` and `output`. They stay UTF-8 from there to the Parquet file, for speed.
+    stored_args: bytes | None = None
+    stored_output: bytes | None = None
     args_digest: str | None = None
     output_digest: str | None = None
 

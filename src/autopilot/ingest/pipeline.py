@@ -6,7 +6,6 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -79,7 +78,7 @@ def store(runs: Iterable[Run], plane: Where | None) -> Summary:
 
 def _find_changed(index: Index, tops: list[Path], labels: dict[str, str], summary: Summary) -> list[_Changed]:
     settings = _key(json.dumps([READERS_VERSION, labels]))[:8]
-    state = lru_cache(maxsize=4096)(lambda pattern: matches(pattern)[1])
+    matches.cache_clear()
     changed = []
     for path, found in walk(tops, index.plane):
         if isinstance(found, OSError):
@@ -89,7 +88,9 @@ def _find_changed(index: Index, tops: list[Path], labels: dict[str, str], summar
         index.db.execute("insert or ignore into named values (?)", (log,))
         known = index.db.execute("select sidecars, status, note from logs where log = ? and stamp = ?", (log, now))
         sidecars, status, note = known.fetchone() or (None, None, "")
-        if status and (not sidecars or all(state(pattern) == was for pattern, was in json.loads(sidecars).items())):
+        if status and (
+            not sidecars or all(matches(pattern)[1] == was for pattern, was in json.loads(sidecars).items())
+        ):
             _note(summary, path, status, str(note))
             summary.unchanged += status in ("read", "cut", "damaged")
         else:

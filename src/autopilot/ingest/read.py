@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from autopilot.ingest.log import Log, Unreadable, open_log
+from autopilot.ingest.log import TOO_DEEP, Log, Unreadable, open_log
 from autopilot.ingest.mask import mask
 from autopilot.ingest.parts import Packed, pack
 from autopilot.ingest.readers import harbor, recognise
@@ -38,7 +38,7 @@ def read_file(path: Path, labels: dict[str, str]) -> Reading:
             status, note, parts = _read(log, labels)
         return Reading(status, mask(note), parts, {mask(pattern): state for pattern, state in log.sidecars.items()})
     except RecursionError:
-        note = "its JSON is nested over the limit of 900 levels"
+        note = TOO_DEEP
     except (Unreadable, OSError, EOFError, zlib.error) as error:
         note = getattr(error, "strerror", None) or str(error)
     except Exception as error:  # one file, however odd, does not stop the rest
@@ -56,10 +56,11 @@ def _read(log: Log, labels: dict[str, str]) -> tuple[Status, str, list[Packed]]:
         if harbor.is_companion(log) or any(isinstance(r, dict) and r.keys() & _COMPANION_KEYS for r in records):
             return "companion", "", []
         return "skipped", "no known trace format" if log.head else "not JSON" if log.opening else "empty or binary", []
-    parts = []
+    parts, has_run = [], False
     for run in reader.read(log):
         run.origin, run.labels, run.trial = str(log.path), labels, run.trial or trial
         run.damaged_lines += log.take_damage()
+        has_run = has_run or not run.is_fragment
         parts.append(pack(seal(run)))
     notes = list(log.problems)
     if log.damaged:
@@ -69,6 +70,8 @@ def _read(log: Log, labels: dict[str, str]) -> tuple[Status, str, list[Packed]]:
         return "damaged" if parts else "failed", "; ".join(notes), parts
     if not parts:
         return ("companion", "", []) if log.is_companion else ("skipped", "it holds no run", [])
+    if not has_run:
+        return "skipped", "it has no GenAI or OpenInference spans", parts
     if log.is_cut:
         return "cut", "the last line is incomplete", parts
     return "read", "", parts

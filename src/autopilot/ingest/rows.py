@@ -26,7 +26,7 @@ def rows(run: Run, trial_number: int | None) -> Rows:
         row["trial"] = trial_number
     spans = _span_rows(run)
     tables = {"runs": [row], "spans": spans, "test_cases": [dict(test) for test in run.tests]}
-    content = msgpack.encode([run.run_id, run.source, tables], order="deterministic")
+    content = msgpack.encode([run.run_id, run.source, tables])
     revision = digest_bytes(content)
     for column in ("started_at", "finished_at"):
         row[column] = row[column] and EPOCH + timedelta(microseconds=row[column] // 1000)
@@ -99,12 +99,12 @@ def _span_row(call: Call, trace_id: str, span_id: str, parent: str | None, seq: 
         "tool_kind": None if starts_subagent else call.kind,
         "tool_name": call.name,
         "tool_input": call.input,
-        "tool_output": call.output,
+        "tool_output": call.stored_output,
         "tool_ok": call.ok,
         "tool_input_clipped": call.input_clipped,
         "mcp_server": call.mcp_server,
         "mcp_tool": call.mcp_tool,
-        "tool_args": call.args_json,
+        "tool_args": call.stored_args,
         "args_digest": call.args_digest,
         "output_digest": call.output_digest,
         "files": [{"path": path, "action": action} for path, action in call.files] if call.files else None,

@@ -6,7 +6,7 @@ from typing import Any
 from autopilot.ingest.mask import has_secret, mask, mask_bytes
 from autopilot.ingest.model import Call, Run
 from autopilot.ingest.tools import describe
-from autopilot.ingest.values import decoded, digest, digest_bytes, dumps
+from autopilot.ingest.values import count, decoded, digest, digest_bytes, dumps
 
 # In characters.
 MAX_INPUT = 1 << 17
@@ -47,7 +47,7 @@ def seal(run: Run) -> Run:
         trial.columns = _masked(trial.columns)
     seen: Counter[str] = Counter()
     for usage in (*run.usage, *(trial.usage if trial else ())):
-        usage.model = short(usage.model)
+        usage.model, usage.cache_read = short(usage.model), usage.cache_read and count(usage.cache_read)
         seen[usage.id] += 1
         usage.id = _nth(usage.id, seen[usage.id])
     run.span_parents = {_nth(span, 1): _nth(parent, 1) for span, parent in run.span_parents.items()}
@@ -82,19 +82,21 @@ def _seal_call(call: Call) -> None:
         if has_secret(whole):
             whole = dumps(args := _masked(args))
         call.args, call.args_digest = None, digest_bytes(whole)
-        call.args_json = whole.decode() if len(whole) <= MAX_ARGUMENT else _clipped_json(args)
+        call.stored_args = whole if len(whole) <= MAX_ARGUMENT else _clipped_json(args)
     if call.input:
         call.input = mask(call.input)
         if len(call.input) > MAX_INPUT:
             call.input, call.input_clipped = call.input[:MAX_INPUT], True
     if call.output is not None:
         whole = mask_bytes(call.output.encode(errors="replace"))
-        call.output_digest = digest_bytes(whole)
-        call.output = clip(whole.decode(errors="replace"), OUTPUT_HEAD, OUTPUT_TAIL)
+        call.output, call.output_digest = None, digest_bytes(whole)
+        if len(whole) > OUTPUT_HEAD + OUTPUT_TAIL:
+            whole = clip(whole.decode(), OUTPUT_HEAD, OUTPUT_TAIL).encode()
+        call.stored_output = whole
     if call.columns:
         call.columns = _masked(call.columns)
         if isinstance(rest := call.columns.get("attrs"), dict):
-            call.columns["attrs"] = _clipped_json(rest)
+            call.columns["attrs"] = _clipped_json(rest).decode()
 
 
 def _masked(value: Any, depth: int = 0, key: str = "") -> Any:
@@ -111,13 +113,13 @@ def _masked(value: Any, depth: int = 0, key: str = "") -> Any:
     return value
 
 
-def _clipped_json(args: dict[str, Any]) -> str:
+def _clipped_json(args: dict[str, Any]) -> bytes:
     """The arguments with their long strings clipped, and if that is not enough, their long lists too."""
     for length, items in ((MAX_ARGUMENT, None), (400, 100), (100, 10)):
         written = dumps(_shortened(args, length, items, 0))
         if len(written) <= MAX_ARGUMENTS:
-            return written.decode()
-    return "{}"
+            return written
+    return b"{}"
 
 
 def _shortened(value: Any, length: int, items: int | None, depth: int) -> Any:

@@ -4,6 +4,7 @@ import glob
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from autopilot.errors import InputError
@@ -18,6 +19,7 @@ def stamp(status: os.stat_result) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
+@lru_cache(maxsize=4096)  # cleared when an ingest starts
 def matches(pattern: str) -> tuple[list[str], str]:
     """The files that match a glob pattern (the folders, if it ends in `/`), and a text that changes when they do."""
     found = {}

@@ -116,7 +116,7 @@ def flag(value: Any) -> bool | None:
 
 def moment(value: Any) -> int | None:
     """Nanoseconds since 1970, from an ISO time (UTC if it has no zone) or from epoch seconds, ms, µs or ns."""
-    if isinstance(value, str) and not value.replace(".", "", 1).isdecimal():
+    if isinstance(value, str) and (value[4:5] == "-" or number(value) is None):
         try:
             when = datetime.fromisoformat(value)
         except ValueError:

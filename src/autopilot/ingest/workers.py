@@ -1,5 +1,6 @@
 """Reads files on every core, with a bounded number of results waiting."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -58,6 +59,8 @@ def _tasks(files: list[tuple[str, int]]) -> Iterator[list[str]]:
 
 
 def _start_worker() -> None:
+    gc.freeze()
+    gc.set_threshold(100_000)  # parsing makes many objects and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

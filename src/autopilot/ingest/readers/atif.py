@@ -1,6 +1,5 @@
 """ATIF, Harbor's trajectory format, from any agent: one file, with its continuations and subagents."""
 
-import glob
 import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -11,10 +10,11 @@ from autopilot.ingest.model import Run, Usage
 from autopilot.ingest.readers import harbor
 from autopilot.ingest.readers.atif_steps import Steps
 from autopilot.ingest.readers.content_id import identify
-from autopilot.ingest.readers.sidecars import document, documents
+from autopilot.ingest.readers.sidecars import document
 from autopilot.ingest.values import Record, count, integer, moment, number, obj, objects, word
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SUMMARY = re.compile(r"\.summarization-\d+-\w+(?=\.json)")
 # Their `session_id` is that of the agent's own log, which may turn up too.
 _WITH_NATIVE_LOGS = ("claude-code", "codex", "gemini-cli", "pi")
 
@@ -24,6 +24,11 @@ def recognises(record: Record) -> bool:
 
 
 def read(log: Log) -> Iterator[Run]:
+    # A summary's tokens are in its trajectory's totals already, whether or not the reference to it still holds.
+    main = _SUMMARY.sub("", log.path.name)
+    if main != log.path.name and recognises(document(log, log.path.with_name(main))):
+        log.is_companion = True
+        return
     for trajectory in filter(recognises, log.records()):
         run = _named(trajectory)
         agent = obj(trajectory, "agent")
@@ -32,10 +37,6 @@ def read(log: Log) -> Iterator[Run]:
         # Old conversions list replies that were never executed, and stamp every step with the time of conversion.
         run.is_last_resort = run.harness == "mini-swe-agent"
         _take(log, run, trajectory, None, {log.path})
-        # Summaries are in the totals already, whether or not the references to them still hold.
-        stem = glob.escape(log.path.name.removesuffix(".gz").removesuffix(".json"))
-        summaries = documents(log, log.path.parent, f"{stem}.summarization-*.json")
-        run.absorbs += [_named(summary).run_id for _, summary in summaries]
         yield run
 
 
@@ -63,9 +64,9 @@ def _take(log: Log, run: Run, trajectory: Record, subagent: str | None, seen: se
         is_whole = is_whole and own is None
         embedded = {word(child.get("trajectory_id")): child for child in objects(last.get("subagent_trajectories"))}
         for step in objects(last.get("steps")) if own is None else own:
-            for reference in steps.add(step):
-                name = word(reference.get("trajectory_id")) or word(reference.get("session_id"))
-                child = embedded.pop(name, None) or _follow(log, run, reference.get("trajectory_path"), seen)
+            for named in steps.add(step):
+                name = word(named.get("trajectory_id")) or word(named.get("session_id"))
+                child = embedded.pop(name, None) or _follow(log, run, named.get("trajectory_path"), seen)
                 if child:
                     _take(log, run, child, name or "subagent", seen)
         for name, unreferenced in embedded.items():

@@ -9,14 +9,14 @@ _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,9})\b")
 _REFUSALS = {
     "user": r"The user doesn't want to (?:proceed|take this action)|User rejected|\[Request interrupted by user for",
     "hook": r"PreToolUse:\S+ hook|Hook PreToolUse|\S+ operation blocked by hook",
-    "permission": r"Claude requested permissions? to|Permission (?:to (?:use|read|edit|write)|for this \w+)\b(?s:.*)denied"
+    "permission": r"Claude requested permissions? to"
+    r"|Permission (?:to (?:use|read|edit|write)|for this \w+)\b(?s:.*)denied"
     r"|This (?:Bash )?command (?:requires approval|contains multiple operations)"
     r"|[^\n]{0,400} was blocked\. For security|File is in a directory that is denied",
 }
 _REFUSAL = re.compile(
     "(?:<tool_use_error>)?(?:Error: )?(?:{})".format("|".join(f"(?P<{who}>{how})" for who, how in _REFUSALS.items()))
 )
-_REMINDER = re.compile(r"\s*<system-reminder>(?:(?!<system-reminder>).)*</system-reminder>\s*\Z", re.DOTALL)
 _POLLED = re.compile(r"<(exit_code|stdout|stderr|output)>\n?(.*?)\n?</\1>", re.DOTALL)
 
 
@@ -69,6 +69,10 @@ class Conversation:
         if not results and subagent is None and text(content).startswith("[Request interrupted"):
             self.run.outcome = "interrupted"
 
+    def subagent_reported(self, call_id: str, calls: int) -> None:
+        if call := self._waiting.get(("", call_id)):
+            call.spawned_calls = max(call.spawned_calls, calls)
+
     def _count(self, reply: str, model: str | None, line: Record, usage: Record, when: int | None) -> None:
         """A response spans several lines, each of which repeats its usage. The last is the most complete."""
         item = self._usage.get(reply)
@@ -102,7 +106,7 @@ class Conversation:
         answer(call, text(block.get("content")), bool(block.get("is_error")), details)
         if call.name in ("Task", "Agent"):
             call.spawned = call_id if self.run.log_format == "claude-code-stream" else word(details.get("agentId"))
-            call.spawned_calls = count(details.get("totalToolUseCount"))
+            self.subagent_reported(call_id, count(details.get("totalToolUseCount")))
         elif job := word(details.get("backgroundTaskId")):
             self._background[job] = call
         elif call.name in ("BashOutput", "TaskOutput"):
@@ -122,8 +126,9 @@ class Conversation:
 
 def answer(call: Call, output: str, is_error: bool, details: Record) -> None:
     """Set a call's result."""
-    call.output = _REMINDER.sub("", output) if output.rstrip().endswith("</system-reminder>") else output
-    call.ok = not is_error
+    call.output, call.ok = output, not is_error
+    if output[-30:].rstrip().endswith("</system-reminder>") and "<system-reminder>" in output:
+        call.output = output.rpartition("<system-reminder>")[0].rstrip()  # the harness's words, not the tool's
     if is_error:
         if refusal := _REFUSAL.match(output):
             call.refused_by = refusal.lastgroup

@@ -43,6 +43,8 @@ def read(log: Log) -> Iterator[Run]:
             if all(line != earlier for earlier, _ in results[run.run_id][-1:]):
                 results[run.run_id].append((line, len(run.usage)))
             _end(run, line)
+        elif line.get("subtype") == "task_notification":  # all that may be seen of a subagent in the background
+            current.subagent_reported(str(line.get("tool_use_id")), count(obj(line, "usage").get("tool_uses")))
         elif line.get("subtype") == "init":
             run.cwd, run.model_id = word(line.get("cwd")), word(line.get("model"))
             run.harness_version = word(line.get("claude_code_version"))
@@ -55,6 +57,7 @@ def _end(run: Run, result: Record) -> None:
     subtype = word(result.get("subtype")) or "success"
     run.outcome = subtype if subtype != "success" else "failed" if result.get("is_error") else "completed"
     run.final_text = word(result.get("result")) or run.final_text
+    run.implies_calls = not run.usage and count(result.get("num_turns")) > 1  # as `--output-format json` prints it
     denied = {denial.get("tool_use_id") for denial in objects(result.get("permission_denials"))}
     for call in run.calls if denied else ():
         if call.id.partition(" ")[2] in denied:

@@ -1,6 +1,9 @@
 """Claude Code's session transcripts and subagent files."""
 
 from collections.abc import Iterator
+from typing import Any, TypedDict
+
+import msgspec
 
 from autopilot.ingest.log import Log
 from autopilot.ingest.model import Run
@@ -8,6 +11,45 @@ from autopilot.ingest.readers.claude_messages import Conversation
 from autopilot.ingest.values import Record, moment, obj, word
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode")
+
+
+# Half of a transcript's bytes are copies of files and results, which are quicker to skip than to parse.
+class _Details(TypedDict, total=False):
+    agentId: Any
+    backgroundTaskId: Any
+    interrupted: Any
+    persistedOutputPath: Any
+    returnCodeInterpretation: Any
+    stdout: Any
+    totalToolUseCount: Any
+
+
+class _Progress(TypedDict, total=False):
+    type: Any
+    agentId: Any
+    message: Any
+
+
+class _Line(TypedDict, total=False):
+    type: Any
+    sessionId: Any
+    uuid: Any
+    parentUuid: Any
+    parentToolUseID: Any
+    agentId: Any
+    isSidechain: Any
+    isApiErrorMessage: Any
+    forkedFrom: Any
+    timestamp: Any
+    cwd: Any
+    version: Any
+    costUSD: Any
+    message: Any
+    data: _Progress
+    toolUseResult: _Details | str | list[Any] | None
+
+
+_LINE = msgspec.json.Decoder(_Line)
 
 
 def recognises(record: Record) -> bool:
@@ -21,7 +63,7 @@ def read(log: Log) -> Iterator[Run]:
     has_main: set[str] = set()
     sidechains: dict[str | None, str] = {}
     current = None
-    for line in log.records():
+    for line in log.records(_LINE):
         if log.damaged and current:
             current.run.damaged_lines += log.take_damage()
         kind, subagent = line.get("type"), None

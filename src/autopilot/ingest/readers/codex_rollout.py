@@ -92,6 +92,7 @@ class _Rollout:
             self._result(payload, when)
         elif kind == "message" and payload.get("role") == "assistant":
             self.run.final_text = text(payload.get("content")) or self.run.final_text
+            self.run.outcome = None if payload.get("phase") == "commentary" else "completed"
 
     def finished(self, log: Log) -> Run:
         self.processes.finish()
@@ -115,7 +116,7 @@ class _Rollout:
             call.name = f"{namespace.rstrip('_')}__{name}"
         elif kind == "web_search_call":
             call.ok = {"completed": True, "failed": False}.get(str(payload.get("status")))
-        self.calls[call_id] = call
+        self.calls[call_id], self.run.outcome = call, None
         self.run.calls.append(call)
 
     def _result(self, payload: Record, when: int | None) -> None:

@@ -56,9 +56,8 @@ def trajectory(log: Log, record: Record) -> Run:
                 call = Call("bash", {"command": command}, str(at), start_ns=when, cwd=run.cwd)
                 waiting.setdefault(call_id, []).append(call)
                 run.calls.append(call)
-        elif message.get("role") != "exit":
-            if calls := waiting.get(word(message.get("tool_call_id") or message.get("call_id"))):
-                _answer(calls.pop(0), message, when)
+        elif message.get("role") != "exit" and (calls := waiting.get(_answered(message))):
+            _answer(calls.pop(0), message, when)
     _state_cost(run, number(obj(info, "model_stats").get("instance_cost")))
     run.final_text = last_words(messages)
     run.columns["diff_files"] = patched_by_diff(info.get("submission"))
@@ -90,6 +89,10 @@ def _actions(reply: Record, following: list[Record]) -> list[tuple[str | None, s
     blocks = _BLOCK.findall(said[: said.rfind("\n```") + 4])
     is_rejected = any(REJECTED_REPLY.match(text(message.get("content"))) for message in following)
     return [(None, blocks[0].strip())] if len(blocks) == 1 and not is_rejected else []
+
+
+def _answered(message: Record) -> str | None:
+    return word(message.get("tool_call_id") or message.get("call_id"))
 
 
 def _answer(call: Call, message: Record, when: int | None) -> None:

@@ -77,9 +77,9 @@ def _run(log: Log, record: Record) -> Run:
     run.columns["diff_files"] = patched_by_diff(obj(record, "test_result").get("git_patch") or record.get("git_patch"))
     run.unrecorded_work = not run.calls and bool(run.columns["diff_files"])
     if instance := word(record.get("instance_id")):
-        judge(log, run, instance)
-        stated = flag((obj(record, "report") or obj(record, "test_result", "report")).get("resolved"))
-        run.run_id, run.verify_passed = instance, run.verify_passed if stated is None else stated
+        report = obj(record, "report") or obj(record, "test_result", "report")
+        judge(log, run, instance, flag(report.get("resolved")))
+        run.run_id = instance
     first = next((at for at, event in enumerate(events) if event.get("action") not in (None, *_NOT_CALLS)), None)
     said = [[event.get(key) for key in ("timestamp", "args", "content", "command")] for event in events]
     identify(run, said, first, [record.get("error"), record.get("metadata")] if "instance_id" in record else None)

@@ -10,10 +10,10 @@ from autopilot.ingest.values import Record
 
 
 def documents(log: Log, folder: Path, pattern: str) -> list[tuple[Path, Record]]:
-    """Each JSON object in a folder whose name matches a glob pattern, gzipped or not. Do not change them."""
-    whole = f"{glob.escape(str(folder))}/{pattern}"
-    found = [path for path in log.beside(f"{whole}*") if path.name.removesuffix(".gz").endswith(pattern[-5:])]
-    loaded = [(path, _load(path, log.sidecars[f"{whole}*"])) for path in found]
+    """Each JSON object under a folder whose path matches a glob pattern, gzipped or not. Do not change them."""
+    plain = f"{glob.escape(str(folder))}/{pattern}"
+    whole = plain if log.beside(plain) else f"{plain}.gz"
+    loaded = [(path, _load(path, log.sidecars[whole])) for path in log.beside(whole)]
     return [(path, record) for path, record in loaded if record is not None]
 
 

@@ -23,11 +23,13 @@ def _run_folder(log: Log, instance: str) -> Path:
     return folder.parent if folder.name == instance else folder
 
 
-def judge(log: Log, run: Run, instance: str) -> None:
-    """Give a run its task and verdict, and name its variant after its folder."""
+def judge(log: Log, run: Run, instance: str, stated: bool | None = None) -> None:
+    """Give a run its task and verdict (unless the log itself states one), and name its variant after its folder."""
     folder = _run_folder(log, instance)
-    run.task_id, run.verify_passed = instance, _resolved(log, instance)
-    run.columns["variant"] = (folder.parent if folder.name in _TRAJECTORIES else folder).name
+    run.task_id, run.verify_passed = instance, _resolved(log, instance) if stated is None else stated
+    run.columns["reward"] = None if run.verify_passed is None else float(run.verify_passed)
+    if folder != log.path.parent or log.path.name.startswith("output.jsonl"):
+        run.columns["variant"] = (folder.parent if folder.name in _TRAJECTORIES else folder).name
 
 
 def instance_named(log: Log) -> str:
@@ -69,7 +71,7 @@ def _verdicts(log: Log, instance: str) -> Iterator[list[bool | None]]:
         if _has(log, top / "logs" / "run_evaluation" / own[-1].name):
             yield of_instance(top, f"logs/run_evaluation/{name}/*/{task}")
     # A report inside the run's own folder is the run's, whatever run id it was given.
-    yield [found for top in own if log.path.parent != top for found in of_run(top, "*.*.json")]
+    yield [found for top in own for found in of_run(top, "*.*[!j].json")]  # not *.traj.json
 
 
 def _has(log: Log, folder: Path) -> bool:
