@@ -1,0 +1,58 @@
+"""`report` and `show`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autopilot.cli.options import Data
+from autopilot.plane.location import locate
+from autopilot.text import printable
+
+app = typer.Typer()
+
+
+@app.command()
+def report(
+    out: Annotated[Path, typer.Option(metavar="FILE", dir_okay=False, help="The HTML file to write.")],
+    experiment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this experiment. Default: every run in the plane.")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="VARIANT", help="The baseline of the comparison that the page opens with.")
+    ] = None,
+    candidate: Annotated[str | None, typer.Option(metavar="VARIANT", help="That comparison's candidate.")] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Show only this task's runs; repeat it for more. Comparisons keep all tasks."
+        ),
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Write one HTML file, which works offline, with the comparison, every run's steps and the findings."""
+    from autopilot.compare.wording import counted
+    from autopilot.report.page import Request, write_report
+
+    runs, omissions = write_report(locate(data), out, Request(experiment, baseline, candidate, task or ()))
+    for omission in omissions:
+        print(f"note: {omission}", file=sys.stderr)
+    print(f"Wrote {printable(str(out))} ({counted(runs, 'run')})")
+
+
+@app.command()
+def show(
+    run_id: Annotated[str, typer.Argument(metavar="RUN_ID", help="A run's id, or enough of its start to be unique.")],
+    step: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Print this step's whole command and output.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The run's source, where two runs share an id.")
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Print one run's steps, with their activities and findings."""
+    from autopilot.report.terminal import show_run
+
+    show_run(locate(data), run_id, source, step)

@@ -1,0 +1,96 @@
+"""Reads an experiment's runs and task means from the marts."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from autopilot.errors import InputError
+from autopilot.text import one_line
+
+MARTS = "run_details excluded_runs process_metrics task_metrics"
+_NAMES_LISTED = 20
+
+# For a query that has `run_details` and `excluded_runs`: why no mean counts a run, or null.
+EXCLUSION = "coalesce(excluded_runs.reason, case when run_details.excluded then 'excluded by the harness' end)"
+
+
+class Trial(NamedTuple):
+    run_id: str
+    source: str
+    task: str | None
+    exclusion: str | None
+    passed: bool | None
+    outcome: str | None
+    is_complete: bool
+    is_blank: bool  # the agent worked, and none of its calls were recorded
+
+
+class TaskMean(NamedTuple):
+    runs: int
+    mean: float
+
+
+@dataclass
+class Variant:
+    name: str
+    trials: list[Trial] = field(default_factory=list)
+    means: dict[str, dict[str, TaskMean]] = field(default_factory=lambda: defaultdict(dict))  # by metric, then task
+
+
+@dataclass
+class Experiment:
+    name: str
+    variants: dict[str, Variant]
+    kinds: dict[str, str]  # of each metric, in the order of listing
+
+
+def variant_names(connection: DuckDBPyConnection, experiment: str) -> list[str]:
+    rows = connection.execute("select distinct variant from run_details where experiment_id = ?", [experiment])
+    if names := [name for (name,) in rows.fetchall()]:
+        return sorted((name for name in names if name is not None), key=lambda name: (name.casefold(), name))
+    known = connection.sql("select distinct experiment_id from run_details where experiment_id is not null order by 1")
+    choices = _choices([name for (name,) in known.fetchall()], "--experiment")
+    raise InputError(f"the plane has no experiment '{one_line(experiment)}'. {choices}")
+
+
+def check_variants(experiment: str, known: list[str], baseline: str | None, candidate: str | None) -> None:
+    for name in (baseline, candidate):
+        if name is not None and name not in known:
+            choices = _choices(known, "--variant")
+            raise InputError(f"experiment '{one_line(experiment)}' has no variant '{one_line(name)}'. {choices}")
+    if baseline is not None and baseline == candidate:
+        raise InputError(f"--baseline and --candidate are both '{one_line(baseline)}'. Name two different variants.")
+
+
+def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collection[str]) -> Experiment:
+    experiment = Experiment(name, {variant: Variant(variant) for variant in variants}, {})
+    scope = [name, list(variants)]
+    trials = f"""
+        select run_details.variant, run_id, source, run_details.task_id, {EXCLUSION}, run_details.passed, outcome,
+               complete is not false, coalesce(unrecorded_work and tool_calls = 0, false)
+        from run_details
+        left join excluded_runs using (run_id, source)
+        left join process_metrics using (run_id, source)
+        where run_details.experiment_id = ? and list_contains(?, run_details.variant)
+        order by run_details.task_id, run_id, source"""
+    for variant, *columns in connection.execute(trials, scope).fetchall():
+        experiment.variants[variant].trials.append(Trial(*columns))
+    means = """
+        select variant, metric, kind, task_id, runs, mean from task_metrics
+        where experiment_id = ? and list_contains(?, variant)
+        order by position, task_id"""
+    for variant, metric, kind, task, runs, mean in connection.execute(means, scope).fetchall():
+        experiment.kinds[metric] = kind
+        if runs:
+            experiment.variants[variant].means[metric][task] = TaskMean(runs, mean)
+    return experiment
+
+
+def _choices(names: list[str], option: str) -> str:
+    if not names:
+        return f"It has none: name one with `autopilot ingest {option}`."
+    more = f" and {len(names) - _NAMES_LISTED:,} more" if len(names) > _NAMES_LISTED else ""
+    return "It has: " + ", ".join(one_line(name, 80) for name in names[:_NAMES_LISTED]) + more + "."

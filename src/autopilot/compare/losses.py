@@ -1,0 +1,94 @@
+"""Accounts for every run that a comparison does not get to use. Lost runs are seldom a random sample: an agent that
+crashes on the hard tasks looks better on what remains."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import multimode
+
+from autopilot.compare.experiment import Trial, Variant
+
+NO_TASK = "no task"
+UNPAIRED = "unpaired task"
+UNKNOWN_OUTCOME = "unknown outcome"
+_FINISHED = ("completed", "submitted", "success")
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    run_id: str
+    source: str
+    variant: str
+    task_id: str | None
+    reason: str
+    left_out_of: str  # `all` metrics, or `pass_rate`
+
+
+@dataclass(frozen=True)
+class Side:
+    """What became of one variant's runs."""
+
+    name: str
+    runs: int
+    counted: int
+    incomplete: int  # of those counted
+    lost: dict[str, int]  # by cause
+    left_out: list[LeftOut]
+
+    @property
+    def lost_runs(self) -> int:
+        return sum(self.lost.values())
+
+
+def counted_tasks(variant: Variant) -> set[str]:
+    return {trial.task for trial in variant.trials if trial.task is not None and not trial.exclusion}
+
+
+def sides(baseline: Variant, candidate: Variant, paired_tasks: set[str]) -> tuple[Side, Side]:
+    """The baseline says which runs were due, so extra tasks or trials cannot make up for the candidate's losses."""
+    is_graded = any(trial.passed is not None for trial in baseline.trials + candidate.trials)
+    due = _due(baseline, Counter())
+    return (
+        _side(baseline, due, paired_tasks, is_graded),
+        _side(candidate, _due(candidate, due), paired_tasks, is_graded),
+    )
+
+
+def _recorded(variant: Variant) -> Counter[str]:
+    return Counter(trial.task for trial in variant.trials if trial.task is not None)
+
+
+def _due(variant: Variant, at_least: Counter[str]) -> Counter[str]:
+    """A trial that left no trace shows only as a task with fewer trials than the variant's tasks usually have."""
+    recorded = _recorded(variant)
+    usual = max(multimode(recorded.values()), default=0)
+    return recorded | Counter(dict.fromkeys(recorded, usual)) | at_least
+
+
+def _side(variant: Variant, due: Counter[str], paired_tasks: set[str], is_graded: bool) -> Side:
+    lost = Counter(cause for trial in variant.trials if (cause := _loss(trial, is_graded)))
+    lost += Counter(missing=(due - _recorded(variant)).total())
+    left_out, counted = [], []
+    for trial in variant.trials:
+        reason = _exclusion(trial) or (None if trial.task in paired_tasks else UNPAIRED)
+        if reason:
+            left_out.append(LeftOut(trial.run_id, trial.source, variant.name, trial.task, reason, "all"))
+            continue
+        counted.append(trial)
+        if trial.passed is None:
+            left_out.append(LeftOut(trial.run_id, trial.source, variant.name, trial.task, UNKNOWN_OUTCOME, "pass_rate"))
+    incomplete = sum(not trial.is_complete for trial in counted)
+    return Side(variant.name, len(variant.trials), len(counted), incomplete, dict(lost.most_common()), left_out)
+
+
+def _exclusion(trial: Trial) -> str | None:
+    return trial.exclusion or (NO_TASK if trial.task is None else None)
+
+
+def _loss(trial: Trial, is_graded: bool) -> str | None:
+    if reason := _exclusion(trial):
+        return reason
+    if is_graded and trial.passed is None:
+        return UNKNOWN_OUTCOME
+    if not is_graded and trial.outcome and not trial.outcome.casefold().startswith(_FINISHED):
+        return "unfinished"
+    return "no calls recorded" if trial.is_blank else None

@@ -1,0 +1,64 @@
+"""Reads a `--fail-if` rule, such as "cost_usd rises by over 20%"."""
+
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from autopilot.compare.comparison import Metric
+from autopilot.errors import InputError
+from autopilot.text import one_line
+
+_DIRECTIONS = {
+    "rises": "rises",
+    "increases": "rises",
+    "falls": "falls",
+    "drops": "falls",
+    "decreases": "falls",
+    "changes": "changes",
+}
+_RULE = re.compile(
+    rf"(?P<metric>[\w@^ -]+?) (?P<direction>{'|'.join(_DIRECTIONS)})"
+    r"(?: by (?:over |more than )?(?P<amount>\d+(?:\.\d+)?|\.\d+) ?(?P<unit>%|percent|points?|pp)?)?"
+)
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    metric: str
+    direction: str
+    amount: float
+    unit: str  # `%` of the baseline's mean, `points` of a rate, or empty for the metric's own
+
+    def find_metric(self, metrics: list[Metric]) -> Metric | None:
+        """None if the data do not allow that figure, as with pass^5 on three trials."""
+        by_name = {metric.name: metric for metric in metrics}
+        metric = by_name.get(self.metric) or by_name.get(f"{self.metric}_rate")
+        if metric is None:
+            if not metrics or re.fullmatch(r"pass[@^][1-9]\d*", self.metric):
+                return None
+            close = get_close_matches(self.metric, by_name, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"The metrics are {', '.join(by_name)}."
+            raise InputError(f"--fail-if '{self.text}': there is no metric {self.metric}. {hint}")
+        if self.unit == "points" and not metric.is_rate:
+            raise InputError(f"--fail-if '{self.text}': points are for rates. Give a plain number or a percentage.")
+        if metric.is_rate and self.unit != "%" and self.margin(0) >= 1:
+            raise InputError(f"--fail-if '{self.text}' could never fail, as a rate is 0 to 1. Write 0.05 or 5 points.")
+        return metric
+
+    def margin(self, baseline: float) -> float:
+        """The change that the rule tolerates, in the metric's own unit."""
+        return self.amount * {"%": abs(baseline) / 100, "points": 1 / 100, "": 1}[self.unit]
+
+
+def parse_rule(text: str) -> Rule:
+    text = one_line(text, 200)
+    found = _RULE.fullmatch(text.lower())
+    if not found:
+        raise InputError(
+            f"--fail-if '{text}' is no rule. Write METRIC rises|falls|changes [by over N, N% or N points], "
+            "such as 'cost_usd rises by over 20%'."
+        )
+    unit = "%" if found["unit"] in ("%", "percent") else "points" if found["unit"] else ""
+    metric = re.sub("[ -]", "_", found["metric"])
+    return Rule(text, metric, _DIRECTIONS[found["direction"]], float(found["amount"] or 0), unit)

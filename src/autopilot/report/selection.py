@@ -1,0 +1,94 @@
+"""Chooses what a report holds, so that it stays a file that a browser opens at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from autopilot.compare.wording import counted
+from autopilot.errors import InputError
+from autopilot.report.timeline import STEPS, Timeline, read_timelines
+from autopilot.text import one_line
+
+_WIDTHS = (8000, 4000, 2000, 1000, 600, 400, 240, 160, 100, 60)
+
+
+@dataclass(frozen=True)
+class Limits:
+    runs: int = 5_000
+    steps: int = 250_000
+    characters: int = 40_000_000  # of commands and outputs
+    comparisons: int = 40
+
+
+def select_runs(
+    connection: DuckDBPyConnection, experiment: str | None, tasks: Sequence[str], limits: Limits
+) -> tuple[list[Timeline], list[str]]:
+    """The runs that fit, and a sentence for each thing that does not."""
+    # A task's variants take turns, so that a cut leaves them side by side. Runs with no task come newest first.
+    connection.execute(
+        """
+        create or replace temp table asked as
+        with runs as (
+            select *, row_number() over (
+                partition by experiment_id, task_id, variant order by trial, started_at desc, run_id, source
+            ) as turn
+            from run_details
+            left join (select run_id, source, count(*) as calls from step_labels group by all) using (run_id, source)
+            where ($experiment is null or experiment_id = $experiment)
+                and (len($tasks::varchar[]) = 0 or list_contains($tasks::varchar[], task_id))
+        )
+        select run_id, source, task_id, coalesce(calls, 0) as steps,
+               row_number() over listing - 1 as place, sum(steps) over listing as steps_so_far
+        from runs
+        window listing as (order by experiment_id, task_id, turn, variant)""",
+        {"experiment": experiment, "tasks": list(tasks)},
+    )
+    found = {task for (task,) in connection.sql("select distinct task_id from asked").fetchall()}
+    for task in tasks:
+        if task not in found:
+            raise InputError(f"--task '{one_line(task)}': no run has that task. Without --task, all tasks are shown.")
+    if not found:
+        raise InputError("the plane has no runs. Load logs with `autopilot ingest`, or try `autopilot demo`.")
+    connection.execute(f"""
+        create or replace temp table chosen as
+        select run_id, source, place, least(steps, {limits.steps}) as steps from asked
+        where place = 0 or place < {limits.runs} and steps_so_far <= {limits.steps}""")
+    width, finding_width, is_cut = _text_widths(connection, limits.characters)
+    timelines = read_timelines(connection, width, finding_width)
+
+    omissions = []
+    ((runs, steps),) = connection.sql("select count(*), sum(steps) from asked").fetchall()
+    more_runs, more_steps = runs - len(timelines), steps - sum(len(timeline.steps) for timeline in timelines)
+    if more_runs or more_steps:
+        omissions.append(
+            f"Left out: {counted(more_runs, 'run')} of {runs:,} and {counted(more_steps, 'step')} of {steps:,}, with "
+            f"their findings. A report holds {limits.runs:,} runs and {limits.steps:,} steps, in the order of their "
+            "tasks; --experiment and --task choose others. Comparisons cover every run."
+        )
+    if is_cut:
+        at_findings = f" ({finding_width:,} at a finding)" * (finding_width != width)
+        omissions.append(
+            f"Long commands and outputs are cut to {width:,} characters{at_findings}. "
+            "`autopilot show RUN_ID --step N` prints all that is stored."
+        )
+    return timelines, omissions
+
+
+def _text_widths(connection: DuckDBPyConnection, budget: int) -> tuple[int, int, bool]:
+    """The widest texts that fit the budget, of which steps with a finding may take half; and whether any is cut."""
+    sizes = ", ".join(f"sum(least(input, {width}) + least(output, {width}))" for width in _WIDTHS)
+    rows = connection.sql(f"""
+        with lengths as (
+            select has_finding, coalesce(length(tool_input), 0) as input, coalesce(length(tool_output), 0) as output
+            from ({STEPS})
+        )
+        select has_finding, max(greatest(input, output)), [{sizes}] from lengths group by has_finding""").fetchall()
+    widths, is_cut = {False: _WIDTHS[0], True: _WIDTHS[0]}, False
+    for has_finding, longest, totals in sorted(rows, reverse=True):
+        room = budget // 2 if has_finding else budget
+        options = list(zip(_WIDTHS, totals, strict=True))
+        widths[has_finding], used = next((option for option in options if option[1] <= room), options[-1])
+        is_cut |= longest > widths[has_finding]
+        budget -= used
+    return widths[False], widths[True], is_cut

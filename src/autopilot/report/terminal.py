@@ -1,0 +1,108 @@
+"""Prints one run's timeline."""
+
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+from rich.console import Console
+from rich.text import Text
+
+from autopilot.compare.wording import counted
+from autopilot.errors import InputError
+from autopilot.report.timeline import ACTIVITIES, MARTS, UNCLIPPED, Finding, Step, Timeline, read_timelines
+from autopilot.text import one_line
+from autopilot.warehouse.connection import open_fresh
+
+_COLOURS = {
+    "explore": "#56b4e9",
+    "reference": "#cc79a7",
+    "edit": "#e69f00",
+    "test": "#009e73",
+    "verify": "#3f7fd9",
+    "build": "#b8a800",
+}
+_MATCHES_LISTED = 5
+
+
+def show_run(plane: Path, run_id: str, source: str | None, idx: int | None) -> None:
+    with open_fresh(plane, MARTS) as connection:
+        _choose(connection, run_id, source)
+        (run,) = read_timelines(connection)
+    console = Console(soft_wrap=True)
+    if idx is None:
+        lines = _timeline(run, max(console.width, 60) if console.is_terminal else 160)
+    elif idx < len(run.steps):
+        lines = _whole_step(run, idx)
+    else:
+        raise InputError(f"--step {idx}: the run has {counted(len(run.steps), 'step')}, numbered from 0.")
+    console.print(Text("\n").join(lines))
+
+
+def _choose(connection: DuckDBPyConnection, run_id: str, source: str | None) -> None:
+    """The run with this id, else the only one whose id starts so."""
+    matches = connection.execute(
+        """
+        select run_id, source from run_details
+        where starts_with(run_id, $id) and ($source is null or source = $source)
+        qualify run_id = $id or not bool_or(run_id = $id) over ()
+        order by all""",
+        {"id": run_id, "source": source},
+    ).fetchall()
+    if not matches:
+        raise InputError(
+            f"the plane has no run '{one_line(run_id)}'{f' from source {one_line(source)}' if source else ''}. "
+            '`autopilot query "select run_id, source, task_id from run_details"` lists the runs.'
+        )
+    if len(matches) > 1:
+        listed = ", ".join(f"{one_line(name)} ({origin})" for name, origin in matches[:_MATCHES_LISTED])
+        remedy = "Choose one with --source." if matches[0][0] == matches[-1][0] else "Give more of the id."
+        more = ", …" * (len(matches) > _MATCHES_LISTED)
+        raise InputError(f"'{one_line(run_id)}' fits {len(matches):,} runs: {listed}{more}. {remedy}")
+    chosen = f"create temp table chosen as select ? as run_id, ? as source, 0 as place, {UNCLIPPED} as steps"
+    connection.execute(chosen, matches[0])
+
+
+def _timeline(run: Timeline, width: int) -> list[Text]:
+    lines = [Text(one_line(run.run_id), "bold")]
+    lines += [Text.assemble((f"{name}: ", "dim"), one_line(value)) for name, value in run.facts()]
+    strip = Text.assemble(*((ACTIVITIES[step.activity], _colour(step.activity)) for step in run.steps))
+    used = {step.activity for step in run.steps}
+    legend = Text("  ").join(Text(f"{key} {name}", _colour(name)) for name, key in ACTIVITIES.items() if name in used)
+    lines += [Text(), strip, legend, Text()] if run.steps else [Text(), Text("No tool calls were recorded.")]
+
+    findings: dict[int | None, list[Text]] = {}
+    for finding in run.findings:
+        findings.setdefault(finding.idx, []).append(_finding(finding))
+    for idx, step in enumerate(run.steps):
+        lines += [_step(idx, step, width), *findings.get(idx, [])]
+    lines += findings.get(None, [])
+    if run.final_text:
+        lines += [Text(), Text.assemble(("last message: ", "dim"), one_line(run.final_text, 600))]
+    totals = f"{counted(len(run.steps), 'step')}, {counted(len(run.findings), 'finding')}."
+    return [*lines, Text(), Text(totals + " --step N prints a step's command and output." * bool(run.steps), "dim")]
+
+
+def _whole_step(run: Timeline, idx: int) -> list[Text]:
+    step = run.steps[idx]
+    head = Text.assemble(f"step {idx}  ", (step.activity, _colour(step.activity)), f"  {one_line(step.tool)}")
+    findings = [_finding(finding) for finding in run.findings if finding.idx == idx]
+    output = Text(step.output) if step.output else Text("(no output)", "dim")
+    return [head + _status(step), *findings, Text(), Text(step.input, "bold"), Text(), output]
+
+
+def _step(idx: int, step: Step, width: int) -> Text:
+    head = Text.assemble((f"{idx:>4}  ", "dim"), (f"{step.activity:<10}", _colour(step.activity)))
+    status = _status(step)
+    call = one_line(f"{step.tool}: {step.input[:2000]}", max(20, width - len(head) - len(status)))
+    return head + Text(call) + status
+
+
+def _status(step: Step) -> Text:
+    return Text(f"  [{one_line(step.status, 60)}]" if step.status else "", "red" if step.is_failure else "dim")
+
+
+def _finding(finding: Finding) -> Text:
+    return Text.assemble((f"      ^ {finding.name} ({finding.severity}): ", "bold magenta"), one_line(finding.evidence))
+
+
+def _colour(activity: str) -> str:
+    return _COLOURS.get(activity, "")
