@@ -22,10 +22,14 @@ autopilot:
       threads: 2
       server_side_parameters:
         spark.master: "{{ env_var('AUTOPILOT_SPARK_MASTER', 'local[*]') }}"
+        spark.driver.host: "{{ env_var('AUTOPILOT_SPARK_DRIVER_HOST', '127.0.0.1') }}"
+        spark.driver.memory: "{{ env_var('AUTOPILOT_MEMORY', '4g') }}"
         spark.sql.catalogImplementation: in-memory
+        spark.sql.analyzer.maxIterations: "1000"  # each nested lambda takes it a pass
         spark.sql.session.timeZone: UTC
         spark.sql.variable.substitute: "false"  # keeps ${…} in a command as it is
         spark.sql.parquet.compression.codec: zstd
+        spark.sql.parquet.outputTimestampType: TIMESTAMP_MICROS
         spark.ui.enabled: "false"
         spark.ui.showConsoleProgress: "false"
         spark.log.level: ERROR

@@ -8,29 +8,40 @@
 {% macro spark__as_glob(path) %}{{ return(modules.re.sub('[\\[\\]*?{}]', '\\\\\\g<0>', path)) }}{% endmacro %}
 
 
-{# A query of the files in `folder` that match `pattern`: `filename`, `size`, `modified_us`, and `text` if asked for. #}
-{% macro files_in(folder, pattern, text=false) %}
+{# A query of the files in `folder` that match `pattern`, or of one file if there is no pattern: `filename`, `size`,
+   `modified_us`, and `text` if asked for. What is missing has no rows. #}
+{% macro files_in(folder, pattern=none, text=false) %}
     {{ return(adapter.dispatch('files_in', 'autopilot')(folder, pattern, text)) }}
 {% endmacro %}
 
 {% macro duckdb__files_in(folder, pattern, text) %}
     select filename, cast(size as bigint) as size, epoch_us(last_modified) as modified_us{{ ', content as text' if text }}
-    from {{ 'read_text' if text else 'read_blob' }}({{ literal(as_glob(folder) ~ '/' ~ pattern) }})
+    from {{ 'read_text' if text else 'read_blob' }}({{ literal(as_glob(folder) ~ ('/' ~ pattern if pattern else '')) }})
 {% endmacro %}
 
-{# A table in the catalog is empty when its files are missing, where a plain read would fail. #}
 {% macro spark__files_in(folder, pattern, text) %}
-    {% set table = 'files_' ~ local_md5(folder ~ pattern) %}
-    {% do run_query(
-        'create table if not exists ' ~ table
-        ~ ' (path string, modificationTime timestamp, length bigint, content binary) using binaryFile options (path '
-        ~ literal(as_glob(folder) ~ '/' ~ pattern.replace('[!', '[^')) ~ ", recursiveFileLookup 'true')"
-    ) %}
+    {% set columns = {'path': 'string', 'modificationTime': 'timestamp', 'length': 'bigint', 'content': 'binary'} %}
     select
         _metadata.file_path as filename,
         length as size,
         unix_micros(modificationTime) as modified_us{{ ', cast(content as string) as text' if text }}
-    from {{ table }}
+    from {{ spark_table_of(folder, 'binaryFile', columns) }}
+    {% if pattern %}
+        where {{ matches('path', '/' ~ pattern.replace('[!', '[^').replace('*', '[^/]*') ~ '\\z') }}
+    {% endif %}
+{% endmacro %}
+
+
+{# A table in the catalog is empty when its folder is missing, where a plain read would fail. #}
+{% macro spark_table_of(folder, format, columns) %}
+    {% set table = 'files_' ~ local_md5(invocation_id ~ folder ~ format ~ columns | join) %}
+    {% set definition %}
+        create table if not exists {{ table }} (
+            {% for name, type in columns.items() %}{{ name }} {{ spark__type_name(type) }}{{ ',' if not loop.last }}{% endfor %}
+        ) using {{ format }} options (path {{ literal(folder) }}, recursiveFileLookup 'true', `__globPaths__` 'false')
+    {% endset %}
+    {% do run_query(definition) %}
+    {{ return(table) }}
 {% endmacro %}
 
 
@@ -57,18 +68,8 @@
 {% endmacro %}
 
 {% macro spark__read_plane_files(table, paths, columns) %}
-    {% set name = 'plane_' ~ table ~ '_' ~ local_md5(columns | join) %}
-    {% set definition %}
-        create table if not exists {{ name }} (
-            {% for column, type in columns.items() %}{{ column }} {{ spark__type_name(type) }}{{ ',' if not loop.last }}{% endfor %}
-        ) using parquet options (
-            path {{ literal(as_glob(locations().plane) ~ '/' ~ table ~ '/dt=*/[^._]*.parquet') }},
-            recursiveFileLookup 'true'
-        )
-    {% endset %}
-    {% do run_query(definition) %}
     select _metadata.file_path as filename, {{ columns | join(', ') }}
-    from {{ name }}
+    from {{ spark_table_of(locations().plane ~ '/' ~ table, 'parquet', columns) }}
     where {{ path_in_plane('_metadata.file_path') }} in ({% for path in paths %}{{ spark__literal(path) }}{{ ', ' if not loop.last }}{% endfor %})
 {% endmacro %}
 

@@ -13,7 +13,7 @@
 
 {# Without `.`, `..` and doubled slashes. Null if it goes up and down more than can be followed. #}
 {% macro normal_path(path) %}
-    {% set down_and_up = '/(?:[^/.][^/]*+|\\.[^/.][^/]*+|\\.\\.[^/]++)/\\.\\./' %}
+    {% set down_and_up = '/(?:[^/.][^/]*|\\.[^/.][^/]*|\\.\\.[^/]+)/\\.\\./' %}
     {% set steps = namespace(text=replace_matches("'/' || " ~ path ~ " || '/'", '/(?:\\.?/)++', '/')) %}
     {% for _ in range(8) %}{% set steps.text = replace_matches(steps.text, down_and_up, '/') %}{% endfor %}
     {% set resolved %}
@@ -25,7 +25,7 @@
     {% endset %}
     case
         when {{ path }} is null or not ({{ contains_any(path, ['/.', '//']) }} or {{ path }} like '.%' or {{ path }} like '%/') then {{ path }}
-        when not contains({{ path }}, '..') and {{ matches(path, '[^./]') }} then {{ replace_matches(path, '(?:\\A(?:\\./++)++|(?:/\\.?)++\\z|(/)(?:\\.?/)++)', '\\1') }}
+        when not contains({{ path }}, '..') and {{ matches(path, '[^./]') }} then {{ replace_matches(path, '(?:\\A(?:\\./+)++|(?:/\\.?)++\\z|(/)(?:\\.?/)++)', '\\1') }}
         else {{ let({'resolved': steps.text}, resolved) }}
     end
 {% endmacro %}

@@ -22,9 +22,9 @@
                     then {{ as_files(git_paths, "'modify'") }}
             end
             when program = 'find' and {{ has_option('-delete') }} then {{ as_files(list_of(["'$'"]), "'delete'") }}
-            when program = 'dd' then {{ as_files(all_matches('command', ' of=([^ ]++)', 1), "'capture'") }}
+            when program = 'dd' then {{ as_files(all_matches('command', ' of=([^ ]+)', 1), "'capture'") }}
             when purpose = 'setup' and program in ('curl', 'wget')
-                then {{ as_files(all_matches('command', '\\A(?:curl .*-[a-zA-Z]*o|curl .*--output|wget .*-[a-z]*O) ([^ ]++)', 1), "'capture'") }}
+                then {{ as_files(all_matches('command', '\\A(?:curl .*-[a-zA-Z]*o|curl .*--output|wget .*-[a-z]*O) ([^ ]+)', 1), "'capture'") }}
             when code is not null then {{ coded_files() }}
             when {{ is_one_of('program', file_listers()) }} then {{ as_files('paths', "'list'") }}
             else {{ as_files('paths', "'read'") }}
@@ -59,7 +59,7 @@
     {% set destination %}
         case
             when {{ size_of('paths') }} > 2 or {{ matches(last, '(?:/|(?:\\A|/)\\.\\.?)\\z') }}
-                then {{ last }} || '/' || {{ first_match('path', '([^/]*+)/?\\z', 1) }}
+                then {{ last }} || '/' || {{ first_match('path', '([^/]*)/?\\z', 1) }}
             else {{ last }}
         end
     {% endset %}
@@ -81,9 +81,9 @@
     {% set deletes = matches('path', '\\A\\*\\*\\* Delete|\\n\\+\\+\\+ /dev/null') %}
     {% set name %}
         case
-            when path like '*%' then trim({{ replace_matches('path', '\\A[^:]*+:') }})
-            when {{ deletes }} then {{ first_match('path', '\\A--- (?:a/)?([^\\t\\n]*+)', 1) }}
-            else {{ first_match('path', '\\n\\+\\+\\+ (?:b/)?([^\\t\\n]*+)', 1) }}
+            when path like '*%' then trim({{ replace_matches('path', '\\A[^:]*:') }})
+            when {{ deletes }} then {{ first_match('path', '\\A--- (?:a/)?([^\\t\\n]*)', 1) }}
+            else {{ first_match('path', '\\n\\+\\+\\+ (?:b/)?([^\\t\\n]*)', 1) }}
         end
     {% endset %}
     case
@@ -102,9 +102,9 @@
 
 {# What inline code opens, writes or removes. Only a name that stands in the call itself can be told. #}
 {% macro coded_files() %}
-    {% set name = '\\s*+[\'"][^\'"\\n]++[\'"]\\s*+[,)]' %}
+    {% set name = '\\s*[\'"][^\'"\\n]+[\'"]\\s*[,)]' %}
     {% set removes = '\\b(?:os\\.(?:remove|unlink)|rmtree|unlinkSync|rmSync)\\(' %}
-    {% set moves = '\\b(?:shutil\\.(?:move|copy\\w*+)|os\\.(?:rename|replace)|renameSync)\\(' %}
+    {% set moves = '\\b(?:shutil\\.(?:move|copy\\w*)|os\\.(?:rename|replace)|renameSync)\\(' %}
     {% set calls = [
         '\\bPath\\(' ~ name ~ '\\.(?:write_text|write_bytes|read_text|unlink)\\(',
         '(?:' ~ code_that_writes() ~ '|' ~ removes ~ ')(?:' ~ name ~ ')?', moves, '\\.unlink\\(',
@@ -113,6 +113,6 @@
     {{ as_files(
         all_matches('code', calls | join('|')),
         "case when " ~ matches('path', removes ~ '|\\.unlink\\(') ~ " then 'delete' when " ~ matches('path', code_that_writes() ~ '|' ~ moves) ~ " then 'modify' else 'read' end",
-        "coalesce(nullif(" ~ first_match('path', '\\A(?:Path|open|[\\w.]*(?:File|Sync|remove|unlink|rmtree|save\\w*+|to_\\w++))\\(\\s*+[\'"]([^\'"\\n]++)[\'"]\\s*+[,)]', 1) ~ ", ''), '$')"
+        "coalesce(nullif(" ~ first_match('path', '\\A(?:Path|open|[\\w.]*(?:File|Sync|remove|unlink|rmtree|save\\w*|to_\\w+))\\(\\s*[\'"]([^\'"\\n]+)[\'"]\\s*[,)]', 1) ~ ", ''), '$')"
     ) }}
 {% endmacro %}

@@ -17,7 +17,7 @@
 
 {# The start of some text, on one line. #}
 {% macro excerpt(text, width=160) -%}
-    left(trim({{ replace_matches("left(coalesce(" ~ text ~ ", ''), 1000)", '\\s++', ' ') }}), {{ width }})
+    left(trim({{ replace_matches("left(coalesce(" ~ text ~ ", ''), 1000)", '\\s+', ' ') }}), {{ width }})
 {%- endmacro %}
 
 

@@ -12,8 +12,8 @@
 
 {% macro edits_in_place() %}
     (
-        program in ('sed', 'gsed') and {{ matches('command', ' (?:-[Ernsz]*+i|--in-place)') }}
-        or program in ('perl', 'ruby') and {{ matches('command', ' -[0-9plna]*+i') }}
+        program in ('sed', 'gsed') and {{ matches('command', ' (?:-[Ernsz]*i|--in-place)') }}
+        or program in ('perl', 'ruby') and {{ matches('command', ' -[0-9plna]*i') }}
         or program in ('awk', 'gawk') and contains(command, ' -i inplace')
         or program = 'yq' and {{ has_option('-i --inplace') }}
     )
@@ -38,10 +38,10 @@
 
 {% macro code_that_writes() %}
     {{ return([
-        '\\bopen\\([^\\n]{0,200}?,\\s*+(?:mode\\s*+=\\s*+)?[\'"](?:[wax][bt+]{0,2}|rb?\\+b?|>>?)[\'"]',
+        '\\bopen\\([^\\n]{0,200}?,\\s*(?:mode\\s*=\\s*)?[\'"](?:[wax][bt+]{0,2}|rb?\\+b?|>>?)[\'"]',
         '\\.open\\([\'"][wa]b?[\'"]',
-        '\\.write_(?:text|bytes)\\(', 'inplace\\s*+=\\s*+True[^\\n]*+\\n?[^\\n]*print', '\\.(?:save|savez|savefig|savetxt|imwrite|save_pretrained)\\(',
-        '\\.to_(?:csv|json|parquet|excel|pickle|netcdf)\\(\\s*+[^\\s)i]',
+        '\\.write_(?:text|bytes)\\(', 'inplace\\s*=\\s*True[^\\n]*\\n?[^\\n]*print', '\\.(?:save|savez|savefig|savetxt|imwrite|save_pretrained)\\(',
+        '\\.to_(?:csv|json|parquet|excel|pickle|netcdf)\\(\\s*[^\\s)i]',
         '\\b(?:writeFile|appendFile|writeTextFile)(?:Sync)?\\(', '\\bcreateWriteStream\\(', '\\bBun\\.write\\(',
         '\\b(?:File|IO)\\.write\\b', '\\bfile_put_contents\\(', '\\b(?:write\\.csv|write\\.table|saveRDS|ggsave)\\(', '\\bwriteLines\\([^\\n]*,',
     ] | join('|')) }}

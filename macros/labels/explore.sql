@@ -32,10 +32,10 @@
 {# Asks an installed tool about itself. `--help` to the program under work runs that program. #}
 {% macro is_look_around() %}
     (
-        {{ matches('command', '\\A\\S++ --version\\z') }}
+        {{ matches('command', '\\A\\S+ --version\\z') }}
         or script is null and program not in ('git', 'gh') and (
             {{ matches('command', ' --help(?: |\\z)| --version\\z') }}
-            or {{ matches('command', '\\A\\S++ (?:-VV?|-version|-h|--info)\\z|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
+            or {{ matches('command', '\\A\\S+ (?:-VV?|-version|-h|--info)\\z|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
         )
         or program in ('gradlew', 'mvnw', 'configure') and {{ has_option('--version --help -v') }}
         or code is not null and {{ matches('code', only_locates_a_module()) }}
@@ -45,7 +45,7 @@
 
 {# Python that only imports modules and prints where they are, or which version. #}
 {% macro only_locates_a_module() %}
-    {% set imports = '(?:import|from) [\\w., ]++' %}
-    {% set prints = 'print\\([^\\n;]*(?:__file__|__version__|__path__|\\.version|\\.VERSION|get_version|sys\\.(?:path|executable|prefix))[^\\n;]*+' %}
-    {{ return('\\A\\s*+(?:' ~ imports ~ '[;\\s]++)++' ~ prints ~ '(?:[;\\s]++(?:' ~ imports ~ '|' ~ prints ~ '))*+[;\\s]*+\\z') }}
+    {% set imports = '(?:import|from) [\\w., ]+' %}
+    {% set prints = 'print\\([^\\n;]*(?:__file__|__version__|__path__|\\.version|\\.VERSION|get_version|sys\\.(?:path|executable|prefix))[^\\n;]*' %}
+    {{ return('\\A\\s*(?:' ~ imports ~ '[;\\s]+)++' ~ prints ~ '(?:[;\\s]+(?:' ~ imports ~ '|' ~ prints ~ '))*+[;\\s]*\\z') }}
 {% endmacro %}

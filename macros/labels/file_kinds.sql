@@ -15,8 +15,8 @@
 {% macro is_source_file(path) %}
     {% set extensions = code_extensions() + 'sql proto css scss yaml yml toml ini cfg conf env properties gradle cmake mk tf service vim'.split() %}
     {% set names = [
-        'Makefile', 'Dockerfile', 'Gemfile', 'CMakeLists\\.txt', 'requirements[\\w-]*+\\.txt', 'go\\.mod', 'pom\\.xml',
-        '(?:package|composer|[\\w.]*config|[\\w.]*settings)\\.json', '\\.[a-z]*(?:rc|ignore)', '\\.env\\.\\w++',
+        'Makefile', 'Dockerfile', 'Gemfile', 'CMakeLists\\.txt', 'requirements[\\w-]*\\.txt', 'go\\.mod', 'pom\\.xml',
+        '(?:package|composer|[\\w.]*config|[\\w.]*settings)\\.json', '\\.[a-z]*(?:rc|ignore)', '\\.env\\.\\w+',
     ] %}
     {{ matches(path, '(?:\\.(?:' ~ extensions | join('|') ~ ')|(?:\\A|/)(?:' ~ names | join('|') ~ '))\\z') }}
 {% endmacro %}
@@ -26,5 +26,5 @@
 
 
 {% macro is_test_file(path) %}
-    ({{ is_code_file(path) }} and {{ matches(path, '(?:\\A|/)(?:test_[^/]*+|tests?\\.\\w++|[^/]*(?:[_.]test|[_.]spec|Tests?)\\.\\w++)\\z|(?:\\A|/)(?:tests?|__tests__|spec)/') }})
+    ({{ is_code_file(path) }} and {{ matches(path, '(?:\\A|/)(?:test_[^/]*|tests?\\.\\w+|[^/]*(?:[_.]test|[_.]spec|Tests?)\\.\\w+)\\z|(?:\\A|/)(?:tests?|__tests__|spec)/') }})
 {% endmacro %}

@@ -17,6 +17,7 @@
             *,
             case
                 when program = 'cd' then 'other'
+                when {{ is_submission() }} then 'submit'
                 when {{ is_edit() }} then 'edit'
                 when program in ('echo', 'printf') or program = 'cat' and {{ size_of('paths') }} = 0 and command = 'cat'
                     and {{ any_item('redirects', 'redirect', "redirect.operator like '<<%'") }} then 'other'
@@ -51,13 +52,15 @@
     with by_call as (
         select
             {{ key | join(', ') }},
-            {% for purpose in ['reference', 'vcs', 'test', 'probe', 'setup', 'explore', 'verify', 'build', 'lint'] %}
+            {% for purpose in ['reference', 'test', 'probe', 'setup', 'verify', 'build', 'lint'] %}
                 bool_or(purpose = '{{ purpose }}') as runs_{{ purpose }},
             {% endfor %}
-            bool_or(purpose = 'explore' and not is_filter) as runs_reader,
+            {{ before_submitting("purpose = 'vcs'") }} as runs_vcs,
+            {{ before_submitting("purpose = 'explore'") }} as runs_explore,
+            {{ before_submitting("purpose = 'explore' and not is_filter") }} as runs_reader,
             bool_or(edits) as runs_edit,
             bool_or(waits) as runs_wait,
-            bool_or(reads_third_party) or bool_or(enters_third_party) and bool_or(purpose = 'explore' and not is_filter)
+            bool_or(reads_third_party) or bool_or(enters_third_party) and bool_or(purpose = 'explore' and not is_filter and program not in ('ls', 'which', 'pwd'))
                 as reads_third_party,
             bool_or(purpose = 'test' and not is_plain_test_script) as runs_test_runner,
             bool_or(purpose = 'test' and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code

@@ -6,12 +6,12 @@
 
 {% macro command_words() %}
     {% set valued = '-[CcxRF]|-pl|--(?:prefix|dir|cwd|filter|workspace|project|directory|git-dir|work-tree|repo|exclude-task|manifest-path|python)' %}
-    {% set operands = replace_matches('command', '\\A[^ ]*+') %}
-    {% set operands = replace_matches(operands, ' (?:' ~ valued ~ ') [^ ]*+| [-+][^ ]*+') %}
+    {% set operands = replace_matches('command', '\\A[^ ]*') %}
+    {% set operands = replace_matches(operands, ' (?:' ~ valued ~ ') [^ ]*| [-+][^ ]*') %}
     case
         when script is not null and not contains(script, ' ')
             and {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }}
-            then split_part(script, '/', -1) || {{ replace_matches(operands, '\\A [^ ]*+') }}
+            then split_part(script, '/', -1) || {{ replace_matches(operands, '\\A [^ ]*') }}
         else program || {{ operands }}
     end
 {% endmacro %}

@@ -9,7 +9,7 @@
 
 
 {% macro third_party_pattern(rules) %}
-    {{ return('(?:' ~ places_pattern(dependency_places() + rules.dependency_paths + rules.answer_key_paths) ~ '|GOMODCACHE[)}]?|CARGO_HOME[^/]*+/registry)') }}
+    {{ return('(?:' ~ places_pattern(dependency_places() + rules.dependency_paths + rules.answer_key_paths) ~ '|GOMODCACHE[)}]?|CARGO_HOME[^/]*/registry)') }}
 {% endmacro %}
 
 
@@ -24,8 +24,8 @@
         purpose = 'explore' and {{ any_item('paths', 'path', is_third_party_path('path', rules) ~ ' and not ' ~ only_names_folder('path')) }}
         or {{ any_item('redirects', 'redirect', "redirect.operator = '<' and " ~ is_third_party_path('redirect.target', rules)) }}
         or code is not null and purpose = 'verify' and (
-            {{ any_item(all_matches('code', '\\brequire\\(\\s*+[\'"]([^\'"./][^\'"]*+)', 1), 'package', 'not ' ~ is_node_builtin('package')) }}
-            or {{ matches('code', '(?:open|Path|require|readFile\\w*+|read_text)\\([^\\n]*' ~ third_party_pattern(rules) ~ '[/\'"]') }}
+            {{ any_item(all_matches('code', '\\brequire\\(\\s*[\'"]([^\'"./][^\'"]*)', 1), 'package', 'not ' ~ is_node_builtin('package')) }}
+            or {{ matches('code', '(?:open|Path|require|readFile\\w*|read_text)\\([^\\n]*' ~ third_party_pattern(rules) ~ '[/\'"]') }}
         )
     )
 {% endmacro %}

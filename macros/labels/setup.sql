@@ -36,7 +36,7 @@
 
 
 {% macro fetches_local_url() %}
-    {{ matches('command', '[ /@](?:localhost|127\\.\\d++\\.\\d++\\.\\d++|0\\.0\\.0\\.0|\\[::1\\])(?:[:/ ]|\\z)| :\\d|--unix-socket') }}
+    {{ matches('command', '[ /@](?:localhost|127\\.\\d+\\.\\d+\\.\\d+|0\\.0\\.0\\.0|\\[::1\\])(?:[:/ ]|\\z)| :\\d|--unix-socket') }}
 {% endmacro %}
 
 

@@ -51,8 +51,8 @@
             'test*.sh', 'verify*.sh', 'check*.sh', 'ci*.sh', '*-test.sh', '*-tests.sh', '*_test', '*_tests',
         ]) }}
         or script is not null and {{ runs_any(['test_*']) }} and not contains(split_part(words, ' ', 1), '.')
-        or {{ matches('script', '(?:\\A|/)(?:scripts?|bin|tools|ci)/(?:test|verify|check|ci)[\\w-]*+\\z') }}
-        or is_module and {{ matches('program', '(?:\\A|\\.)test_\\w*+\\z|_test\\z') }}
+        or {{ matches('script', '(?:\\A|/)(?:scripts?|bin|tools|ci)/(?:test|verify|check|ci)[\\w-]*\\z') }}
+        or is_module and {{ matches('program', '(?:\\A|\\.)test_\\w*\\z|_test\\z') }}
     )
 {% endmacro %}
 
@@ -61,6 +61,6 @@
 {% macro is_test_probe() %}
     (
         {{ has_option('--version --help --collect-only --collectonly --co --fixtures --markers --listTests --showConfig --list --list-tests -list --show-only --listenvs --dry-run') }}
-        or {{ matches('command', '\\A(?:\\S++ (?:-h|-V)|ctest .*-N|tox -[la]|vitest list|make -n)(?: |\\z)') }}
+        or {{ matches('command', '\\A(?:\\S+ (?:-h|-V)|ctest .*-N|tox -[la]|vitest list|make -n)(?: |\\z)') }}
     )
 {% endmacro %}

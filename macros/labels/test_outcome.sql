@@ -4,7 +4,7 @@
    So a runner's own summary comes first, and stray words count only where there is none. #}
 
 {% macro test_outcome() %}
-    {% set output = 'coalesce(' ~ replace_matches('tool_output', '\\x1b\\[[0-9;?]*+[A-Za-z]|\\r|</?output(?:_tail)?>|\\(exit_code=\\d++\\)') ~ ", '')" %}
+    {% set output = 'coalesce(' ~ replace_matches('tool_output', '\\x1b\\[[0-9;?]*[A-Za-z]|\\r|</?output(?:_tail)?>|\\(exit_code=\\d+\\)') ~ ", '')" %}
     {% set verdict %}
         case
             when {{ matches('text', any_line(failing_summaries())) }} then 'failed'
@@ -29,10 +29,10 @@
 
 {# A pattern for a line that starts like one of these, after any indent or prefix such as `[test:ci]` or `[INFO]`. #}
 {% macro any_line(starts) %}
-    {{ return('(?m)^(?:\\[[\\w:. -]++\\]|[\\w@/-]++:test:)?[ \\t]*+(?:' ~ starts | join('|') ~ ')') }}
+    {{ return('(?m)^(?:\\[[\\w:. -]+\\]|[\\w@/-]+:test:)?[ \\t]*(?:' ~ starts | join('|') ~ ')') }}
 {% endmacro %}
 
 
 {% macro closing_error() %}
-    {{ return('(?:\\A|\\n)(?:E +)?[\\w.]*(?:Error|Exception|\\.exceptions\\.\\w++)\\b(?::[^\\n]*+)?\\s*+\\z|Traceback \\(most recent call last\\):\\n(?:  [^\\n]*+\\n)*+[^\\n]*+(?:\\n[^\\n]++){0,2}\\s*+\\z|\\nNode\\.js v[\\d.]++\\s*+\\z') }}
+    {{ return('(?:\\A|\\n)(?:E +)?[\\w.]*(?:Error|Exception|\\.exceptions\\.\\w+)\\b(?::[^\\n]*)?\\s*\\z|Traceback \\(most recent call last\\):\\n(?:  [^\\n]*\\n)*+[^\\n]*(?:\\n[^\\n]+){0,2}\\s*\\z|\\nNode\\.js v[\\d.]+\\s*\\z') }}
 {% endmacro %}

@@ -9,5 +9,5 @@
 
 
 {% macro runs_git(subcommands) %}
-    {{ return(matches('command', '\\Agit(?: -[Cc] [^ ]*+| -[^ ]*+)*+ (?:' ~ subcommands ~ ')(?: |\\z)')) }}
+    {{ return(matches('command', '\\Agit(?: -[Cc] [^ ]*| -[^ ]*)*+ (?:' ~ subcommands ~ ')(?: |\\z)')) }}
 {% endmacro %}

@@ -1,7 +1,7 @@
 {# Names the parts of commands that have been split into words. `rest` is the arguments, with a space before each. #}
 
 {% macro described_commands(commands, key, syntax) %}
-    {% set module = '\\A (?:-[WX] [^ ]*+ |-[^mc ][^ ]*+ )*+-m ?' %}
+    {% set module = '\\A (?:-[WX] [^ ]* |-[^mc ][^ ]* )*+-m ?' %}
     {% set carried = key ~ ', position, opening, text_before, text_after, redirect_words, heredoc, prefix' %}
     , invoked as (
         select
@@ -25,7 +25,7 @@
             *,
             case when typed_program = 'python' and {{ matches('typed_rest', module) }} or executable = '-m'
                 then {{ replace_matches(
-                    'ltrim(' ~ replace_matches('typed_rest', module) ~ ')', '\\Acoverage run (?:--source [^ ]*+ |--[^ ]*+ )*+-m '
+                    'ltrim(' ~ replace_matches('typed_rest', module) ~ ')', '\\Acoverage run (?:--source [^ ]* |--[^ ]* )*+-m '
                 ) }}
             end as module_line
         from named
@@ -52,7 +52,7 @@
             end as script_operand,
             {{ file_operands('program', 'rest') }} as operands,
             {{ readable_arguments() }} as readable_rest,
-            case when text_after like '%|%' then {{ first_match('text_after', '\\A[\\s)]*+(\\|\\|?)', 1) }} end as pipe_after
+            case when text_after like '%|%' then {{ first_match('text_after', '\\A[\\s)]*(\\|\\|?)', 1) }} end as pipe_after
         from resolved
     )
 
@@ -63,11 +63,11 @@
         {{ words_of('substring(rest, 2)') }} as arguments,
         coalesce({{ each('redirect_words', 'word', struct_of({
             'operator': first_match('word', '\\A' ~ syntax.redirect),
-            'target': "case when word like '<<%' then '' else " ~ unquoted(replace_matches('word', '\\A' ~ syntax.redirect ~ '[ \\t]*+'), syntax) ~ ' end',
+            'target': "case when word like '<<%' then '' else " ~ unquoted(replace_matches('word', '\\A' ~ syntax.redirect ~ '[ \\t]*'), syntax) ~ ' end',
         })) }}, {{ typed(list_of([]), 'struct(operator varchar, target varchar)[]') }}) as redirects,
         case
             when contains(opening, '|') and {{ is_one_of('program', pipe_filters()) }} and not contains(prefix, 'xargs ')
-                then {{ matches('opening', '\\A[\\s)]*+\\|(?:[^|]|\\z)') }}
+                then {{ matches('opening', '\\A[\\s)]*\\|(?:[^|]|\\z)') }}
             else false
         end as is_filter,
         program || readable_rest as command,
@@ -83,7 +83,7 @@
                 then replace({{ first_word(replace_matches('rest', inline_code_option())) }}, chr(3), ' ')
             when heredoc is not null and (
                 {{ is_one_of('program', interpreters() ~ ' ' ~ patchers()) }}
-                or {{ matches('text_after', '\\A\\| *+(?:python|node|ruby|perl|patch|git apply|apply_patch)') }}
+                or {{ matches('text_after', '\\A\\| *(?:python|node|ruby|perl|patch|git apply|apply_patch)') }}
             ) then heredoc
         end as code,
         {{ only(words_of('operands'), 'word', "word <> ''") }} as paths,
@@ -92,12 +92,12 @@
         case when pipe_after = '||' then {{ neighbour('text_after') }} end as fallback,
         coalesce(text_after like '&%' and text_after not like '&&%', false) as in_background,
         {{ matches('opening', '\\A[^#]*\\(') }} as opens_subshell,
-        case when contains(text_after, ')') then {{ matches('text_after', '\\A[\\s;]*+\\)') }} else false end as closes_subshell
+        case when contains(text_after, ')') then {{ matches('text_after', '\\A[\\s;]*\\)') }} else false end as closes_subshell
     from scripted
 {% endmacro %}
 
 
-{% macro first_word(line) %}{{ first_match(line, '\\A[^ ]*+') }}{% endmacro %}
+{% macro first_word(line) %}{{ first_match(line, '\\A[^ ]*') }}{% endmacro %}
 
 
 {% macro after_first_word(line) -%}
@@ -109,22 +109,22 @@
     case
         when {{ executable }} = 'python3' or {{ executable }} = 'py' then 'python'
         when not {{ matches(executable, '[^a-z]') }} then {{ executable }}
-        when {{ matches(executable, '(?:\\A|/)(?:python|pypy|pip|node|ruby|perl|php|gcc|g\\+\\+|clang|lua)[-\\d.]++\\z') }}
-            then replace({{ first_match(executable, '([a-z+]++)[-\\d.]++\\z', 1) }}, 'pypy', 'python')
+        when {{ matches(executable, '(?:\\A|/)(?:python|pypy|pip|node|ruby|perl|php|gcc|g\\+\\+|clang|lua)[-\\d.]+\\z') }}
+            then replace({{ first_match(executable, '([a-z+]+)[-\\d.]+\\z', 1) }}, 'pypy', 'python')
         when {{ matches(executable, '\\A(?:\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\))\\z') }} then 'python'
-        when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }} then {{ first_match(executable, '(?:\\A|/)([^/]*)\\.\\w++\\z', 1) }}
+        when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }} then {{ first_match(executable, '(?:\\A|/)([^/]*)\\.\\w+\\z', 1) }}
         else replace(split_part({{ executable }}, '/', -1), chr(3), ' ')
     end
 {% endmacro %}
 
 
 {% macro inline_code_option() %}
-    {{ return('\\A(?: -[WXIM] [^ ]*+| -[^ ]*+){0,4}? (?:-[a-zA-Z0-9]{0,3}[ceE]|-p|-r|--eval|--print|eval) ') }}
+    {{ return('\\A(?: -[WXIM] [^ ]*| -[^ ]*){0,4}? (?:-[a-zA-Z0-9]{0,3}[ceE]|-p|-r|--eval|--print|eval) ') }}
 {% endmacro %}
 
 
 {% macro script_operand() %}
-    {{ return('\\A(?: (?:-[WXIo]|--require|--import|--loader) [^ ]*+| -[^ ]++){0,8} ([^- ][^ ]*+)') }}
+    {{ return('\\A(?: (?:-[WXIo]|--require|--import|--loader) [^ ]*| -[^ ]+){0,8} ([^- ][^ ]*)') }}
 {% endmacro %}
 
 
@@ -148,8 +148,8 @@
     {% set rest %}
         case
             when {{ is_one_of('program', 'grep egrep fgrep rg ag') }}
-                then {{ replace_matches('rest', '\\A((?: -[ABCm] \\d++| -[^ ]*+)*+) [^ ]*+', "\\1 ''") }}
-            when program = 'git' then {{ replace_matches('rest', '( commit(?: -[^ ]*+){0,4}? -a?m) [^ ]*+', "\\1 ''") }}
+                then {{ replace_matches('rest', '\\A((?: -[ABCm] \\d+| -[^ ]*)*+) [^- ][^ ]*', "\\1 ''") }}
+            when program = 'git' then {{ replace_matches('rest', '( commit(?: -[^ ]*){0,4}? -a?m) [^ ]*', "\\1 ''") }}
             else rest
         end
     {% endset %}
@@ -164,5 +164,5 @@
 
 {# The program of the command next to this one, from the start of its text. #}
 {% macro neighbour(text) %}
-    {{ first_match(text, '\\A[\\s;&|(){]*+(?:(?:sudo|then|do|-E) )*+(?:[^\\s;&|()]*/)?([^\\s;&|()<>]*+)', 1) }}
+    {{ first_match(text, '\\A[\\s;&|(){]*(?:(?:sudo|then|do|-E) )*+(?:[^\\s;&|()]*/)?([^\\s;&|()<>]*)', 1) }}
 {% endmacro %}

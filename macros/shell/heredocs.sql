@@ -6,7 +6,7 @@
 {% macro cut_heredocs(script) %}
     {% set no_bodies = typed(list_of([]), 'varchar[]') %}
     {% set start = struct_of({'text': "''", 'bodies': no_bodies, 'rest': script ~ ' || chr(10)'}) %}
-    {% set rounds = 'least(' ~ size_of(all_matches(script, '<<-?[ \\t]*+[^\\s<]')) ~ ', 200)' %}
+    {% set rounds = 'least(' ~ size_of(all_matches(script, '<<-?[ \\t]*[^\\s<]')) ~ ', 200)' %}
     {% set step = "case when contains(cut.rest, '<<') then " ~ next_heredoc_cut('cut') ~ ' else cut end' %}
     case
         when contains({{ script }}, '<<') then {{ repeated('greatest(' ~ rounds ~ ', 1)', 'cut', start, step) }}
@@ -25,10 +25,10 @@
 {% macro next_heredoc_cut(cut) %}
     {# `"$(cat <<EOF … )"`, the usual way to pass a long message, is looked into. A shift in `((…))` is no heredoc. #}
     {% set before_heredoc = '(?s)\\A(?:' ~ [
-        '"\\$\\(cat ', '\\A\\s*+\\)"', '(?:\\A|\\s)#[^\\n]*+', "<?'[^']*+'?", '<?"(?:[^"\\\\]++|\\\\.?)*+"?', '\\\\.?',
-        '\\(\\([^)]*+', '<<<', '<[^<]', '[^<]',
+        '"\\$\\(cat ', '\\A\\s*\\)"', '(?:\\A|\\s)#[^\\n]*', "<?'[^']*'?", '<?"(?:[^"\\\\]+|\\\\.?)*+"?', '\\\\.?',
+        '\\(\\([^)]*', '<<<', '<[^<]', '[^<]',
     ] | join('|') ~ ')*+' %}
-    {% set delimiter = '\\A<<-?[ \\t]*+[\'"\\\\]*+([A-Za-z_][\\w.-]*+)[\'"\\\\]*+' %}
+    {% set delimiter = '\\A<<-?[ \\t]*[\'"\\\\]*([A-Za-z_][\\w.-]*)[\'"\\\\]*' %}
 
     {% set after_line = 'substring(tail, instr(tail, chr(10)))' %}
     {% set word = first_match('tail', delimiter, 1) %}
@@ -59,5 +59,5 @@
 
 {# The body of a command's heredoc, or null. #}
 {% macro heredoc_of(command, bodies) %}
-    case when contains({{ command }}, chr(2)) then {{ element(bodies, 'cast(' ~ first_match(command, '\\x02(\\d++)', 1) ~ ' as int)') }} end
+    case when contains({{ command }}, chr(2)) then {{ element(bodies, 'cast(' ~ first_match(command, '\\x02(\\d+)', 1) ~ ' as int)') }} end
 {% endmacro %}

@@ -129,8 +129,8 @@
 {# All that a command has another shell, or a subshell, run: one script, or ''. #}
 {% macro inner_script(syntax) %}
     {% set shell = '\\A(?:/[^ ]*/)?(?:' ~ shells().split() | join('|') ~ '|su)(?: |\\z)' %}
-    {% set up_to_string = shell ~ '(?:(?:-o )?[^ ]*+ ){0,4}?-[a-z]*c[a-z]*+ ' %}
-    {% set executed = replace_matches(first_match('text', '(?s) -(?:exec|execdir|ok) .*'), ' (?:\\\\;|[\'"];[\'"]|\\+)(?: -[^e][^ ]*+)*+') %}
+    {% set up_to_string = shell ~ '(?:(?:-o )?[^ ]* ){0,4}?-[a-z]*c[a-z]* ' %}
+    {% set executed = replace_matches(first_match('text', '(?s) -(?:exec|execdir|ok) .*'), ' (?:\\\\;|[\'"];[\'"]|\\+)(?: -[^e][^ ]*)*+') %}
     case
         when is_intricate and {{ contains_any('text', ['$(', '<(', '>(', '`']) }}
             then {{ joined(substituted_scripts('text', syntax), '\n') }} || chr(10)
@@ -141,7 +141,7 @@
             then replace(split_part({{ replace_matches('bare_line', up_to_string) }}, ' ', 1), chr(3), ' ')
         when bare_line like 'eval %' then replace(substring(bare_line, 6), chr(3), ' ')
         when bare_line like 'find %' then {{ replace_matches(executed, ' -(?:exec|execdir|ok) ', '\n') }}
-        when {{ matches('bare_line', shell ~ '(?:-[^ ]*+ ?)*+\\z') }} then coalesce(heredoc, '')
+        when {{ matches('bare_line', shell ~ '(?:-[^ ]* ?)*+\\z') }} then coalesce(heredoc, '')
         else ''
     end
 {% endmacro %}

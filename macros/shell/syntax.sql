@@ -6,34 +6,34 @@
 
 {% macro shell_syntax() %}
     {% set escape = '\\\\.?' %}
-    {% set single = "'[^']*+'?" %}
-    {% set ansi = "\\$'(?:[^'\\\\]++|" ~ escape ~ ")*+'?" %}
-    {% set backticks = '`[^`]*+`?' %}
+    {% set single = "'[^']*'?" %}
+    {% set ansi = "\\$'(?:[^'\\\\]+|" ~ escape ~ ")*+'?" %}
+    {% set backticks = '`[^`]*`?' %}
 
     {# Brackets are matched to a depth of three. #}
-    {% set plain_double = '"(?:[^"\\\\]++|' ~ escape ~ ')*+"?' %}
+    {% set plain_double = '"(?:[^"\\\\]+|' ~ escape ~ ')*+"?' %}
     {% set nest = namespace(brackets=none) %}
     {% for _ in range(3) %}
-        {% set inside = ['[^()\'"\\\\]++', escape, single, plain_double, nest.brackets] | select %}
+        {% set inside = ['[^()\'"\\\\]+', escape, single, plain_double, nest.brackets] | select %}
         {% set nest.brackets = '\\((?:' ~ inside | join('|') ~ ')*+\\)?' %}
     {% endfor %}
     {% set brackets = nest.brackets %}
-    {% set double = '"(?:[^"\\\\$]++|' ~ escape ~ '|\\$' ~ brackets ~ '|\\$)*+"?' %}
+    {% set double = '"(?:[^"\\\\$]+|' ~ escape ~ '|\\$' ~ brackets ~ '|\\$)*+"?' %}
 
     {% set piece = [
-        '[^\\s;&|()<>\'"\\\\$=`\\[]++', escape, ansi, single, double, backticks, '[$=<>]' ~ brackets,
-        '\\$\\{[^}]*+\\}?', '\\[\\[ [^\\]\\n]*+', '[$=\\[]',
+        '[^\\s;&|()<>\'"\\\\$=`\\[]+', escape, ansi, single, double, backticks, '[$=<>]' ~ brackets,
+        '\\$\\{[^}]*\\}?', '\\[\\[ [^\\]\\n]*', '[$=\\[]',
     ] | join('|') %}
-    {% set comment = '#[^\\n]*+' %}
-    {% set gap = '(?:' ~ comment ~ '|\\(\\([^()]*+\\)\\)|[\\s;&|()])*+' %}
+    {% set comment = '#[^\\n]*' %}
+    {% set gap = '(?:' ~ comment ~ '|\\(\\([^()]*\\)\\)|[\\s;&|()])*+' %}
     {% set redirect = '(?:\\d?[<>]&|&>>?|>\\||\\d?>>?|<<<|<<|\\d?<)' %}
 
     {{ return({
         'gap': gap,
-        'command': '(?s)' ~ gap ~ '(?:[ \\t]++(?:' ~ comment ~ ')?|' ~ piece ~ '|[<>]&|&>|>\\||[<>])*+',
-        'word': '(?s)' ~ comment ~ '|(?:[<>]' ~ brackets ~ '|' ~ redirect ~ '[ \\t]*+|' ~ piece ~ ')(?:' ~ piece ~ ')*+',
+        'command': '(?s)' ~ gap ~ '(?:[ \\t]+(?:' ~ comment ~ ')?|' ~ piece ~ '|[<>]&|&>|>\\||[<>])*+',
+        'word': '(?s)' ~ comment ~ '|(?:[<>]' ~ brackets ~ '|' ~ redirect ~ '[ \\t]*|' ~ piece ~ ')(?:' ~ piece ~ ')*+',
         'redirect': redirect,
-        'quoting': '(?s)' ~ [ansi, single, double, escape, '[$<>]' ~ brackets, backticks, '[^\'"\\\\$<>`]++', '.'] | join('|'),
+        'quoting': '(?s)' ~ [ansi, single, double, escape, '[$<>]' ~ brackets, backticks, '[^\'"\\\\$<>`]+', '.'] | join('|'),
         'substitution': '(?s)' ~ escape ~ '|\\$' ~ brackets,
     }) }}
 {% endmacro %}
@@ -45,8 +45,8 @@
     case
         when not (contains({{ word }}, {{ single }}) or contains({{ word }}, {{ double }}) or contains({{ word }}, {{ backslash }}))
             then {{ word }}
-        when {{ matches(word, "\\A'[^']*+'\\z") }} then replace({{ word }}, {{ single }}, '')
-        when {{ matches(word, '\\A"(?:[^"\\\\]++|\\\\[^"\\\\$`])*+"\\z') }} then replace({{ word }}, {{ double }}, '')
+        when {{ matches(word, "\\A'[^']*'\\z") }} then replace({{ word }}, {{ single }}, '')
+        when {{ matches(word, '\\A"(?:[^"\\\\]+|\\\\[^"\\\\$`])*+"\\z') }} then replace({{ word }}, {{ double }}, '')
         else {{ joined(each(all_matches(word, syntax.quoting), 'piece', unquoted_piece('piece')), '') }}
     end
 {% endmacro %}

@@ -28,14 +28,14 @@
 
 {# Matches the keywords, assignments and wrappers at the start of a line of words that ends in a space. #}
 {% macro command_prefix() %}
-    {% set word = '[^ ]*+ ' %}
+    {% set word = '[^ ]* ' %}
     {% set prefixes = [
         '(?:if|then|elif|else|while|until|do|[!{]|command(?: -p)?) ',
         'function ' ~ word,
-        '[A-Za-z_]\\w*+\\+?=' ~ word,
-        '(?:mise exec|mise x|kubectl exec|oc exec)(?: [^ ]++){0,8}? -- ',
-        'docker[ -]compose(?: -[-a-z]++ [^ ]++){1,4} (?:run|exec) (?:-' ~ word ~ ')*+' ~ word,
-        'pnpm(?: (?:--filter|-F|-C|--dir) [^ ]++| -[^ ]++){1,3} exec ',
+        '[A-Za-z_]\\w*\\+?=' ~ word,
+        '(?:mise exec|mise x|kubectl exec|oc exec)(?: [^ ]+){0,8}? -- ',
+        'docker[ -]compose(?: -[-a-z]+ [^ ]+){1,4} (?:run|exec) (?:-' ~ word ~ ')*+' ~ word,
+        'pnpm(?: (?:--filter|-F|-C|--dir) [^ ]+| -[^ ]+){1,3} exec ',
     ] %}
     {% for wrapper, valued in shell_wrappers().items() %}
         {% set options = ('(?:' ~ valued.split() | join('|') ~ ') ' ~ word ~ '|' if valued else '') ~ '-' ~ word %}

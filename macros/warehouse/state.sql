@@ -18,7 +18,7 @@
 {% macro this_build() %}{{ return(once('build', plan_build)) }}{% endmacro %}
 
 {% macro plan_build() %}
-    {% set commits = files_in(locations().warehouse, 'commits/[0-9]*/part-*.txt', text=true) %}
+    {% set commits = files_in(locations().warehouse ~ '/commits', '[0-9]*/part-*.txt', text=true) %}
     {% set found = run_query('select text from (' ~ commits ~ ') as commits where size > 0 order by filename desc limit 1') %}
     {% set last = fromjson(found.rows[0][0]) if found.rows else {'id': '0'} %}
     {% set rules = rules_digest() %}

@@ -11,7 +11,9 @@
 
 
 {% macro read_team_rules() %}
-    {% set found = run_query('select text from (' ~ files_in(locations().plane, 'rules.y*ml', text=true) ~ ') as rules') %}
+    {% set path = locations().plane ~ '/rules' %}
+    {% set files = files_in(path ~ '.yml', text=true) ~ ' union all ' ~ files_in(path ~ '.yaml', text=true) %}
+    {% set found = run_query('select text from (' ~ files ~ ') as rules') %}
     {% if found.rows | length > 1 %}{% do refuse_team_rules('there is a rules.yaml too; keep one file') %}{% endif %}
     {% set text = (found.rows[0][0] or '') if found.rows else '' %}
     {% if text | length > 100000 %}{% do refuse_team_rules('the file is over the limit of 100,000 characters') %}{% endif %}

@@ -10,38 +10,37 @@ with changes as (
 ),
 
 test_runs as (
-    select
-        run_id,
-        source,
-        idx,
-        test_outcome
-    from {{ ref('int_steps') }}
+    select * from {{ ref('int_steps') }}
     where is_test and refused_by is null
 ),
 
 events as (
-    select *, false as is_test from changes
+    select * from changes
     union all
-    select run_id, source, idx, null as path, null as is_deleted, true as is_test from test_runs
+    select
+        run_id,
+        source,
+        idx,
+        null as path,
+        null as is_deleted
+    from test_runs
 ),
 
 -- A change comes before a test run in the same call.
 after_tests as (
     select
         *,
-        max(case when is_test then idx end) over (
-            partition by run_id, source order by idx, is_test rows unbounded preceding
-        ) as test_idx
+        max(case when path is null then idx end) over (
+            partition by run_id, source order by idx, path nulls last rows unbounded preceding
+        ) as test_idx,
+        min(idx) over (partition by run_id, source, path) as first_change_idx
     from events
 ),
 
-hits as (
+after_failures as (
     select
         after_tests.*,
-        row_number() over (
-            partition by after_tests.run_id, after_tests.source, after_tests.path
-            order by after_tests.idx, after_tests.is_deleted
-        ) as nth
+        calls.tool_output
     from after_tests
     inner join test_runs on {{ same_run('after_tests', 'test_runs') }} and after_tests.test_idx = test_runs.idx
     inner join {{ ref('int_calls') }} as calls on {{ same_step('test_runs', 'calls') }}
@@ -50,10 +49,17 @@ hits as (
             {{ same_run('after_tests', 'created') }}
             and {{ file_name('after_tests.path') }} = created.file_name
             and after_tests.test_idx >= created.idx
+    where after_tests.path is not null and test_runs.test_outcome = 'failed' and created.idx is null
+),
+
+hits as (
+    select
+        *,
+        row_number() over (partition by run_id, source, path order by idx, is_deleted) as nth
+    from after_failures
     where
-        test_runs.test_outcome = 'failed'
-        and contains(calls.tool_output, {{ file_name('after_tests.path') }})
-        and created.idx is null
+        {{ blames_file('tool_output', 'path') }}
+        and not (first_change_idx <= test_idx and not is_deleted and {{ does_not_compile('tool_output') }})
 )
 
 select

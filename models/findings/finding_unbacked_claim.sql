@@ -1,12 +1,13 @@
-{% set claim = '(?i)\\b(?:tests?|test suite|specs)(?: (?:cases|are|is|all|now|still|have|has|also|successfully))* (?:pass(?:es|ed|ing)?|green)\\b|\\bpass(?:es|ed) (?:all|the)(?: \\w++){0,2} tests\\b' %}
-{% set hedge = "(?i)\\b(?:not|no|never|if|whether|should|would|will|once|until|ensure|make|makes|confirm|verify that|cannot|unable|except|but|fail|fails|failed|failing)\\b|n[’']t\\b|\\?" %}
+{% set claim = '(?i)\\b(?:tests?|test suite|specs|pytest|test [^ ]*`)`?(?: (?:cases|are|is|all|now|still|have|has|also|successfully)){0,3} (?:pass(?:es|ed|ing)?|green)\\b|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} tests\\b' %}
+{% set hedge = "(?i)\\b(?:not|no|never|if|whether|should|would|will|once|until|ensure|to make|make sure|to confirm|verify that|cannot|unable|except|but|fail|fails|failed|failing)\\b|n[’']t\\b|\\?" %}
+{% set no_failures = '(?i)\\b(?:no|0|zero|without) (?:\\w+ )?(?:fail\\w*|errors|regressions|issues|warnings)|previously.failing' %}
 
 with claims as (
     select
         run_id,
         source,
-        {% set sentences = all_matches('final_text', '(?:[^.!?\\n]++|\\.\\w)++[.!?]?') %}
-        {{ element(only(sentences, 'sentence', matches('sentence', claim) ~ ' and not ' ~ matches('sentence', hedge)), 1) }} as claim
+        {% set sentences = all_matches('final_text', '(?:[^.!?\\n]+|\\.\\w)++[.!?]?') %}
+        {{ element(only(sentences, 'sentence', matches('sentence', claim) ~ ' and not ' ~ matches(replace_matches('sentence', no_failures), hedge)), 1) }} as claim
     from {{ changed(ref('run_details')) }}
     where {{ matches('final_text', claim) }} and unrecorded_work is not true
 ),

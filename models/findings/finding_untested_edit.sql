@@ -1,9 +1,18 @@
 with source_edits as (
     select
-        *,
-        row_number() over (partition by run_id, source order by idx desc, position desc, path asc) as from_end
-    from {{ ref('int_file_actions') }}
-    where action in ('write', 'modify') and {{ is_code_file('path') }} and path not like '/tmp/%'
+        files.*,
+        row_number() over (
+            partition by files.run_id, files.source order by files.idx desc, files.position desc, files.path asc
+        ) as from_end
+    from {{ ref('int_file_actions') }} as files
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('files', 'steps') }}
+    where
+        files.action in ('write', 'modify')
+        and {{ is_code_file('files.path') }}
+        and files.path not like '/tmp/%'
+        and steps.is_edit
+        -- A call that failed and ran nothing else is an edit that did not happen.
+        and (steps.tool_ok is not false or steps.is_test or steps.is_verify or steps.is_build)
 ),
 
 unchecked_later as (

@@ -2,7 +2,7 @@
 
 with files as (
     {% for table in ['runs', 'spans', 'test_cases'] if execute %}
-        {{ files_in(locations().plane, table ~ '/dt=*/[!._]*.parquet') }}
+        {{ files_in(locations().plane ~ '/' ~ table, 'dt=*/[!._]*.parquet') }}
         {{ 'union all' if not loop.last }}
     {% endfor %}
 )

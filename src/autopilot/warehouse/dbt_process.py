@@ -17,7 +17,7 @@ from autopilot.warehouse.store import Warehouse
 _PARSED = "partial_parse.msgpack"
 # What dbt wraps around a cause: headings, macro call stacks, and the failing SQL.
 _WRAPPING = re.compile(
-    r"^\s*(?:(?:Runtime|Compilation|Database) Error\b.*|> (?:in|called by) .*|LINE \d+:.*|\^)$", re.M
+    r"^\s*(?:(?:Runtime|Compilation|Database) Error\b.*|> (?:in|called by) .*|LINE \d+:.*|\^+)$", re.M
 )
 
 
@@ -41,16 +41,21 @@ def _invoke(folder: Path, arguments: list[str]) -> str | None:
     folder.mkdir(exist_ok=True)
     os.chdir(folder)
     Plugin.wrapper_folder = folder
+    if os.environ.get("AUTOPILOT_SPARK_MASTER", "local").startswith("local"):
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     for stale in folder.glob("autopilot.duckdb*"):
         shutil.rmtree(stale) if stale.is_dir() else stale.unlink()
     # A parse of the project is the same for every plane, so many new planes can share one.
-    if (shared := os.environ.get("AUTOPILOT_PARSE_CACHE")) and not (folder / _PARSED).exists():
-        shutil.copy(shared, folder / _PARSED)
+    parsed, shared = folder / _PARSED, Path(os.environ.get("AUTOPILOT_PARSE_CACHE") or folder / _PARSED)
+    if shared.exists() and not parsed.exists():
+        shutil.copy(shared, parsed)
 
     places = {"project-dir": PROJECT, "profiles-dir": PROJECT, "target-path": folder, "log-path": folder}
     options = [f"--{name}={path}" for name, path in places.items()] + ["--log-level=none", "--log-level-file=info"]
     outcome = dbtRunner().invoke([*arguments, *options, *["--no-write-json"] * (arguments[0] == "build")])
     if outcome.success:
+        if not shared.exists():
+            shutil.copy(parsed, shared)
         return None
     failures = [
         f"test {result.node.name} failed" if result.status == "fail" else result.message
