@@ -121,3 +121,11 @@ def test_a_branch_cannot_pass_by_changing_the_cases_the_runtime_or_its_name(repo
     write(root / "agents/clerk.yaml", candidate(name="renamed"))
     done = check("--changed-since", "main", cwd=repository)
     assert (done.returncode, "expected clerk" in done.stdout) == (1, True)
+
+
+def test_a_branch_cannot_point_the_suite_at_another_folder(repository):
+    (repository / "preflight").rename(repository / "elsewhere")
+    (repository / "preflight").symlink_to("elsewhere")
+    write(repository / "elsewhere/agents/clerk.yaml", candidate())
+    done = check("--changed-since", "main", cwd=repository)
+    assert (done.returncode, "it was never called" in done.stdout) == (1, True), done.stdout + done.stderr
