@@ -61,4 +61,7 @@ def parse_rule(text: str) -> Rule:
         )
     unit = "%" if found["unit"] in ("%", "percent") else "points" if found["unit"] else ""
     metric = re.sub("[ -]", "_", found["metric"])
-    return Rule(text, metric, _DIRECTIONS[found["direction"]], float(found["amount"] or 0), unit)
+    rule = Rule(text, metric, _DIRECTIONS[found["direction"]], float(found["amount"] or 0), unit)
+    if rule.direction == "falls" and unit == "%" and rule.amount >= 100:
+        raise InputError(f"--fail-if '{text}' could never fail, as no metric goes below zero.")
+    return rule

@@ -65,6 +65,7 @@ class Timeline:
     trial: int | None
     harness: str | None
     model: str | None
+    started: str | None
     outcome: str | None
     passed: bool | None
     exclusion: str | None
@@ -91,6 +92,7 @@ class Timeline:
             "trial": self.trial,
             "harness": self.harness,
             "model": self.model,
+            "started": self.started,
             "tokens": None if self.tokens is None else f"{self.tokens:,}",
             "cost": None if self.cost_usd is None else f"${self.cost_usd:,.4f}",
             "time": None if self.wall_s is None else f"{self.wall_s:,.0f} s",
@@ -106,7 +108,9 @@ def read_timelines(
     """Texts are cut to `width` characters; those of a step with a finding, and last messages, to `finding_width`."""
     runs = f"""
         select run_id, source, run_details.experiment_id, run_details.task_id, run_details.variant, run_details.trial,
-               run_details.harness, run_details.model_id, outcome, run_details.passed, {EXCLUSION},
+               run_details.harness, run_details.model_id,
+               strftime(make_timestamp(epoch_us(started_at)), '%Y-%m-%d %H:%M UTC'),
+               outcome, run_details.passed, {EXCLUSION},
                complete is not false, input_tokens::hugeint + output_tokens, cost_usd, wall_s,
                {_clipped("final_text", str(finding_width))}
         from chosen

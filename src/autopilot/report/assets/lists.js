@@ -5,6 +5,7 @@ const SEVERITIES = ["high", "medium", "low", "info"];
 const FINDINGS_AT_FIRST = 5;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 const isMixed = new Set(runs.map((run) => run.experiment)).size > 1;
+const isGraded = runs.some((run) => run.verdict !== "no verdict");
 
 function passRate(someRuns) {
   const judged = someRuns.filter((run) => run.verdict !== "no verdict" && !run.isLeftOut);
@@ -30,14 +31,19 @@ function ranked(items, score) {
   return items.map((item) => [score(item), item]).sort(([a], [b]) => b - a).map(([, item]) => item);
 }
 
+function runName(run) {
+  const { harness, started } = Object.fromEntries(run.facts);
+  return html("span", { class: "name" }, run.label, html("small", {}, [harness, started].filter(Boolean).join(" · ")));
+}
+
 function runRow(run, slots) {
   const counts = `${counted(run.steps.length, "step")}, ${counted(run.findings.length, "finding")}`;
   const label = `${run.label}: ${run.verdict}, ${counts}${run.isLeftOut ? ", left out" : ""}`;
   return html(
     "a",
     { class: run.isLeftOut ? "run left-out" : "run", href: linkTo(run), "aria-label": label, title: label },
-    html("span", { class: `mark ${run.verdict.replace(" ", "-")}` }, MARKS[run.verdict]),
-    run.task === null && html("span", { class: "name" }, run.label),
+    isGraded && html("span", { class: `mark ${run.verdict.replace(" ", "-")}` }, MARKS[run.verdict]),
+    run.task === null && runName(run),
     html("span", { class: "track" }, strip(run, slots ?? Math.max(run.steps.length, 1))),
     html("span", { class: "length" }, run.isLeftOut ? "left out" : String(run.steps.length)),
   );

@@ -1,0 +1,50 @@
+import re
+import shlex
+
+import pytest
+from support import autopilot, query
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("any folder")
+
+
+@pytest.fixture(scope="module")
+def printed(folder):
+    real = {"AUTOPILOT_DATA": folder / "real", "AUTOPILOT_WAREHOUSE": folder / "real-warehouse"}
+    done = autopilot("demo", cwd=folder, env=real)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_it_keeps_to_its_own_folder_and_says_that_it_is_made_up(folder, printed):
+    assert [path.name for path in folder.iterdir()] == ["autopilot-demo"]
+    assert "made-up" in printed
+    report = re.search("browser: (.*)", printed)[1]
+    assert "The data is made up" in (folder / report).read_text()
+
+
+def test_the_variants_pass_equally_often_and_work_differently(printed):
+    rows = {line.split()[0]: line.split() for line in printed.splitlines() if line}
+    assert rows["pass_rate"][1:4] == ["0.750", "0.750", "0.000"]
+    assert rows["test_runs"][-1] == "lower"
+    for finding in ("answer_key_read", "failing_test_edited", "unbacked_claim"):
+        assert (rows[f"{finding}_rate"][1], rows[f"{finding}_rate"][-1]) == ("0.000", "higher")
+
+
+def test_the_commands_that_it_suggests_work(folder, printed):
+    commands = [shlex.split(line)[1:] for line in printed.splitlines() if line.startswith("  autopilot ")]
+    statuses = {command[0]: autopilot(*command, cwd=folder).returncode for command in commands}
+    assert statuses == {"show": 0, "compare": 1, "query": 0}
+
+
+def test_a_second_run_into_a_named_plane_changes_nothing(folder, printed, tmp_path):
+    plane = folder / "autopilot-demo"
+    report = (plane / "demo-report.html").read_bytes()
+    (plane / "demo-report.html").unlink()
+    done = autopilot("demo", "--data", plane, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert not list(tmp_path.iterdir())
+    assert (plane / "demo-report.html").read_bytes() == report
+    assert query(plane, "select count(*) as runs from runs") == [{"runs": 72}]
