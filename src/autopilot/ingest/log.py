@@ -121,6 +121,7 @@ class Log:
 
     def _by_line(self, lines: Iterator[bytes]) -> Iterator[Record]:
         broken: list[int] = []
+        last_broken = b""
         for at, line in enumerate(lines, 1):
             try:
                 value = self._decode(line)
@@ -133,6 +134,7 @@ class Log:
                     continue
                 if value is None and _was_record(_text(line)):
                     broken.append(at)
+                    last_broken = line
             if type(value) is dict or objects(value):
                 if broken:
                     self.damaged += broken
@@ -141,8 +143,8 @@ class Log:
                     yield value
                 else:
                     yield from objects(value)
-        self.damaged += broken[:-1]
-        self.is_cut = bool(broken)
+        self.is_cut = bool(broken) and _stops_short(_text(last_broken))
+        self.damaged += broken[:-1] if self.is_cut else broken
 
 
 @contextmanager
@@ -207,3 +209,13 @@ def _was_record(line: str) -> bool:
     if line[:1] == "{" or line[:2] == "[{" or "\0" in line or "\ufffd" in line:
         return True
     return line.endswith("}") and line.count("}") > line.count("{") and bool(_TAIL_OF_RECORD.search(line))
+
+
+def _stops_short(line: str) -> bool:
+    """Whether a line that does not parse was cut off, and is not whole with a fault in it."""
+    line = line.strip()
+    try:
+        _LENIENT.decode(line)
+    except json.JSONDecodeError as error:
+        return not line.endswith("}") or error.pos >= len(line) or error.msg.startswith("Unterminated")
+    return False

@@ -31,7 +31,8 @@ _OPTIONS = re2.Options()
 _OPTIONS.encoding = re2.Options.Encoding.LATIN1  # bytes as they are, which is faster
 _OPTIONS.max_mem = 32 << 20
 _ANY = re2.compile("|".join(_PATTERNS).encode(), _OPTIONS)
-# The first pattern may look to the end of the text for each key that has no end, so it is used only if one has.
+# The first pattern would look to the end of the text for each key that has no end, so it stops at the last end.
+_KEY_END = re2.compile(f"-----END {_KEY}".encode(), _OPTIONS)
 _ENDLESS = re2.compile("|".join(_PATTERNS[1:]).encode(), _OPTIONS)
 
 
@@ -42,9 +43,7 @@ def has_secret(data: bytes) -> bool:
 def mask_bytes(data: bytes) -> bytes:
     if not has_secret(data):
         return data
-    last_end = data.rfind(b"-----END ")
-    split = 0 if last_end < 0 else data.find(b"-----", last_end + 9) + 5
-    split = split if split > last_end and b"PRIVATE KEY" in data[:split] else 0
+    split = max((end.end() for end in _KEY_END.finditer(data)), default=0)
     return bytes(_ANY.sub(_hidden, data[:split]) + _ENDLESS.sub(_hidden, data[split:]))
 
 

@@ -90,6 +90,7 @@ def _union(parts: list[Run]) -> Run:
 def _fullest_first(part: Run) -> tuple[object, ...]:
     return (
         part.is_fragment,
+        part.is_last_resort,
         (bool(part.piece), part.piece and (part.start_ns or 0), part.piece),
         bool(part.columns.get("truncated")),
         -len(part.calls),

@@ -11,6 +11,7 @@ from autopilot.ingest.parts import Packed, pack
 from autopilot.ingest.readers import harbor, recognise
 from autopilot.ingest.seal import seal
 from autopilot.ingest.summary import Status
+from autopilot.ingest.values import unread_times
 
 # Keys that only a trace has, for telling one that does not parse from any other broken JSON.
 _TRACE_KEYS = re.compile(
@@ -47,6 +48,7 @@ def read_file(path: Path, labels: dict[str, str]) -> Reading:
 
 
 def _read(log: Log, labels: dict[str, str]) -> tuple[Status, str, list[Packed]]:
+    unread_times.set(times := list[str]())
     reader = recognise(log)
     trial = harbor.enclosing_trial(log)
     if reader is None:
@@ -63,6 +65,7 @@ def _read(log: Log, labels: dict[str, str]) -> tuple[Status, str, list[Packed]]:
         has_run = has_run or not run.is_fragment
         parts.append(pack(seal(run)))
     notes = list(log.problems)
+    notes += [f"times such as {time[:40]!r} are not ISO 8601, and were left out" for time in times]
     if log.damaged:
         lines = ", ".join(map(str, log.damaged[:3])) + (", …" if len(log.damaged) > 3 else "")
         notes.append(f"{len(log.damaged)} damaged line{'s' * (len(log.damaged) > 1)} (line {lines})")

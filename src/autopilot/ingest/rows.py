@@ -48,7 +48,7 @@ def _run_row(run: Run) -> Row:
         "harness_version": run.harness_version,
         "model_id": run.model_id,
         "outcome": run.outcome,
-        "input_tokens": sum(item.input for item in counted) if counted else None,
+        "input_tokens": sum(item.input for item in counted) or None,
         "output_tokens": sum(item.output for item in counted) if counted else None,
         "cache_read_tokens": sum(cached) if cached else None,
         "started_at": run.start_ns,

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -13,6 +14,9 @@ Record = dict[str, Any]
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _INT64 = 2**63
+
+# Where `moment` notes a time that it cannot read, so that the file's summary can name it.
+unread_times: ContextVar[list[str]] = ContextVar("unread_times")
 
 
 def loads(text: str) -> Any:
@@ -120,6 +124,8 @@ def moment(value: Any) -> int | None:
         try:
             when = datetime.fromisoformat(value)
         except ValueError:
+            if value and not (noted := unread_times.get([])):
+                noted.append(value)
             return None
         found = ((when if when.tzinfo else when.replace(tzinfo=UTC)) - EPOCH) // _MICROSECOND * 1000
     else:

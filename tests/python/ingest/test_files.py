@@ -62,17 +62,25 @@ def test_half_a_surrogate_pair_and_bad_bytes_lose_no_line(tmp_path):
     ("lines", "damaged", "status"),
     [
         ([*LINES[:3], LINES[3][:40]], 0, "cut"),
+        ([*LINES[:3], LINES[3][:-1]], 0, "cut"),
+        ([*LINES[:3], LINES[3][:-1] + ",}"], 1, "damaged"),
         ([LINES[0], LINES[1][:40], *LINES[2:]], 1, "damaged"),
         ([LINES[0], LINES[1][-40:], *LINES[2:]], 1, "damaged"),
         ([LINES[1][:40], LINES[0], *LINES[2:]], 1, "damaged"),
         ([LINES[0], '{"a":' * 5000 + "1" + "}" * 5000, *LINES[2:]], 1, "damaged"),
     ],
-    ids=["last", "head of one", "tail of one", "first", "too deep"],
+    ids=["last", "last but for a brace", "last, whole and faulty", "head of one", "tail of one", "first", "too deep"],
 )
 def test_a_broken_line_is_counted_on_the_run_unless_it_is_the_last(tmp_path, lines, damaged, status):
     stored = read(tmp_path, lines)
     assert (len(stored.calls), stored.run["damaged_lines"]) == (2, damaged)
     assert [note.status for note in stored.summary.notes] == [status]
+
+
+def test_a_time_in_another_spelling_is_named_and_not_guessed(tmp_path):
+    stored = read(tmp_path, transcript("ls", timestamp="01/02/2026 10:00"))
+    assert (stored.run["started_at"], len(stored.calls)) == (None, 1)
+    assert "01/02/2026" in stored.summary.damaged[0].reason
 
 
 def test_a_gzip_file_that_ends_early_gives_what_it_has(tmp_path):

@@ -158,3 +158,9 @@ def test_a_hangar_trial_is_one_run_even_without_its_trace(tmp_path):
         ["e/fix/new/2", "experiment", "pi", 2, 0.5, False, 9, True],
     ]
     assert {row["run_id"] for row in (*stored.spans, *stored.tests)} == {"e/fix/new/1"}
+
+
+def test_a_trials_truncated_trace_is_not_outranked_by_its_line_in_the_index(tmp_path):
+    index = {"schema": "hangar.experiment/v1", "id": "e", "trials": [{"key": "fix/new/1"}]}
+    stored = load(tmp_path, {"index.json": index, "trials/fix__new__1/trace.json": export(export_truncated=True)})
+    assert (stored.run["truncated"], stored.of("subagent_id")) == (True, [None, "sub"])

@@ -50,7 +50,7 @@ def _run(log: Log, session: str, header: Record, messages: dict[str, Record]) ->
     for name, message in messages.items():
         when = moment(message.get("timestamp"))
         run.saw(when)
-        if message.get("type") != "gemini":
+        if message.get("type") != "gemini" and not message.keys() & {"toolCalls", "tokens"}:
             continue
         tokens = obj(message, "tokens")
         run.model_id = word(message.get("model")) or run.model_id

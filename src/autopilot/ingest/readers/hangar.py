@@ -65,6 +65,7 @@ def _turns(spans: list[Span]) -> tuple[list[Run], Run]:
                 runs.append(named.setdefault((run.run_id, run.source), run))
                 of_trace[span.trace_id].append(run)
             owners[span.trace_id, span.span_id] = named[run.run_id, run.source]
+    subagents = {(span.trace_id, span.span_id) for span in spans if span.attributes.get("hangar.kind") == "subagent"}
     by_id = {run.run_id: run for run in runs}
     loose = Run("", columns={"truncated": any(flag(span.resource.get("hangar.export.truncated")) for span in spans)})
     for span in spans:
@@ -75,7 +76,9 @@ def _turns(spans: list[Span]) -> tuple[list[Run], Run]:
         owner = owners[above[-1]]
         owners.update(dict.fromkeys(above, owner))
         if owner or span.attributes.get("hangar.kind") not in ("session", "job"):
-            (owner or loose).calls.append(_call(span))
+            call = _call(span)
+            call.subagent_id = span.parent_id if (span.trace_id, span.parent_id) in subagents else None
+            (owner or loose).calls.append(call)
         for event in span.events:
             found, when = otlp_spans.attributes(event), integer(event.get("timeUnixNano"))
             earlier = [run for run in of_trace[span.trace_id] if not when or (run.start_ns or 0) <= when]

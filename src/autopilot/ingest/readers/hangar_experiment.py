@@ -18,7 +18,7 @@ def trials(index: Record) -> Iterator[Run]:
     """Each trial without its trace. Where the trace is read too, the two are merged and the trace's part prevails."""
     for trial in _listed(index):
         run = _run(index, trial)
-        run.unrecorded_work = True
+        run.unrecorded_work = run.is_last_resort = True
         yield run
 
 

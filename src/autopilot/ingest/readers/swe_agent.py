@@ -30,7 +30,9 @@ def recognises(record: Record) -> bool:
 def read(log: Log) -> Iterator[Run]:
     for record in filter(recognises, log.records()):
         info, config = obj(record, "info"), obj(decoded(record.get("replay_config")))
-        run = Run("", "swe-agent", harness="swe-agent", harness_version=word(info.get("swe_agent_version")))
+        run = Run(
+            instance_named(log), "swe-agent", harness="swe-agent", harness_version=word(info.get("swe_agent_version"))
+        )
         run.model_id, run.outcome = word(obj(config, "agent", "model").get("name")), word(info.get("exit_status"))
         steps = objects(record.get("trajectory")) or _steps_in(objects(record.get("history")))
         _add_calls(run, steps)
@@ -40,7 +42,7 @@ def read(log: Log) -> Iterator[Run]:
         run.final_text = next(filter(None, (text(step.get("thought")).strip() for step in reversed(steps))), None)
         run.columns["diff_files"] = patched_by_diff(info.get("submission"))
         run.unrecorded_work = not run.calls and bool(run.columns["diff_files"])
-        judge(log, run, instance_named(log))
+        judge(log, run, run.run_id)
         prompt = [message.get("content") for message in objects(record.get("history"))[:2]]
         said = [[step.get(key) for key in ("action", "response", "observation", "execution_time")] for step in steps]
         ending = run.outcome and [run.outcome, stats]
