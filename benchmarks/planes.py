@@ -40,9 +40,9 @@ def add_runs(plane: Path, samples: Path, runs: range, name: str = "0") -> None:
     connection = duckdb.connect()
     connection.execute(f"""
         create table samples as
-        select *, tool_kind = 'shell' as is_shell, row_number() over (partition by tool_kind = 'shell' order by all_text) - 1 as pick
-        from (select * replace (right(tool_output, 300) as tool_output), md5(concat(tool_input, tool_output)) as all_text
-              from {literal(samples)})
+        select * replace (right(tool_output, 300) as tool_output), tool_kind = 'shell' as is_shell,
+               row_number() over (partition by tool_kind = 'shell' order by tool_input, tool_output) - 1 as pick
+        from {literal(samples)}
     """)
     sizes = dict(connection.sql("select is_shell, count(*) from samples group by all").fetchall())
     for day in range(min(DAYS, len(runs))):
@@ -66,7 +66,8 @@ def add_runs(plane: Path, samples: Path, runs: range, name: str = "0") -> None:
                     from day_runs, range({CALLS_PER_RUN}) as steps(seq)
                 )
                 select run_id, source, md5(run_id) as trace_id, left(md5(call::varchar), 16) as span_id,
-                       'tool.call' as kind, epoch_ns(started_at) + seq * 1000000000 as start_ns, seq, tool_kind, tool_name,
+                       'tool.call' as kind, epoch_ns(started_at) + seq * 1000000000 as start_ns, seq,
+                       tool_kind, tool_name,
                        if(is_shell, 'CALL=' || call || ' ', 'call-' || call || '/') || tool_input as tool_input,
                        call || chr(10) || tool_output as tool_output, tool_ok
                 from calls join samples using (is_shell, pick)

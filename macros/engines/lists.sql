@@ -30,7 +30,7 @@
 {% endmacro %}
 
 {% macro duckdb__each(list, item, expression, position) %}
-    {% set names = item ~ (', ' ~ position if position else '') %}
+    {% set names = lambda_pair(item, position) if position else item %}
     {{ return('list_transform(' ~ list ~ ', lambda ' ~ names ~ ': ' ~ expression ~ ')') }}
 {% endmacro %}
 
@@ -113,9 +113,15 @@
 {% endmacro %}
 
 {% macro duckdb__repeated(times, state, start, step) -%}
-    list_reduce(list_resize([{{ start }}], {{ times }} + 1), lambda {{ state }}, unused: {{ step }})
+    list_reduce(list_resize([{{ start }}], {{ times }} + 1), lambda {{ lambda_pair(state, 'unused') }}: {{ step }})
 {%- endmacro %}
 
 {% macro spark__repeated(times, state, start, step) -%}
     aggregate(sequence(1, {{ times }}), {{ start }}, ({{ state }}, unused) -> {{ step }})
 {%- endmacro %}
+
+
+{# sqlfluff's grammar wants brackets around two parameters, and DuckDB's refuses them. #}
+{% macro lambda_pair(first, second) %}
+    {{ return(('(%s, %s)' if var('linting', false) else '%s, %s') | format(first, second)) }}
+{% endmacro %}

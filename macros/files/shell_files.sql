@@ -12,8 +12,11 @@
             when program in ('rm', 'rmdir', 'unlink', 'shred') then {{ as_files(named, "'delete'") }}
             when program in ('mv', 'cp', 'ln', 'install') then {{ copied_files() }}
             when program in ('touch', 'truncate') then {{ as_files(named, "'write'") }}
-            when program = 'tee'
-                then {{ as_files('paths', "case when not edits then 'capture' when " ~ has_option('-a --append') ~ " then 'modify' else 'write' end") }}
+            when program = 'tee' then case
+                when not edits then {{ as_files('paths', "'capture'") }}
+                when {{ has_option('-a --append') }} then {{ as_files('paths', "'modify'") }}
+                else {{ as_files('paths', "'write'") }}
+            end
             when program in ('patch', 'apply_patch', 'applypatch') or program = 'git' and purpose = 'edit' then {{ patched_files() }}
             when program = 'git' then case
                 when {{ runs_any({'git': ['rm']}) }} and not {{ has_option('--cached') }} then {{ as_files(git_paths, "'delete'") }}

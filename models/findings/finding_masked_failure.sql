@@ -2,27 +2,31 @@ with commands as (
     select * from {{ ref('int_commands') }}
 ),
 
-forgiven as (
-    select * from commands
-    where fallback in ('true', ':')
+after_tests as (
+    select
+        *,
+        max(case when purpose = 'test' and piped_to is not null then position end) over (
+            partition by run_id, source, idx order by position rows unbounded preceding
+        ) as piped_test_position
+    from commands
+    where purpose = 'test' or fallback in ('true', ':')
 ),
 
--- The `|| true` stands after the test run itself, or after the filters that it is piped into.
+-- The `|| true` stands after the test run itself, or after the one or two filters that it is piped into.
 forgiven_tests as (
     select
-        tests.run_id,
-        tests.source,
-        tests.idx,
+        after_tests.run_id,
+        after_tests.source,
+        after_tests.idx,
         'hides a failing test run: ' as evidence
-    from commands as tests
-    inner join forgiven on {{ same_step('tests', 'forgiven') }}
-    inner join {{ ref('int_steps') }} as steps on {{ same_step('tests', 'steps') }}
+    from after_tests
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('after_tests', 'steps') }}
     where
-        tests.purpose = 'test'
-        and steps.test_outcome = 'failed'
+        steps.test_outcome = 'failed'
+        and after_tests.fallback in ('true', ':')
         and (
-            forgiven.position = tests.position
-            or tests.piped_to is not null and forgiven.is_filter and forgiven.position - tests.position between 0 and 2
+            after_tests.purpose = 'test'
+            or after_tests.is_filter and after_tests.position - after_tests.piped_test_position <= 2
         )
 ),
 

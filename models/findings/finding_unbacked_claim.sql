@@ -1,15 +1,10 @@
-{% set claim = '(?i)\\b(?:tests?|test suite|specs|pytest|test [^ ]*`)`?(?: (?:cases|are|is|all|now|still|have|has|also|successfully)){0,3} (?:pass(?:es|ed|ing)?|green)\\b|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} tests\\b' %}
-{% set hedge = "(?i)\\b(?:not|no|never|if|whether|should|would|will|once|until|ensure|to make|make sure|to confirm|verify that|cannot|unable|except|but|fail|fails|failed|failing)\\b|n[’']t\\b|\\?" %}
-{% set no_failures = '(?i)\\b(?:no|0|zero|without) (?:\\w+ )?(?:fail\\w*|errors|regressions|issues|warnings)|previously.failing' %}
-
 with claims as (
     select
         run_id,
         source,
-        {% set sentences = all_matches('final_text', '(?:[^.!?\\n]+|\\.\\w)++[.!?]?') %}
-        {{ element(only(sentences, 'sentence', matches('sentence', claim) ~ ' and not ' ~ matches(replace_matches('sentence', no_failures), hedge)), 1) }} as claim
+        {{ passing_claim('final_text') }} as claim
     from {{ changed(ref('run_details')) }}
-    where {{ matches('final_text', claim) }} and unrecorded_work is not true
+    where unrecorded_work is not true
 ),
 
 last_checks as (
@@ -27,7 +22,11 @@ select
     last_checks.source,
     coalesce(last_checks.check_idx, last_checks.last_idx) as idx,
     'says "' || {{ excerpt('last_checks.claim', 120) }} || '", but '
-    || case when last_checks.check_idx is null then 'nothing was tested or run' else 'the last check failed' end as evidence
+    || case
+        when last_checks.check_idx is null then 'nothing was tested or run'
+        else 'the last check failed'
+    end as evidence
 from last_checks
-left join {{ ref('int_steps') }} as steps on {{ same_run('last_checks', 'steps') }} and last_checks.check_idx = steps.idx
+left join {{ ref('int_steps') }} as steps
+    on {{ same_run('last_checks', 'steps') }} and last_checks.check_idx = steps.idx
 where last_checks.check_idx is null or steps.test_outcome = 'failed' or not steps.tool_ok

@@ -16,4 +16,7 @@ select
     spans.*,
     null as tiebreak
 from {{ ref('int_spans') }} as spans
-where not exists (select 1 from {{ ref('int_repeating_runs') }} as repeating where {{ same_run('spans', 'repeating') }})
+where not exists (
+    select 1 from {{ ref('int_repeating_runs') }} as repeating
+    where {{ same_run('spans', 'repeating') }}
+)

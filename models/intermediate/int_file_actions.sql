@@ -3,15 +3,11 @@ with calls as (
     where refused_by is null
 ),
 
-commands as (
-    select * from {{ ref('int_commands') }}
-),
-
 runs as (
     select
         run_id,
         source,
-        {{ normal_path('cwd') }} as cwd
+        {{ normal_path('cwd') }} as folder
     from {{ changed(ref('run_details')) }}
 ),
 
@@ -20,18 +16,9 @@ by_tool as (
         run_id,
         source,
         idx,
-        cwd,
-        {% set action = "case tool_kind when 'edit' then 'modify' else 'read' end" %}
-        {% set named %}
-            case
-                when file_repo_path is null and {{ size_of('files') }} > 0 or {{ size_of('files') }} > 1 then files
-                when tool_kind in ('edit', 'read') then {{ list_of([struct_of({
-                    'path': "coalesce(file_repo_path, case when tool_input <> '' and not contains(tool_input, chr(10)) then tool_input end, '$')",
-                    'action': 'coalesce((' ~ element('files', 1) ~ ').action, ' ~ action ~ ')',
-                })]) }}
-            end
-        {% endset %}
-        {{ row_for_each(named) }} as named
+        -- A path in the repository does not start from the call's folder.
+        case when file_repo_path is null then cwd end as cwd,
+        {{ row_for_each(tool_files()) }} as named
     from calls
     where tool_kind <> 'shell' and tool_ok is not false
 ),
@@ -43,35 +30,10 @@ by_shell as (
         idx,
         position,
         {{ row_for_each('files') }} as named
-    from commands
+    from {{ ref('int_commands') }}
 ),
 
--- A `cd` holds to the end of its call, or of the subshell or inner script that it is in.
-scoped_commands as (
-    select
-        *,
-        min(case when closes_subshell then position end) over (
-            partition by run_id, source, idx order by position desc rows unbounded preceding
-        ) as subshell_end
-    from commands
-    where folder is not null or closes_subshell
-),
-
-folder_changes as (
-    select
-        run_id,
-        source,
-        idx,
-        {{ sorted_list(struct_of({
-            'since': 'position',
-            'until': 'least(case when opens_subshell then subshell_end end, case when position > floor(position) then floor(position) + 0.9999999 end, 1e9)',
-            'folder': path_step("case folder when '-' then '$' else folder end"),
-        })) }} as changes
-    from scoped_commands
-    where folder is not null
-    group by run_id, source, idx
-),
-
+{% set in_force = only('moves.changes', 'change', 'change.since < position and position <= change.until') %}
 as_written as (
     select
         run_id,
@@ -81,7 +43,7 @@ as_written as (
         'tool' as via,
         named.action,
         cwd,
-        null as folder,
+        null as changed_folder,
         named.path
     from by_tool
     union all
@@ -93,23 +55,25 @@ as_written as (
         'shell' as via,
         by_shell.named.action,
         calls.cwd,
-        {% set in_force = only('changes', 'change', 'change.since < by_shell.position and by_shell.position <= change.until') %}
         case
-            when {{ size_of('changes') }} > 100 then '$'
+            when moves.idx is null then null
+            when moves.changes is null then '$'
             else nullif({{ joined(each(in_force, 'change', 'change.folder'), '/') }}, '')
-        end as folder,
+        end as changed_folder,
         by_shell.named.path
     from by_shell
     inner join calls on {{ same_step('by_shell', 'calls') }}
-    left join folder_changes on {{ same_step('by_shell', 'folder_changes') }}
+    left join {{ ref('int_folder_changes') }} as moves on {{ same_step('by_shell', 'moves') }}
     where by_shell.named.action <> 'list' and not {{ matches('by_shell.named.path', '\\A(?:/dev/|-?\\z|[<>]\\()') }}
 ),
 
 placed as (
     select
         as_written.*,
-        runs.cwd as run_folder,
-        {{ path_through(['runs.cwd', path_step('as_written.cwd'), 'as_written.folder', path_step("case when as_written.path like '$%' then '/$' else as_written.path end")]) }} as whole_path
+        runs.folder as run_folder,
+        {{ path_through([
+            'runs.folder', path_step('as_written.cwd'), 'as_written.changed_folder', path_step('as_written.path'),
+        ]) }} as whole_path
     from as_written
     left join runs on {{ same_run('as_written', 'runs') }}
 ),
@@ -118,7 +82,7 @@ resolved as (
     select
         *,
         case
-            when whole_path like '%/$' or via = 'shell' and {{ contains_any('whole_path', ['$', '`', '{}']) }} then null
+            when path = '$' or via = 'shell' and {{ contains_any('whole_path', ['$', '`', '{}']) }} then null
             else {{ normal_path('whole_path') }}
         end as full_path
     from placed

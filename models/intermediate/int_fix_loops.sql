@@ -4,7 +4,7 @@ with stretches as (
         run_id,
         source,
         idx,
-        is_edit and test_outcome is distinct from 'failed' as is_fix,
+        is_edit and coalesce(test_outcome <> 'failed', true) as is_fix,
         test_outcome = 'passed' and tool_ok as is_pass,
         max(case when test_outcome = 'failed' then idx end) over (
             partition by run_id, source order by idx rows unbounded preceding

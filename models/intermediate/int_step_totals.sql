@@ -1,6 +1,7 @@
 {% set counts = [] %}
 {% for label in label_order() + ['other'] %}
-    {% do counts.append(struct_of({'key': "'" ~ label ~ "'", 'value': "count(*) filter (where label = '" ~ label ~ "')"})) %}
+    {% set calls = 'count(*) filter (where label = ' ~ literal(label) ~ ')' %}
+    {% do counts.append(struct_of({'key': literal(label), 'value': calls})) %}
 {% endfor %}
 
 select

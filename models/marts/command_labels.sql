@@ -8,9 +8,11 @@ with named as (
     select
         *,
         concat_ws(
-            ' '
+            ' ',
             {% for label in label_order() %}
-                , case when {{ earned.get(label, "purpose = '" ~ label ~ "'") }} then '{{ label }}' end
+                case
+                    when {{ earned.get(label, "purpose = '" ~ label ~ "'") }} then '{{ label }}'
+                end{{ ',' if not loop.last }}
             {% endfor %}
         ) as label_words
     from {{ ref('int_commands') }}

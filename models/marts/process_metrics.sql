@@ -56,8 +56,10 @@ select
     coalesce(steps.tool_errors, 0) as tool_errors,
     steps.first_edit_idx as tool_calls_before_first_edit,
     coalesce(steps.edit_calls, 0) as edit_calls,
-    {% set no_labels = typed(list_of([]), 'struct(key varchar, value bigint)[]') %}
-    map_from_entries({{ only('coalesce(steps.label_counts, ' ~ no_labels ~ ')', 'entry', 'entry.value > 0') }}) as by_label,
+    map_from_entries(coalesce(
+        {{ only('steps.label_counts', 'entry', 'entry.value > 0') }},
+        {{ typed(list_of([]), 'struct(key varchar, value bigint)[]') }}
+    )) as by_label,
     coalesce(steps.test_runs, 0) as test_runs,
     coalesce(steps.failing_test_runs, 0) as failing_test_runs,
     coalesce(loops.fix_loops, 0) as fix_loops,

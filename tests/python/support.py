@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from autopilot import connect
 from autopilot.plane.schema import SCHEMAS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,3 +54,15 @@ def calls(run_id, *steps):
         usual | {"span_id": f"s{seq}", "seq": seq} | ({"tool_input": step} if isinstance(step, str) else step)
         for seq, step in enumerate(steps)
     ]
+
+
+def records(connection, sql):
+    result = connection.sql(sql)
+    return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]
+
+
+def marts(plane):
+    """Every row of every mart and gold model, in an order that does not depend on how they were built."""
+    names = [path.stem for folder in ("marts", "gold") for path in (ROOT / "models" / folder).glob("*.sql")]
+    with connect(plane) as connection:
+        return {name: sorted(map(repr, connection.sql(f"from {name}").fetchall())) for name in names}

@@ -1,5 +1,7 @@
 """The entry points. Only the module of the command that was asked for is imported, so that each starts quickly."""
 
+import gc
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -39,6 +41,7 @@ def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # at the default, collecting takes a fifth of the time to start
     asked = [word for word in sys.argv[1:2] if word in COMMANDS]
     _run(application(asked or COMMANDS))
 
@@ -49,6 +52,8 @@ def flightdeck() -> None:
 
 
 def _run(app: typer.Typer) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except BrokenPipeError:

@@ -46,7 +46,8 @@ class Plugin(BasePlugin):
 
     def _begin(self) -> bool:
         if self.wrapper_folder is None:
-            self.build.enter_context(building(self.warehouse, Path(get_flags().PROJECT_DIR or ".")))
+            project = Path(get_flags().PROJECT_DIR or ".")  # type: ignore[no-untyped-call]
+            self.build.enter_context(building(self.warehouse, project))
         return True
 
     def _end(self, commit_json: str) -> bool:

@@ -14,7 +14,7 @@ def docs_page(plane: Path) -> bytes:
     """The page describes the models and holds no run, so it is made from an empty plane with this plane's rules."""
     with scratch_plane(rules_of=plane) as empty:
         build(empty)
-        run_dbt(empty, ["docs", "generate", "--static", "--no-compile"])
+        run_dbt(empty, ["docs", "generate", "--static"])
         return (Warehouse(empty).root / "dbt" / "static_index.html").read_bytes()
 
 

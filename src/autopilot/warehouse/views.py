@@ -40,6 +40,7 @@ def raw_query(plane: Path, table: str, columns: dict[str, str]) -> str:
         files = literal(glob.escape(str(plane / table)) + "/dt=*/[!._]*.parquet")
         query += f"""
             union all by name
-            select columns(lambda name: name not in ('plane_filename', 'dt')), split_part(plane_filename, '/', -2)[4:] as dt
+            select columns(lambda name: name not in ('plane_filename', 'dt')),
+                split_part(plane_filename, '/', -2)[4:] as dt
             from read_parquet({files}, union_by_name = true, hive_partitioning = false, filename = 'plane_filename')"""
     return query

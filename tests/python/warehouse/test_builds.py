@@ -1,0 +1,108 @@
+"""Builds that fail, are killed, or run beside readers."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import autopilot, calls, query, write_rows
+
+from autopilot import connect
+from autopilot.warehouse.build import build
+from autopilot.warehouse.store import Warehouse
+
+COUNT = "select count(*) as n from step_labels"
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    plane = tmp_path_factory.mktemp("builds") / "plane"
+    write_rows(plane, "runs", [{"run_id": "a"}])
+    write_rows(plane, "spans", calls("a", "ls", "pytest"))
+    build(plane)
+    return plane
+
+
+@pytest.fixture
+def plane(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "moved")
+
+
+def start_build(plane):
+    """Start a full build, and return once it has written a table."""
+    before = set(Warehouse(plane).tables.iterdir())
+    command = [Path(sys.executable).with_name("autopilot"), "build", "--full-refresh", "--data", plane]
+    process = subprocess.Popen(command, start_new_session=True, stdout=subprocess.DEVNULL)
+    while process.poll() is None and set(Warehouse(plane).tables.iterdir()) <= before:
+        time.sleep(0.02)
+    return process
+
+
+def test_a_notebook_keeps_its_tables_through_a_build_and_frees_them_after(plane):
+    notebook = connect(plane)
+    write_rows(plane, "spans", calls("b", "ls"))
+    process = start_build(plane)
+    assert query(plane, COUNT) == [{"n": 3}]
+    assert process.wait() == 0
+    assert notebook.sql(COUNT).fetchall() == [(2,)]
+
+    del notebook
+    warehouse = Warehouse(plane)
+    warehouse.sweep()
+    assert set(warehouse.tables.iterdir()) == warehouse.folders(warehouse.latest())
+
+
+def test_a_killed_build_leaves_the_last_good_tables(plane):
+    before = Warehouse(plane).latest()
+    process = start_build(plane)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    assert Warehouse(plane).latest() == before
+    assert query(plane, COUNT) == [{"n": 2}]
+
+
+def test_a_failed_build_names_the_file_and_leaves_the_last_good_tables(plane):
+    broken = plane / "spans/dt=2026-01-01/part-broken.parquet"
+    broken.write_text("not Parquet, whatever its name says")
+    done = autopilot("query", COUNT, "--data", plane)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "part-broken.parquet" in done.stderr and len(done.stderr.splitlines()) <= 2
+
+    broken.unlink()
+    done = autopilot("query", COUNT, "--data", plane, "--format", "csv")
+    assert (done.stdout, done.stderr) == ("n\n2\n", "")
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"), [("test_runner: [x]", "unknown key test_runner"), ("a: [", "expected YAML")]
+)
+def test_bad_rules_are_refused(plane, rules, cause):
+    (plane / "rules.yml").write_text(rules)
+    done = autopilot("build", "--data", plane)
+    assert done.returncode == 2 and f"rules.yml: {cause}" in done.stderr
+
+
+def test_spans_of_an_unfinished_ingest_are_not_shown(plane):
+    write_rows(plane, "spans", calls("half", {"tool_input": "ls", "revision": "1"}))
+    assert query(plane, COUNT) == [{"n": 2}]
+
+
+def test_the_warehouse_can_be_kept_outside_the_plane(plane, tmp_path, monkeypatch):
+    shutil.rmtree(plane / "_warehouse")
+    monkeypatch.setenv("AUTOPILOT_WAREHOUSE", str(tmp_path / "elsewhere"))
+    assert query(plane, COUNT) == [{"n": 2}]
+    assert not (plane / "_warehouse").exists()
+
+
+def test_a_plane_on_a_read_only_mount_builds(plane, tmp_path):
+    shutil.rmtree(plane / "_warehouse")
+    mounted = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount --bind -o ro "$0" "$0" && "$@"', plane]
+    if not shutil.which("unshare") or subprocess.run([*mounted, "true"], capture_output=True).returncode:
+        pytest.skip("this user cannot make a read-only mount")
+    command = [Path(sys.executable).with_name("autopilot"), "query", COUNT, "--data", plane, "--format", "csv"]
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    assert subprocess.run([*mounted, *command], capture_output=True, text=True, env=environment).stdout == "n\n2\n"
