@@ -12,7 +12,9 @@
 {% set metrics = [('pass_rate', 'outcome', 'cast(passed as int)')] %}
 {% for name in process %}{% do metrics.append((name, 'process', name)) %}{% endfor %}
 {% for name in usage %}{% do metrics.append((name, 'usage', name)) %}{% endfor %}
-{% for name in findings %}{% do metrics.append((name ~ '_rate', 'finding', 'coalesce(has_' ~ name ~ ', 0)')) %}{% endfor %}
+{% for name in findings %}
+    {% do metrics.append((name ~ '_rate', 'finding', 'coalesce(has_' ~ name ~ ', 0)')) %}
+{% endfor %}
 
 with found as (
     select
