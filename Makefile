@@ -9,7 +9,7 @@ demo: $(VENV)/core
 	$(BIN)/autopilot demo
 
 test: $(VENV)/dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile -m "not spark" -ra
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile -ra
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check .

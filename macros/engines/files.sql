@@ -91,7 +91,7 @@
 {% macro duckdb__write_folder(folder, sql, scratch) %}
     copy ({{ sql }}
     ) to {{ folder }} (
-        format parquet, per_thread_output true,
+        format parquet, per_thread_output true, row_group_size 49152,
         {{ 'compression lz4' if scratch else 'compression zstd, compression_level 1' }}
     )
 {% endmacro %}

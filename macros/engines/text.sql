@@ -1,8 +1,8 @@
 {# Text and regular expressions.
 
    Patterns are written once, in the subset that RE2 (DuckDB) and Java (Spark) share: no lookaround, no back-reference,
-   and \z for the end. A group that repeats without bound must be possessive, `(…)*+`, or Java runs out of stack on long text. RE2 needs
-   no such hint and gets the plain form, so a pattern must match the same text either way. #}
+   and \z for the end. A group that repeats without bound must be possessive, `(…)*+`, or Java runs out of stack on
+   long text. RE2 needs no such hint and gets the plain form, so a pattern must match the same text either way. #}
 
 {% macro literal(text) %}{{ return(adapter.dispatch('literal', 'autopilot')(text)) }}{% endmacro %}
 

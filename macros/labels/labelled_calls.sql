@@ -60,7 +60,7 @@
             {{ before_submitting("purpose = 'explore' and not is_filter") }} as runs_reader,
             bool_or(edits) as runs_edit,
             bool_or(waits) as runs_wait,
-            bool_or(reads_third_party) or bool_or(enters_third_party) and bool_or(purpose = 'explore' and not is_filter and program not in ('ls', 'which', 'pwd'))
+            bool_or(reads_third_party) or bool_or(enters_third_party) and bool_or({{ reads_text_here() }})
                 as reads_third_party,
             bool_or(purpose = 'test' and not is_plain_test_script) as runs_test_runner,
             bool_or(purpose = 'test' and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code

@@ -36,7 +36,12 @@
 {% endmacro %}
 
 
-{# After this, the call's other commands read there. #}
+{% macro reads_text_here() %}
+    purpose = 'explore' and not is_filter and {{ is_one_of('program', 'cat head tail less nl sed awk grep egrep rg ag jq') }}
+{% endmacro %}
+
+
+{# After this, a command of the call that reads text reads it there. #}
 {% macro enters_third_party(rules) %}
     (program in ('cd', 'pushd') and {{ is_third_party_path('command', rules) }})
 {% endmacro %}
