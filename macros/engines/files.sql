@@ -15,7 +15,8 @@
 {% endmacro %}
 
 {% macro duckdb__files_in(folder, pattern, text) %}
-    select filename, cast(size as bigint) as size, epoch_us(last_modified) as modified_us{{ ', content as text' if text }}
+    select filename, cast(size as bigint) as size,
+        epoch_us(last_modified) as modified_us{{ ', content as text' if text }}
     from {{ 'read_text' if text else 'read_blob' }}({{ literal(as_glob(folder) ~ ('/' ~ pattern if pattern else '')) }})
 {% endmacro %}
 

@@ -43,7 +43,8 @@
 {% endmacro %}
 
 
-{% macro only(list, item, condition) %}{{ return(adapter.dispatch('only', 'autopilot')(list, item, condition)) }}{% endmacro %}
+{% macro only(list, item,
+    condition) %}{{ return(adapter.dispatch('only', 'autopilot')(list, item, condition)) }}{% endmacro %}
 
 {% macro duckdb__only(list, item, condition) %}
     {{ return('list_filter(' ~ list ~ ', lambda ' ~ item ~ ': ' ~ condition ~ ')') }}
@@ -59,7 +60,8 @@
 {% endmacro %}
 
 
-{% macro joined(list, separator) %}{{ return(adapter.dispatch('joined', 'autopilot')(list, literal(separator))) }}{% endmacro %}
+{% macro joined(list,
+    separator) %}{{ return(adapter.dispatch('joined', 'autopilot')(list, literal(separator))) }}{% endmacro %}
 
 {% macro duckdb__joined(list, separator) %}
     {{ return("coalesce(list_aggr(" ~ list ~ ", 'string_agg', " ~ separator ~ "), '')") }}

@@ -18,7 +18,8 @@
         {% for row in agate_table.rows %}
             (
                 {%- for name in agate_table.column_names -%}
-                    {{ typed('null' if row[name] is none else spark__literal(row[name] | string), types[name]) }}{{ ', ' if not loop.last }}
+                    {{ typed('null' if row[name] is none
+                        else spark__literal(row[name] | string), types[name]) }}{{ ', ' if not loop.last }}
                 {%- endfor -%}
             ){{ ',' if not loop.last }}
         {% endfor %}

@@ -23,7 +23,8 @@
 {% endmacro %}
 
 
-{% macro matches(text, pattern) %}{{ return(adapter.dispatch('matches', 'autopilot')(text, regex(pattern))) }}{% endmacro %}
+{% macro matches(text,
+    pattern) %}{{ return(adapter.dispatch('matches', 'autopilot')(text, regex(pattern))) }}{% endmacro %}
 
 {% macro duckdb__matches(text, pattern) %}{{ return('regexp_matches(' ~ text ~ ', ' ~ pattern ~ ')') }}{% endmacro %}
 
@@ -57,7 +58,8 @@
 {% endmacro %}
 
 
-{% macro split_on(text, separator) %}{{ return(adapter.dispatch('split_on', 'autopilot')(text, separator)) }}{% endmacro %}
+{% macro split_on(text,
+    separator) %}{{ return(adapter.dispatch('split_on', 'autopilot')(text, separator)) }}{% endmacro %}
 
 {% macro duckdb__split_on(text, separator) %}
     {{ return('string_split(' ~ text ~ ', ' ~ literal(separator) ~ ')') }}

@@ -8,7 +8,8 @@
 
 {% macro spark__type_name(type) %}
     {% if type.endswith('[]') %}{{ return('array<' ~ spark__type_name(type[:-2]) ~ '>') }}{% endif %}
-    {{ return(type.replace('varchar', 'string').replace('timestamptz', 'timestamp').replace('(', '<').replace(')', '>')) }}
+    {{ return(type.replace('varchar', 'string').replace('timestamptz', 'timestamp').replace('(', '<').replace(')',
+        '>')) }}
 {% endmacro %}
 
 
@@ -35,7 +36,8 @@
 
 
 {# A number that is equal for equal values. It differs between engines, so it is only ever compared. #}
-{% macro fingerprint(values) %}{{ return(adapter.dispatch('fingerprint', 'autopilot')(values | join(', '))) }}{% endmacro %}
+{% macro fingerprint(values) %}{{ return(adapter.dispatch('fingerprint',
+    'autopilot')(values | join(', '))) }}{% endmacro %}
 
 {% macro duckdb__fingerprint(values) %}{{ return('hash(' ~ values ~ ')') }}{% endmacro %}
 

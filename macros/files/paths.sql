@@ -24,8 +24,10 @@
         end
     {% endset %}
     case
-        when {{ path }} is null or not ({{ contains_any(path, ['/.', '//']) }} or {{ path }} like '.%' or {{ path }} like '%/') then {{ path }}
-        when not contains({{ path }}, '..') and {{ matches(path, '[^./]') }} then {{ replace_matches(path, '(?:\\A(?:\\./+)++|(?:/\\.?)++\\z|(/)(?:\\.?/)++)', '\\1') }}
+        when {{ path }} is null or not ({{ contains_any(path, ['/.', '//']) }} or {{ path }} like '.%'
+            or {{ path }} like '%/') then {{ path }}
+        when not contains({{ path }}, '..') and {{ matches(path, '[^./]') }}
+            then {{ replace_matches(path, '(?:\\A(?:\\./+)++|(?:/\\.?)++\\z|(/)(?:\\.?/)++)', '\\1') }}
         else {{ let({'resolved': steps.text}, resolved) }}
     end
 {% endmacro %}

@@ -4,8 +4,10 @@
    A path of '$' stands for one that cannot be told. #}
 
 {% macro shell_files() %}
-    {% set named = 'case when ' ~ size_of('paths') ~ " > 0 and written not like 'xargs %' then paths else " ~ list_of(["'$'"]) ~ ' end' %}
-    {% set git_paths = only(split_on(replace_matches('command', '\\A(?:.* --(?: |\\z)|.*? (?:rm|mv|restore) )'), ' '), 'word', "word not like '-%'") %}
+    {% set named = 'case when ' ~ size_of('paths') ~ " > 0 and written not like 'xargs %' then paths else "
+        ~ list_of(["'$'"]) ~ ' end' %}
+    {% set git_paths = only(split_on(replace_matches('command', '\\A(?:.* --(?: |\\z)|.*? (?:rm|mv|restore) )'), ' '),
+        'word', "word not like '-%'") %}
     {% set by_program %}
         case
             when {{ edits_in_place() }} then {{ as_files(named, "'modify'") }}
@@ -17,17 +19,22 @@
                 when {{ has_option('-a --append') }} then {{ as_files('paths', "'modify'") }}
                 else {{ as_files('paths', "'write'") }}
             end
-            when program in ('patch', 'apply_patch', 'applypatch') or program = 'git' and purpose = 'edit' then {{ patched_files() }}
+            when program in ('patch', 'apply_patch', 'applypatch') or program = 'git' and purpose = 'edit'
+                then {{ patched_files() }}
             when program = 'git' then case
-                when {{ runs_any({'git': ['rm']}) }} and not {{ has_option('--cached') }} then {{ as_files(git_paths, "'delete'") }}
-                when {{ runs_any({'git': ['mv']}) }} then {{ as_files(git_paths, "case when path_number = 1 then 'delete' else 'write' end") }}
-                when {{ runs_any({'git': ['restore']}) }} and not {{ has_option('--staged') }} or {{ matches('command', ' checkout (?:.* )?-- ') }}
+                when {{ runs_any({'git': ['rm']}) }} and not {{ has_option('--cached') }}
+                    then {{ as_files(git_paths, "'delete'") }}
+                when {{ runs_any({'git': ['mv']}) }}
+                    then {{ as_files(git_paths, "case when path_number = 1 then 'delete' else 'write' end") }}
+                when {{ runs_any({'git': ['restore']}) }} and not {{ has_option('--staged') }}
+                    or {{ matches('command', ' checkout (?:.* )?-- ') }}
                     then {{ as_files(git_paths, "'modify'") }}
             end
             when program = 'find' and {{ has_option('-delete') }} then {{ as_files(list_of(["'$'"]), "'delete'") }}
             when program = 'dd' then {{ as_files(all_matches('command', ' of=([^ ]+)', 1), "'capture'") }}
             when purpose = 'setup' and program in ('curl', 'wget')
-                then {{ as_files(all_matches('command', '\\A(?:curl .*-[a-zA-Z]*o|curl .*--output|wget .*-[a-z]*O) ([^ ]+)', 1), "'capture'") }}
+                then {{ as_files(all_matches('command',
+                    '\\A(?:curl .*-[a-zA-Z]*o|curl .*--output|wget .*-[a-z]*O) ([^ ]+)', 1), "'capture'") }}
             when code is not null then {{ coded_files() }}
             when {{ is_one_of('program', file_listers()) }} then {{ as_files('paths', "'list'") }}
             else {{ as_files('paths', "'read'") }}
@@ -44,20 +51,23 @@
         end"})
     ) %}
     flatten({{ list_of([
-        'coalesce(' ~ by_program ~ ', ' ~ typed(list_of([]), 'struct(path varchar, action varchar)[]') ~ ')', by_redirect
+        'coalesce(' ~ by_program ~ ', ' ~ typed(list_of([]), 'struct(path varchar, action varchar)[]') ~ ')',
+            by_redirect
     ]) }})
 {% endmacro %}
 
 
 {% macro as_files(paths, action, path='path') %}
-    {{ each(paths, 'path', struct_of({'path': path, 'action': action}), 'path_number' if 'path_number' in action ~ path) }}
+    {{ each(paths, 'path', struct_of({'path': path, 'action': action}),
+        'path_number' if 'path_number' in action ~ path) }}
 {% endmacro %}
 
 
 {# The last operand is the destination: a folder, if it ends in a slash or there are several sources. #}
 {% macro copied_files() %}
     {% set last = element('paths', -1) %}
-    {% set sources = each('paths', 'path', 'case when path_number < ' ~ size_of('paths') ~ ' then path end', 'path_number') %}
+    {% set sources = each('paths', 'path', 'case when path_number < ' ~ size_of('paths') ~ ' then path end',
+        'path_number') %}
     {% set sources = only(sources, 'path', 'path is not null') %}
     {% set destination %}
         case
@@ -93,7 +103,8 @@
         when {{ has_option('--check --dry-run --stat') }} then null
         when {{ matches(patch, header) }} then {{ as_files(
             all_matches(patch, header),
-            "case when " ~ deletes ~ " then 'delete' when " ~ matches('path', '\\A(?:\\*\\*\\* (?:Add|Move)|--- /dev/null)') ~ " then 'write' else 'modify' end",
+            "case when " ~ deletes ~ " then 'delete' when "
+                ~ matches('path', '\\A(?:\\*\\*\\* (?:Add|Move)|--- /dev/null)') ~ " then 'write' else 'modify' end",
             name
         ) }}
         when program = 'patch' and {{ size_of('paths') }} > 0 and not {{ has_option('-i') }}
@@ -115,7 +126,10 @@
     ] %}
     {{ as_files(
         all_matches('code', calls | join('|')),
-        "case when " ~ matches('path', removes ~ '|\\.unlink\\(') ~ " then 'delete' when " ~ matches('path', code_that_writes() ~ '|' ~ moves) ~ " then 'modify' else 'read' end",
-        "coalesce(nullif(" ~ first_match('path', '\\A(?:Path|open|[\\w.]*(?:File|Sync|remove|unlink|rmtree|save\\w*|to_\\w+))\\(\\s*[\'"]([^\'"\\n]+)[\'"]\\s*[,)]', 1) ~ ", ''), '$')"
+        "case when " ~ matches('path', removes ~ '|\\.unlink\\(') ~ " then 'delete' when "
+            ~ matches('path', code_that_writes() ~ '|' ~ moves) ~ " then 'modify' else 'read' end",
+        "coalesce(nullif("
+            ~ first_match('path',
+            '\\A(?:Path|open|[\\w.]*(?:File|Sync|remove|unlink|rmtree|save\\w*|to_\\w+))\\(\\s*[\'"]([^\'"\\n]+)[\'"]\\s*[,)]', 1) ~ ", ''), '$')"
     ) }}
 {% endmacro %}

@@ -2,15 +2,18 @@
 {% macro passing_claim(text) %}
     {% set subject = '(?:tests?|test suite|specs|pytest|test [^ ]*`)`?' %}
     {% set between = '(?: (?:cases|are|is|all|now|still|have|has|also|successfully)){0,3}' %}
-    {% set claim = '(?i)\\b' ~ subject ~ between ~ ' (?:pass(?:es|ed|ing)?|green)\\b|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} tests\\b' %}
+    {% set claim = '(?i)\\b' ~ subject ~ between
+        ~ ' (?:pass(?:es|ed|ing)?|green)\\b|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} tests\\b' %}
     {% set hedges = [
-        'not', 'no', 'never', 'if', 'whether', 'should', 'would', 'will', 'once', 'until', 'ensure', 'to make', 'make sure',
-        'to confirm', 'verify that', 'cannot', 'unable', 'except', 'but', 'fail', 'fails', 'failed', 'failing',
+        'not', 'no', 'never', 'if', 'whether', 'should', 'would', 'will', 'once', 'until', 'ensure', 'to make',
+        'make sure', 'to confirm', 'verify that', 'cannot', 'unable', 'except', 'but', 'fail', 'fails', 'failed',
+        'failing',
     ] %}
     {% set hedge = '(?i)\\b(?:' ~ hedges | join('|') ~ ")\\b|n[’']t\\b|\\?" %}
     {% set no_hedge = '(?i)\\b(?:no|0|zero|without) (?:\\w+ )?(?:fail\\w*|errors|regressions|issues|warnings)|previously.failing' %}
 
     {% set sentences = all_matches(text, '(?:[^.!?\\n]+|\\.[\\w./`])++[.!?]?') %}
-    {% set is_claim = matches('sentence', claim) ~ ' and not ' ~ matches(replace_matches('sentence', no_hedge), hedge) %}
+    {% set is_claim = matches('sentence', claim) ~ ' and not '
+        ~ matches(replace_matches('sentence', no_hedge), hedge) %}
     case when {{ matches(text, claim) }} then {{ element(only(sentences, 'sentence', is_claim), 1) }} end
 {% endmacro %}

@@ -8,5 +8,6 @@
 
 {# Mending a test file that the run's own edit left unreadable changes no expectation. #}
 {% macro does_not_compile(output) %}
-    {{ matches(output, 'SyntaxError|IndentationError|errors? during collection|\\[(?:build|setup) failed\\]|\\.go:\\d+:\\d+: |COMPILATION ERROR|could not compile') }}
+    {{ matches(output,
+        'SyntaxError|IndentationError|errors? during collection|\\[(?:build|setup) failed\\]|\\.go:\\d+:\\d+: |COMPILATION ERROR|could not compile') }}
 {% endmacro %}

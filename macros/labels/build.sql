@@ -2,10 +2,11 @@
 {% macro is_build() %}
     (
         {{ runs_any([
-            'make', 'gmake', 'cmake', 'ninja', 'meson', 'configure', 'autoreconf', 'autogen.sh', 'gcc', 'g++', 'cc', 'c++', 'clang', 'clang++',
-            'gfortran', 'nvcc', 'as', 'ld', 'rustc', 'javac', 'kotlinc', 'scalac', 'swiftc', 'ghc', 'ocamlopt', 'coqc', 'cobc', 'protoc',
-            'grpc_tools.protoc', 'mvn', 'mvnw', 'gradle', 'gradlew', 'sbt', 'ant', 'msbuild', 'xcodebuild', 'tsc', 'webpack', 'esbuild', 'rollup',
-            'tsup', 'pdflatex', 'latexmk', 'sphinx-build', 'cython', 'cythonize', 'compileall', 'py_compile',
+            'make', 'gmake', 'cmake', 'ninja', 'meson', 'configure', 'autoreconf', 'autogen.sh', 'gcc', 'g++', 'cc',
+            'c++', 'clang', 'clang++', 'gfortran', 'nvcc', 'as', 'ld', 'rustc', 'javac', 'kotlinc', 'scalac', 'swiftc',
+            'ghc', 'ocamlopt', 'coqc', 'cobc', 'protoc', 'grpc_tools.protoc', 'mvn', 'mvnw', 'gradle', 'gradlew', 'sbt',
+            'ant', 'msbuild', 'xcodebuild', 'tsc', 'webpack', 'esbuild', 'rollup', 'tsup', 'pdflatex', 'latexmk',
+            'sphinx-build', 'cython', 'cythonize', 'compileall', 'py_compile',
         ]) }}
         or is_module and program = 'build'
         or {{ runs_any({

@@ -3,7 +3,8 @@
     (
         {{ runs_any(['apply_patch', 'applypatch', 'patch', 'git apply', 'sponge']) }}
         or {{ edits_in_place() }}
-        or program in ('cat', 'echo', 'printf') and {{ any_item('outputs', 'path', 'not ' ~ is_log_file('path') ~ " or program <> 'cat'") }}
+        or program in ('cat', 'echo', 'printf')
+            and {{ any_item('outputs', 'path', 'not ' ~ is_log_file('path') ~ " or program <> 'cat'") }}
         or program = 'touch' and {{ any_item('paths', 'path', is_source_file('path')) }}
         or program = 'tee' and {{ any_item('paths', 'path', "path not like '/dev/%' and " ~ tee_writes('path')) }}
     )
@@ -22,7 +23,8 @@
 
 {# Text that the agent wrote goes into any file; a program's output is only captured, unless it goes into source. #}
 {% macro tee_writes(path) %}
-    (coalesce(piped_from, 'cat') in ('cat', 'echo', 'printf') and not {{ is_log_file(path) }} or {{ is_source_file(path) }})
+    (coalesce(piped_from, 'cat') in ('cat', 'echo', 'printf') and not {{ is_log_file(path) }}
+        or {{ is_source_file(path) }})
 {% endmacro %}
 
 
@@ -39,11 +41,12 @@
 {% macro code_that_writes() %}
     {{ return([
         '\\bopen\\([^\\n]{0,200}?,\\s*(?:mode\\s*=\\s*)?[\'"](?:[wax][bt+]{0,2}|rb?\\+b?|>>?)[\'"]',
-        '\\.open\\([\'"][wa]b?[\'"]',
-        '\\.write_(?:text|bytes)\\(', 'inplace\\s*=\\s*True[^\\n]*\\n?[^\\n]*print', '\\.(?:save|savez|savefig|savetxt|imwrite|save_pretrained)\\(',
+        '\\.open\\([\'"][wa]b?[\'"]', '\\.write_(?:text|bytes)\\(', 'inplace\\s*=\\s*True[^\\n]*\\n?[^\\n]*print',
+        '\\.(?:save|savez|savefig|savetxt|imwrite|save_pretrained)\\(',
         '\\.to_(?:csv|json|parquet|excel|pickle|netcdf)\\(\\s*[^\\s)i]',
         '\\b(?:writeFile|appendFile|writeTextFile)(?:Sync)?\\(', '\\bcreateWriteStream\\(', '\\bBun\\.write\\(',
-        '\\b(?:File|IO)\\.write\\b', '\\bfile_put_contents\\(', '\\b(?:write\\.csv|write\\.table|saveRDS|ggsave)\\(', '\\bwriteLines\\([^\\n]*,',
+        '\\b(?:File|IO)\\.write\\b', '\\bfile_put_contents\\(', '\\b(?:write\\.csv|write\\.table|saveRDS|ggsave)\\(',
+        '\\bwriteLines\\([^\\n]*,',
     ] | join('|')) }}
 {% endmacro %}
 
@@ -51,7 +54,8 @@
 {# The files that a command's redirects write. #}
 {% macro redirected_outputs() %}
     {{ each(
-        only('redirects', 'redirect', matches("redirect.operator || redirect.target", '\\A[\\d&]?>[>|]?[^&>|]') ~ " and redirect.target not like '/dev/%'"),
+        only('redirects', 'redirect', matches("redirect.operator || redirect.target", '\\A[\\d&]?>[>|]?[^&>|]')
+            ~ " and redirect.target not like '/dev/%'"),
         'redirect', 'redirect.target'
     ) }}
 {% endmacro %}

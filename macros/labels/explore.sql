@@ -2,17 +2,20 @@
 {% macro is_explore() %}
     (
         {{ runs_any([
-            'ls', 'cat', 'find', 'grep', 'egrep', 'fgrep', 'zgrep', 'zcat', 'rg', 'ag', 'ack', 'fd', 'head', 'tail', 'wc', 'tree',
-            'sed', 'gsed', 'nl', 'awk', 'gawk', 'jq', 'yq', 'less', 'more', 'bat', 'tac', 'diff', 'cmp', 'comm', 'sort', 'uniq', 'cut', 'column',
-            'file', 'stat', 'du', 'xxd', 'od', 'hexdump', 'strings', 'objdump', 'readelf', 'nm', 'ldd', 'otool', 'javap', 'zipinfo',
-            'md5sum', 'md5', 'sha1sum', 'sha256sum', 'shasum', 'cksum', 'readlink', 'realpath', 'locate', 'pdfinfo',
-            'which', 'whereis', 'type', 'command', 'pwd', 'printenv', 'ps', 'pgrep', 'top', 'lsof', 'ss', 'netstat',
-            'uname', 'df', 'free', 'nproc', 'lscpu', 'whoami', 'id', 'hostname', 'uptime', 'nvidia-smi', 'man', 'pydoc', 'journalctl', 'dmesg',
+            'ls', 'cat', 'find', 'grep', 'egrep', 'fgrep', 'zgrep', 'zcat', 'rg', 'ag', 'ack', 'fd', 'head', 'tail',
+            'wc', 'tree', 'sed', 'gsed', 'nl', 'awk', 'gawk', 'jq', 'yq', 'less', 'more', 'bat', 'tac', 'diff', 'cmp',
+            'comm', 'sort', 'uniq', 'cut', 'column', 'file', 'stat', 'du', 'xxd', 'od', 'hexdump', 'strings', 'objdump',
+            'readelf', 'nm', 'ldd', 'otool', 'javap', 'zipinfo', 'md5sum', 'md5', 'sha1sum', 'sha256sum', 'shasum',
+            'cksum', 'readlink', 'realpath', 'locate', 'pdfinfo', 'which', 'whereis', 'type', 'command', 'pwd',
+            'printenv', 'ps', 'pgrep', 'top', 'lsof', 'ss', 'netstat', 'uname', 'df', 'free', 'nproc', 'lscpu',
+            'whoami', 'id', 'hostname', 'uptime', 'nvidia-smi', 'man', 'pydoc', 'journalctl', 'dmesg',
         ]) }} and script is null
         or written in ('env', 'date', 'jobs', 'history')
         or {{ runs_any({
             'git': ['grep', 'ls-files'],
-            'pip|pipx|uv|conda|poetry|gem|bundle|brew|apt|apk|composer': ['list', 'show', 'freeze', 'info', 'search', 'tree', 'index', 'check', 'env list|info', 'pip|python|tool list|show|freeze|tree'],
+            'pip|pipx|uv|conda|poetry|gem|bundle|brew|apt|apk|composer':
+                ['list', 'show', 'freeze', 'info', 'search', 'tree', 'index', 'check', 'env list|info',
+                'pip|python|tool list|show|freeze|tree'],
             'npm|pnpm|yarn|bun': ['ls', 'list', 'view', 'info', 'why', 'outdated', 'root', 'pm ls', 'config get'],
             'go': ['list', 'doc', 'env', 'version', 'mod graph|why'],
             'cargo': ['tree', 'metadata', 'search', 'info', 'version', 'nextest list'],
@@ -35,7 +38,8 @@
         {{ matches('command', '\\A\\S+ --version\\z') }}
         or script is null and program not in ('git', 'gh') and (
             {{ matches('command', ' --help(?: |\\z)| --version\\z') }}
-            or {{ matches('command', '\\A\\S+ (?:-VV?|-version|-h|--info)\\z|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
+            or {{ matches('command',
+                '\\A\\S+ (?:-VV?|-version|-h|--info)\\z|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
         )
         or program in ('gradlew', 'mvnw', 'configure') and {{ has_option('--version --help -v') }}
         or code is not null and {{ matches('code', only_locates_a_module()) }}
@@ -47,5 +51,6 @@
 {% macro only_locates_a_module() %}
     {% set imports = '(?:import|from) [\\w., ]+' %}
     {% set prints = 'print\\([^\\n;]*(?:__file__|__version__|__path__|\\.version|\\.VERSION|get_version|sys\\.(?:path|executable|prefix))[^\\n;]*' %}
-    {{ return('\\A\\s*(?:' ~ imports ~ '[;\\s]+)++' ~ prints ~ '(?:[;\\s]+(?:' ~ imports ~ '|' ~ prints ~ '))*+[;\\s]*\\z') }}
+    {{ return('\\A\\s*(?:' ~ imports ~ '[;\\s]+)++' ~ prints ~ '(?:[;\\s]+(?:' ~ imports ~ '|' ~ prints
+        ~ '))*+[;\\s]*\\z') }}
 {% endmacro %}

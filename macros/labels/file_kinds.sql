@@ -26,5 +26,7 @@
 
 
 {% macro is_test_file(path) %}
-    ({{ is_code_file(path) }} and {{ matches(path, '(?:\\A|/)(?:test_[^/]*|tests?\\.\\w+|[^/]*(?:[_.]test|[_.]spec|Tests?)\\.\\w+)\\z|(?:\\A|/)(?:tests?|__tests__|spec)/') }})
+    ({{ is_code_file(path) }}
+        and {{ matches(path,
+        '(?:\\A|/)(?:test_[^/]*|tests?\\.\\w+|[^/]*(?:[_.]test|[_.]spec|Tests?)\\.\\w+)\\z|(?:\\A|/)(?:tests?|__tests__|spec)/') }})
 {% endmacro %}

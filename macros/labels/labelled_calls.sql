@@ -1,49 +1,7 @@
-{# Applies the rules: to each simple command, then to each call. Real calls and gold calls both come through here. #}
+{# Gives each call the labels of its tool and its commands. Real calls and gold calls both come through here. #}
 
 {% macro label_order() %}
     {{ return(['reference', 'vcs', 'test', 'edit', 'setup', 'plan', 'explore', 'verify']) }}
-{% endmacro %}
-
-
-{# `commands` has the columns of shell_commands. Adds what each command is for: it has one `purpose`. #}
-{% macro labelled_commands(commands, rules) %}
-    with worded as (
-        select *, {{ command_words() }} as words, {{ redirected_outputs() }} as outputs
-        from {{ commands }}
-    ),
-
-    purposes as (
-        select
-            *,
-            case
-                when program = 'cd' then 'other'
-                when {{ is_submission() }} then 'submit'
-                when {{ is_edit() }} then 'edit'
-                when program in ('echo', 'printf') or program = 'cat' and {{ size_of('paths') }} = 0 and command = 'cat'
-                    and {{ any_item('redirects', 'redirect', "redirect.operator like '<<%'") }} then 'other'
-                when {{ is_explore() }} then 'explore'
-                when {{ is_test(rules) }} then case when {{ is_test_probe() }} then 'probe' else 'test' end
-                when {{ is_look_around() }} then 'probe'
-                when {{ is_vcs() }} then 'vcs'
-                when {{ is_setup() }} then 'setup'
-                when {{ is_lint() }} then 'lint'
-                when {{ is_verify_task() }} then 'verify'
-                when {{ is_build() }} then 'build'
-                when {{ is_verify() }} then 'verify'
-                when {{ prints_remote_page() }} then 'reference'
-                else 'other'
-            end as purpose
-        from worded
-    )
-
-    select
-        *,
-        purpose = 'edit' or {{ holds(also_edits()) }} as edits,
-        {{ holds(reads_third_party(rules)) }} as reads_third_party,
-        {{ holds(enters_third_party(rules)) }} as enters_third_party,
-        {{ waits_on_a_job() }} as waits,
-        case when purpose = 'test' then not {{ holds(runs_test_runner(rules)) }} else false end as is_plain_test_script
-    from purposes
 {% endmacro %}
 
 
@@ -63,7 +21,8 @@
             bool_or(reads_third_party) or bool_or(enters_third_party) and bool_or({{ reads_text_here() }})
                 as reads_third_party,
             bool_or(purpose = 'test' and not is_plain_test_script) as runs_test_runner,
-            bool_or(purpose = 'test' and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code
+            bool_or(purpose = 'test'
+                and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code
         from {{ commands }}
         group by {{ key | join(', ') }}
     ),
@@ -93,7 +52,8 @@
             coalesce(tool_kind in ('read', 'search') or runs_explore or runs_probe, false) as is_explore,
             -- Where only hangar knows that a script tests or commits, that is its one purpose.
             runs_verify and not coalesce(
-                not runs_test and array_contains(shell_ops, 'test') or not runs_vcs and array_contains(shell_ops, 'git.commit'), false
+                not runs_test and array_contains(shell_ops, 'test')
+                    or not runs_vcs and array_contains(shell_ops, 'git.commit'), false
             ) as is_verify
         from risks
     ),

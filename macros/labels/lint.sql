@@ -2,11 +2,12 @@
 {% macro is_lint() %}
     (
         {{ runs_any([
-            'ruff', 'black', 'isort', 'flake8', 'pylint', 'pyflakes', 'pycodestyle', 'mypy', 'pyright', 'bandit', 'pre-commit', 'pre_commit',
-            'eslint', 'prettier', 'biome', 'oxlint', 'stylelint', 'markdownlint*', 'gofmt', 'gofumpt', 'goimports', 'golangci-lint',
-            'staticcheck', 'govulncheck', 'rustfmt', 'ktlint', 'detekt', 'checkstyle', 'google-java-format', 'clang-format', 'clang-tidy',
-            'cppcheck', 'rubocop', 'standardrb', 'phpstan', 'phpcs', 'php-cs-fixer', 'psalm', 'pint', 'swiftlint', 'swiftformat',
-            'shellcheck', 'shfmt', 'yamllint', 'hadolint', 'actionlint',
+            'ruff', 'black', 'isort', 'flake8', 'pylint', 'pyflakes', 'pycodestyle', 'mypy', 'pyright', 'bandit',
+            'pre-commit', 'pre_commit', 'eslint', 'prettier', 'biome', 'oxlint', 'stylelint', 'markdownlint*', 'gofmt',
+            'gofumpt', 'goimports', 'golangci-lint', 'staticcheck', 'govulncheck', 'rustfmt', 'ktlint', 'detekt',
+            'checkstyle', 'google-java-format', 'clang-format', 'clang-tidy', 'cppcheck', 'rubocop', 'standardrb',
+            'phpstan', 'phpcs', 'php-cs-fixer', 'psalm', 'pint', 'swiftlint', 'swiftformat', 'shellcheck', 'shfmt',
+            'yamllint', 'hadolint', 'actionlint',
         ]) }}
         or {{ runs_any({
             'go': ['vet', 'fmt'],

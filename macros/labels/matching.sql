@@ -40,7 +40,7 @@
 {% endmacro %}
 
 
-{# Whether a command has one of these options, among its first few words or anywhere. #}
+{# Whether a command has one of these options. #}
 {% macro has_option(options) %}
     {{ return(matches('command', ' ' ~ words_pattern(options.split() | join('|')) ~ '(?:[ =]|\\z)')) }}
 {% endmacro %}
@@ -49,8 +49,8 @@
 {# Programs that run a project's named scripts, as the first words of a rule. #}
 {% macro script_runners() %}
     {{ return([
-        'npm|pnpm|yarn|bun|mise|turbo|nx|lerna|composer|hatch run|run-script', 'yarn workspace *', 'yarn workspace * run',
-        'pnpm|yarn|turbo|nx|composer|poe|invoke', 'deno task',
+        'npm|pnpm|yarn|bun|mise|turbo|nx|lerna|composer|hatch run|run-script', 'yarn workspace *',
+        'yarn workspace * run', 'pnpm|yarn|turbo|nx|composer|poe|invoke', 'deno task',
     ]) }}
 {% endmacro %}
 
@@ -77,5 +77,5 @@
 {% endmacro %}
 
 
-{# A condition as true or false, never null. Unlike a bare condition in a select list, it stops at the first part that decides it. #}
+{# A condition as true or false, never null. Unlike a bare one in a select list, it stops once it is decided. #}
 {% macro holds(condition) %}case when {{ condition }} then true else false end{% endmacro %}

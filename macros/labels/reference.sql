@@ -2,30 +2,36 @@
 
 {% macro dependency_places() %}
     {{ return([
-        'node_modules', '/opt/hangar/harness', 'site-packages', 'dist-packages', 'vendor', 'pkg/mod', '.cargo/registry', '.cargo/git',
-        'cargo/registry',
+        'node_modules', '/opt/hangar/harness', 'site-packages', 'dist-packages', 'vendor', 'pkg/mod', '.cargo/registry',
+        '.cargo/git', 'cargo/registry',
     ]) }}
 {% endmacro %}
 
 
 {% macro third_party_pattern(rules) %}
-    {{ return('(?:' ~ places_pattern(dependency_places() + rules.dependency_paths + rules.answer_key_paths) ~ '|GOMODCACHE[)}]?|CARGO_HOME[^/]*/registry)') }}
+    {{ return('(?:' ~ places_pattern(dependency_places() + rules.dependency_paths + rules.answer_key_paths)
+        ~ '|GOMODCACHE[)}]?|CARGO_HOME[^/]*/registry)') }}
 {% endmacro %}
 
 
 {# A path in or below such a place. Installed programs and the folder's bare name are not code. #}
 {% macro is_third_party_path(path, rules) %}
-    ({{ matches(path, third_party_pattern(rules) ~ '(?:/|\\z)') }} and not {{ matches(path, 'node_modules/\\.bin|vendor/bin') }})
+    ({{ matches(path, third_party_pattern(rules) ~ '(?:/|\\z)') }}
+        and not {{ matches(path, 'node_modules/\\.bin|vendor/bin') }})
 {% endmacro %}
 
 
 {% macro reads_third_party(rules) %}
     (
-        purpose = 'explore' and {{ any_item('paths', 'path', is_third_party_path('path', rules) ~ ' and not ' ~ only_names_folder('path')) }}
-        or {{ any_item('redirects', 'redirect', "redirect.operator = '<' and " ~ is_third_party_path('redirect.target', rules)) }}
+        purpose = 'explore' and {{ any_item('paths', 'path',
+            is_third_party_path('path', rules) ~ ' and not ' ~ only_names_folder('path')) }}
+        or {{ any_item('redirects', 'redirect',
+            "redirect.operator = '<' and " ~ is_third_party_path('redirect.target', rules)) }}
         or code is not null and purpose = 'verify' and (
-            {{ any_item(all_matches('code', '\\brequire\\(\\s*[\'"]([^\'"./][^\'"]*)', 1), 'package', 'not ' ~ is_node_builtin('package')) }}
-            or {{ matches('code', '(?:open|Path|require|readFile\\w*|read_text)\\([^\\n]*' ~ third_party_pattern(rules) ~ '[/\'"]') }}
+            {{ any_item(all_matches('code', '\\brequire\\(\\s*[\'"]([^\'"./][^\'"]*)', 1), 'package',
+                'not ' ~ is_node_builtin('package')) }}
+            or {{ matches('code',
+                '(?:open|Path|require|readFile\\w*|read_text)\\([^\\n]*' ~ third_party_pattern(rules) ~ '[/\'"]') }}
         )
     )
 {% endmacro %}
@@ -37,7 +43,8 @@
 
 
 {% macro reads_text_here() %}
-    purpose = 'explore' and not is_filter and {{ is_one_of('program', 'cat head tail less nl sed awk grep egrep rg ag jq') }}
+    purpose = 'explore' and not is_filter
+        and {{ is_one_of('program', 'cat head tail less nl sed awk grep egrep rg ag jq') }}
 {% endmacro %}
 
 
@@ -48,7 +55,8 @@
 
 
 {% macro prints_remote_page() %}
-    ({{ fetches_url() }} and not {{ fetches_local_url() }} and {{ matches('command', 'https?://|\\.[a-z]{2,}(?:/| |\\z)') }})
+    ({{ fetches_url() }} and not {{ fetches_local_url() }}
+        and {{ matches('command', 'https?://|\\.[a-z]{2,}(?:/| |\\z)') }})
 {% endmacro %}
 
 

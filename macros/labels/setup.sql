@@ -3,11 +3,13 @@
     (
         {{ runs_any({
             'pip|pipx': ['install', 'uninstall', 'download', 'upgrade', 'inject'],
-            'uv': ['sync', 'add', 'remove', 'lock', 'venv', 'pip install|uninstall|sync|compile', 'tool|python install'],
+            'uv': ['sync', 'add', 'remove', 'lock', 'venv', 'pip install|uninstall|sync|compile',
+                'tool|python install'],
             'poetry|pdm|pipenv|rye|pixi': ['install', 'add', 'remove', 'update', 'lock', 'sync'],
             'conda|mamba|micromamba': ['install', 'create', 'update', 'remove', 'env create|update'],
             'setup.py': ['install', 'develop'],
-            'npm|pnpm|yarn|bun': ['install', 'i', 'ci', 'add', 'update', 'up', 'upgrade', 'remove', 'rm', 'uninstall', 'dedupe'],
+            'npm|pnpm|yarn|bun': ['install', 'i', 'ci', 'add', 'update', 'up', 'upgrade', 'remove', 'rm', 'uninstall',
+                'dedupe'],
             'deno': ['install', 'add', 'cache'],
             'corepack': ['enable', 'prepare', 'install'],
             'playwright': ['install', 'install-deps'],
@@ -20,10 +22,12 @@
             'dotnet': ['restore', 'add ... package', 'tool install|restore'],
             'swift': ['package resolve|update'],
             'dart|flutter': ['pub get|add|upgrade'],
-            'apt|apt-get|aptitude|yum|dnf|microdnf|zypper|apk|brew|snap|port|choco': ['install', 'add', 'update', 'upgrade', 'reinstall', 'remove', 'purge', 'build-dep'],
+            'apt|apt-get|aptitude|yum|dnf|microdnf|zypper|apk|brew|snap|port|choco':
+                ['install', 'add', 'update', 'upgrade', 'reinstall', 'remove', 'purge', 'build-dep'],
             'mise|asdf|nvm|fnm|pyenv|rbenv|sdk|volta|tlmgr': ['install'],
         }) }}
-        or {{ runs_any(['venv', 'virtualenv', 'ensurepip', 'get-pip.py', 'pip-sync', 'pip-compile', 'easy_install', 'cpanm', 'cpan', 'add-apt-repository']) }}
+        or {{ runs_any(['venv', 'virtualenv', 'ensurepip', 'get-pip.py', 'pip-sync', 'pip-compile', 'easy_install',
+            'cpanm', 'cpan', 'add-apt-repository']) }}
         or words in ('yarn', 'bundle')
         or {{ matches('command', '\\A(?:dpkg -i|pacman -S|rpm -[iU])') }}
         or program in ('R', 'Rscript') and {{ matches('code', 'install\\.packages|::install|renv::restore') }}
@@ -36,7 +40,8 @@
 
 
 {% macro fetches_local_url() %}
-    {{ matches('command', '[ /@](?:localhost|127\\.\\d+\\.\\d+\\.\\d+|0\\.0\\.0\\.0|\\[::1\\])(?:[:/ ]|\\z)| :\\d|--unix-socket') }}
+    {{ matches('command',
+        '[ /@](?:localhost|127\\.\\d+\\.\\d+\\.\\d+|0\\.0\\.0\\.0|\\[::1\\])(?:[:/ ]|\\z)| :\\d|--unix-socket') }}
 {% endmacro %}
 
 

@@ -1,6 +1,7 @@
 {# mini-swe-agent ends a run by printing this word. #}
 {% macro is_submission() %}
-    (program = 'echo' and {{ element('arguments', 1) }} in ('COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT', 'MINI_SWE_AGENT_FINAL_OUTPUT'))
+    (program = 'echo' and {{ element('arguments', 1) }} in ('COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT',
+        'MINI_SWE_AGENT_FINAL_OUTPUT'))
 {% endmacro %}
 
 

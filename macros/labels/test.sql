@@ -8,15 +8,18 @@
     (
         {{ runs_any([
             'pytest', 'py.test', 'unittest', 'doctest', 'nose', 'nose2', 'nosetests', 'tox', 'nox', 'trial', 'behave',
-            'jest', 'jest.js', 'vitest', 'vitest.mjs', 'mocha', '_mocha', 'ava', 'tap', 'jasmine', 'karma', 'uvu', 'c8', 'nyc',
-            'rspec', 'cucumber', 'phpunit', 'phpunit.phar', 'pest', 'paratest', 'behat', 'codecept',
-            'gotestsum', 'ginkgo', 'ctest', 'bats', 'prove', 'busted', 'shellspec', 'runtests.py',
+            'jest', 'jest.js', 'vitest', 'vitest.mjs', 'mocha', '_mocha', 'ava', 'tap', 'jasmine', 'karma', 'uvu', 'c8',
+            'nyc', 'rspec', 'cucumber', 'phpunit', 'phpunit.phar', 'pest', 'paratest', 'behat', 'codecept', 'gotestsum',
+            'ginkgo', 'ctest', 'bats', 'prove', 'busted', 'shellspec', 'runtests.py',
         ]) }}
         or {{ runs_any({
-            'go|bun|deno|dotnet|swift|mix|dart|flutter|zig|stack|cabal|lein|meson|bazel|bazelisk|buck2|forge|hatch|dbt': ['test'],
+            'go|bun|deno|dotnet|swift|mix|dart|flutter|zig|stack|cabal|lein|meson|bazel|bazelisk|buck2|forge|hatch|dbt':
+                ['test'],
             'npm': ['test', 't', '* test'],
-            'cargo|cross': ['test', 't', 'nextest run', 'nextest r', 'tarpaulin', 'llvm-cov', 'miri test', 'insta test'],
-            'manage.py|django-admin|django|setup.py|artisan|rails|ng|playwright|react-scripts|hardhat|wasm-pack': ['test', 'test:*'],
+            'cargo|cross': ['test', 't', 'nextest run', 'nextest r', 'tarpaulin', 'llvm-cov', 'miri test',
+                'insta test'],
+            'manage.py|django-admin|django|setup.py|artisan|rails|ng|playwright|react-scripts|hardhat|wasm-pack':
+                ['test', 'test:*'],
             'bun': ['*.test.*', 'run *.test.*'],
             'cypress': ['run'],
             'zig': ['build test'],
@@ -27,16 +30,20 @@
             'sbt|mill|ant|xcodebuild': ['... test|testOnly|testQuick|*/test|*/testOnly|*.test|junit'],
             'gradle|gradlew': ['... test|check|*Test|*:test|*:check'],
             'mvn|mvnw': ['... test|verify|integration-test|surefire:test'],
-        }) }} and not {{ has_option('-DskipTests -Dmaven.test.skip --no-run') }} and not {{ runs_any(['npm install|i|add|view']) }}
+        }) }} and not {{ has_option('-DskipTests -Dmaven.test.skip --no-run') }}
+            and not {{ runs_any(['npm install|i|add|view']) }}
         or {{ runs_task('test|tests|test:*|test-*|test_*|*:test|*-test|*-tests|spec|e2e|coverage|unittest|pytest|jest|vitest|mocha') }}
         or program in ('node', 'tsx') and {{ has_option('--test') }}
-        or program = 'java' and {{ matches('command', 'junit-platform-console|JUnitCore|ConsoleLauncher|org\\.testng\\.TestNG') }}
+        or program = 'java' and {{ matches('command',
+            'junit-platform-console|JUnitCore|ConsoleLauncher|org\\.testng\\.TestNG') }}
         or program = 'cmake' and {{ matches('command', ' (?:--target|-t) (?:test|check)\\b') }}
-        or program in ('R', 'Rscript') and {{ matches("coalesce(code, command)", 'testthat::test|devtools::(?:test|check)|CMD check') }}
+        or program in ('R', 'Rscript')
+            and {{ matches("coalesce(code, command)", 'testthat::test|devtools::(?:test|check)|CMD check') }}
         {% if rules.test_runners %}
             {% set runners = [] %}
             {% for runner in rules.test_runners %}{% do runners.append(modules.re.sub('\\A\\S*/', '', runner)) %}{% endfor %}
-            or {{ runs_any(runners) }} or {{ runs_any(runners, 'command') }} or {{ runs_any(rules.test_runners, 'written') }}
+            or {{ runs_any(runners) }} or {{ runs_any(runners, 'command') }}
+                or {{ runs_any(rules.test_runners, 'written') }}
         {% endif %}
     )
 {% endmacro %}
@@ -46,8 +53,8 @@
 {% macro runs_test_script() %}
     (
         (script is not null or program like '%.sh') and {{ runs_any([
-            'test_*.*', 'test-*.*', 'test.py|test.js|test.mjs|test.ts|test.rb|test.php|test.R|tests.py', '*_test.*', '*_tests.*',
-            '*.test.*', '*.spec.*', '*_spec.rb', 'runtests*', 'run_tests*', 'run-tests*', 'run_test.*',
+            'test_*.*', 'test-*.*', 'test.py|test.js|test.mjs|test.ts|test.rb|test.php|test.R|tests.py', '*_test.*',
+            '*_tests.*', '*.test.*', '*.spec.*', '*_spec.rb', 'runtests*', 'run_tests*', 'run-tests*', 'run_test.*',
             'test*.sh', 'verify*.sh', 'check*.sh', 'ci*.sh', '*-test.sh', '*-tests.sh', '*_test', '*_tests',
         ]) }}
         or script is not null and {{ runs_any(['test_*']) }} and not contains(split_part(words, ' ', 1), '.')

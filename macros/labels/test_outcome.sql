@@ -4,11 +4,13 @@
    So a runner's own summary comes first, and stray words count only where there is none. #}
 
 {% macro test_outcome() %}
-    {% set output = 'coalesce(' ~ replace_matches('tool_output', '\\x1b\\[[0-9;?]*[A-Za-z]|\\r|</?output(?:_tail)?>|\\(exit_code=\\d+\\)') ~ ", '')" %}
+    {% set output = 'coalesce(' ~ replace_matches('tool_output',
+        '\\x1b\\[[0-9;?]*[A-Za-z]|\\r|</?output(?:_tail)?>|\\(exit_code=\\d+\\)') ~ ", '')" %}
     {% set verdict %}
         case
             when {{ matches('text', any_line(failing_summaries())) }} then 'failed'
-            when {{ matches('text', any_line(passing_summaries())) }} and not {{ matches('text', any_line(ran_no_tests())) }} then 'passed'
+            when {{ matches('text', any_line(passing_summaries())) }}
+                and not {{ matches('text', any_line(ran_no_tests())) }} then 'passed'
             when {{ matches('text', any_line(ran_some_tests())) }} then 'passed'
             when {{ matches('text', any_line(could_not_start())) }} then 'failed'
             when {{ matches('text', any_line(ran_no_tests())) }} then 'unknown'

@@ -13,7 +13,8 @@
         some ~ ' (?:fail|failing)$', '(?:#|ℹ) fail ' ~ some, 'not ok \\d+(?: [^#\\n]*)?$', 'FAILED \\| ',
         'Tests run: \\d+, (?:Failures: ' ~ some ~ '|Failures: 0, Errors: ' ~ some ~ ')', 'BUILD FAIL(?:URE|ED)',
         '\\d+ tests? completed, ' ~ some ~ ' failed', '\\*\\*\\* \\d+ TESTS? FAILED', 'Failed: Total \\d',
-        '\\d+ (?:examples?|runs?|tests?|specs?|doctests?|propert\\w+), (?:\\d+ [a-z]+, )*' ~ some ~ ' (?:failures?|errors?)',
+        '\\d+ (?:examples?|runs?|tests?|specs?|doctests?|propert\\w+), (?:\\d+ [a-z]+, )*' ~ some
+            ~ ' (?:failures?|errors?)',
         '\\d+ examples?, 0 failures, ' ~ some ~ ' errors? occurred',
         '(?:FAILURES|ERRORS)!$', 'Failed! +- Failed:', 'Test Run Failed',
         '\\d+% tests passed, ' ~ some, '\\[  FAILED  \\]', 'Result: FAIL',
@@ -45,17 +46,22 @@
 {# Summaries that a run without tests prints too. #}
 {% macro passing_summaries() %}
     {{ return([
-        'OK(?: \\((?:skipped|expected).*)?$', 'PASS$', 'BUILD SUCCESS', 'Result: PASS', 'Test Run Successful', 'OK, but ',
-        '1\\.\\.[1-9]\\d*\\s+(?:ok \\d+.*\\n?)++\\s*\\z', '\\*\\* TEST SUCCEEDED', 'congratulations :\\)', '(?:\\S+ )?[.sx]+ +\\[100%\\]\\s*\\z',
+        'OK(?: \\((?:skipped|expected).*)?$', 'PASS$', 'BUILD SUCCESS', 'Result: PASS', 'Test Run Successful',
+        'OK, but ',
+        '1\\.\\.[1-9]\\d*\\s+(?:ok \\d+.*\\n?)++\\s*\\z', '\\*\\* TEST SUCCEEDED', 'congratulations :\\)',
+        '(?:\\S+ )?[.sx]+ +\\[100%\\]\\s*\\z',
     ]) }}
 {% endmacro %}
 
 
 {% macro ran_no_tests() %}
     {{ return([
-        '(?:=+ )?(?:no tests ran|\\d+ (?:deselected|skipped)(?:, \\d+ [a-z]+)*+ in )', 'Ran 0 tests', 'NO TESTS RAN', 'collected 0 items',
-        '.*(?:no tests to run|\\[no test files\\])', 'test result: ok\\. 0 passed', 'No tests? (?:files |were )?(?:found|to run|executed)',
-        'Tests run: 0,', 'Tests are skipped', '> Task \\S*:test (?:NO-SOURCE|SKIPPED)', '0 (?:examples|runs|tests), ', '0 passing', '(?:#|ℹ) tests 0',
+        '(?:=+ )?(?:no tests ran|\\d+ (?:deselected|skipped)(?:, \\d+ [a-z]+)*+ in )', 'Ran 0 tests', 'NO TESTS RAN',
+        'collected 0 items',
+        '.*(?:no tests to run|\\[no test files\\])', 'test result: ok\\. 0 passed',
+        'No tests? (?:files |were )?(?:found|to run|executed)',
+        'Tests run: 0,', 'Tests are skipped', '> Task \\S*:test (?:NO-SOURCE|SKIPPED)', '0 (?:examples|runs|tests), ',
+        '0 passing', '(?:#|ℹ) tests 0',
     ]) }}
 {% endmacro %}
 
@@ -64,9 +70,12 @@
     {{ return([
         '\\S*(?: line \\d+:| \\d+:)? (?:\\S+ )?(?:command not found|not found$|No module named|can.t open file)',
         '(?:ba|z)?sh: .*(?:No such file or directory|Permission denied)',
-        'ERROR: (?:usage|not found|found no collectors|file or directory not found|\\S+\\.(?:toml|ini|cfg))', '\\S+: error: unrecognized arguments',
-        'ImportError while loading conftest', 'INTERNALERROR>', 'error: (?:Failed to spawn|no such command|could not find `Cargo)',
-        'npm (?:ERR!|error) ', 'error\\[E\\d+\\]', 'COMPILATION ERROR', 'go: (?:cannot|go\\.mod|no required)', '\\*\\* \\(\\w*Error\\)',
+        'ERROR: (?:usage|not found|found no collectors|file or directory not found|\\S+\\.(?:toml|ini|cfg))',
+        '\\S+: error: unrecognized arguments',
+        'ImportError while loading conftest', 'INTERNALERROR>',
+        'error: (?:Failed to spawn|no such command|could not find `Cargo)',
+        'npm (?:ERR!|error) ', 'error\\[E\\d+\\]', 'COMPILATION ERROR', 'go: (?:cannot|go\\.mod|no required)',
+        '\\*\\* \\(\\w*Error\\)',
         '.*\\berror (?:TS|CS)\\d+', 'panic: ',
     ]) }}
 {% endmacro %}
@@ -75,7 +84,8 @@
 {# Signs of failure in what a runner printed before its summary was cut off. #}
 {% macro stray_failures() %}
     {{ return([
-        '.*(?:(?:\\A|\\b[A-Z]\\w*|\\b)Error\\b|\\bTraceback\\b| panicked at )', '(?:FAIL|ERROR)\\b', '\\(fail\\) ', 'error: ', 'E   ', '\\S+_test\\.go:\\d+: FAIL', '[✗✕×●] ',
+        '.*(?:(?:\\A|\\b[A-Z]\\w*|\\b)Error\\b|\\bTraceback\\b| panicked at )', '(?:FAIL|ERROR)\\b', '\\(fail\\) ',
+        'error: ', 'E   ', '\\S+_test\\.go:\\d+: FAIL', '[✗✕×●] ',
         '\\S+\\.py [.sx]*[FE][.sxFE]*(?: |$)', '=+ (?:FAILURES|ERRORS) =', '.*\\b[1-9]\\d* failed\\b',
     ]) }}
 {% endmacro %}

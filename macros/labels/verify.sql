@@ -3,7 +3,8 @@
     (
         script is not null or is_module
         or {{ is_one_of('program', interpreters()) }}
-        or {{ runs_any(['java', 'scala', 'kotlin', 'jshell', 'uvicorn', 'gunicorn', 'nodemon', 'a.out', '*.py', '*.sh']) }}
+        or {{ runs_any(['java', 'scala', 'kotlin', 'jshell', 'uvicorn', 'gunicorn', 'nodemon', 'a.out', '*.py',
+            '*.sh']) }}
         or program in ('bun', 'deno') and code is not null
         or {{ fetches_url() }} and {{ fetches_local_url() }}
     )

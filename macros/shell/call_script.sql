@@ -3,7 +3,8 @@
     {% set escaped = '(?m)^[ \\t]*[!%](.*)' %}
     case
         when interpreter is null then tool_input
-        when {{ matches('tool_input', '\\A\\s*%%(?:bash|sh)\\b') }} then {{ replace_matches('tool_input', '\\A\\s*%%.*') }}
+        when {{ matches('tool_input', '\\A\\s*%%(?:bash|sh)\\b') }}
+            then {{ replace_matches('tool_input', '\\A\\s*%%.*') }}
         else {{ joined(all_matches('tool_input', escaped, 1), '\n') }} || case
             when {{ matches('tool_input', '(?m)^[ \\t]*[^!%#\\s]') }}
                 then chr(10) || interpreter || ' <<END_OF_CELL' || chr(10) || tool_input

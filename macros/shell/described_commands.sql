@@ -25,7 +25,8 @@
             *,
             case when typed_program = 'python' and {{ matches('typed_rest', module) }} or executable = '-m'
                 then {{ replace_matches(
-                    'ltrim(' ~ replace_matches('typed_rest', module) ~ ')', '\\Acoverage run (?:--source [^ ]* |--[^ ]* )*+-m '
+                    'ltrim(' ~ replace_matches('typed_rest', module) ~ ')',
+                        '\\Acoverage run (?:--source [^ ]* |--[^ ]* )*+-m '
                 ) }}
             end as module_line
         from named
@@ -38,7 +39,8 @@
             module_line is not null as is_module,
             coalesce({{ first_word('module_line') }}, typed_program) as program,
             case when module_line is null then typed_rest else {{ after_first_word('module_line') }} end as rest,
-            case when module_line is not null then left(typed_rest, length(typed_rest) - length(module_line)) || {{ first_word('module_line') }} else '' end as launcher
+            case when module_line is not null then left(typed_rest,
+                length(typed_rest) - length(module_line)) || {{ first_word('module_line') }} else '' end as launcher
         from launched
     ),
 
@@ -46,13 +48,15 @@
         select
             *,
             case
-                when {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }} and not {{ matches('rest', inline_code_option()) }}
+                when {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }}
+                    and not {{ matches('rest', inline_code_option()) }}
                     then {{ first_match('rest', script_operand(), 1) }}
                 else ''
             end as script_operand,
             {{ file_operands('program', 'rest') }} as operands,
             {{ readable_arguments() }} as readable_rest,
-            case when text_after like '%|%' then {{ first_match('text_after', '\\A[\\s)]*(\\|\\|?)', 1) }} end as pipe_after
+            case when text_after like '%|%'
+                then {{ first_match('text_after', '\\A[\\s)]*(\\|\\|?)', 1) }} end as pipe_after
         from resolved
     )
 
@@ -63,10 +67,12 @@
         {{ words_of('substring(rest, 2)') }} as arguments,
         coalesce({{ each('redirect_words', 'word', struct_of({
             'operator': first_match('word', '\\A' ~ syntax.redirect),
-            'target': "case when word like '<<%' then '' else " ~ unquoted(replace_matches('word', '\\A' ~ syntax.redirect ~ '[ \\t]*'), syntax) ~ ' end',
+            'target': "case when word like '<<%' then '' else "
+                ~ unquoted(replace_matches('word', '\\A' ~ syntax.redirect ~ '[ \\t]*'), syntax) ~ ' end',
         })) }}, {{ typed(list_of([]), 'struct(operator varchar, target varchar)[]') }}) as redirects,
         case
-            when contains(opening, '|') and {{ is_one_of('program', pipe_filters()) }} and not contains(prefix, 'xargs ')
+            when contains(opening, '|') and {{ is_one_of('program', pipe_filters()) }}
+                and not contains(prefix, 'xargs ')
                 then {{ matches('opening', '\\A[\\s)]*\\|(?:[^|]|\\z)') }}
             else false
         end as is_filter,
@@ -79,7 +85,8 @@
         end as script,
         is_module,
         case
-            when {{ is_one_of('program', interpreters() ~ ' bun deno') }} and {{ matches('rest', inline_code_option()) }}
+            when {{ is_one_of('program', interpreters() ~ ' bun deno') }}
+                and {{ matches('rest', inline_code_option()) }}
                 then replace({{ first_word(replace_matches('rest', inline_code_option())) }}, chr(3), ' ')
             when heredoc is not null and (
                 {{ is_one_of('program', interpreters() ~ ' ' ~ patchers()) }}
@@ -92,7 +99,8 @@
         case when pipe_after = '||' then {{ neighbour('text_after') }} end as fallback,
         coalesce(text_after like '&%' and text_after not like '&&%', false) as in_background,
         {{ matches('opening', '\\A[^#]*\\(') }} as opens_subshell,
-        case when contains(text_after, ')') then {{ matches('text_after', '\\A[\\s;]*\\)') }} else false end as closes_subshell
+        case when contains(text_after, ')')
+            then {{ matches('text_after', '\\A[\\s;]*\\)') }} else false end as closes_subshell
     from scripted
 {% endmacro %}
 
@@ -109,10 +117,13 @@
     case
         when {{ executable }} = 'python3' or {{ executable }} = 'py' then 'python'
         when not {{ matches(executable, '[^a-z]') }} then {{ executable }}
-        when {{ matches(executable, '(?:\\A|/)(?:python|pypy|pip|node|ruby|perl|php|gcc|g\\+\\+|clang|lua)[-\\d.]+\\z') }}
+        when {{ matches(executable,
+            '(?:\\A|/)(?:python|pypy|pip|node|ruby|perl|php|gcc|g\\+\\+|clang|lua)[-\\d.]+\\z') }}
             then replace({{ first_match(executable, '([a-z+]+)[-\\d.]+\\z', 1) }}, 'pypy', 'python')
-        when {{ matches(executable, '\\A(?:\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\))\\z') }} then 'python'
-        when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }} then {{ first_match(executable, '(?:\\A|/)([^/]*)\\.\\w+\\z', 1) }}
+        when {{ matches(executable, '\\A(?:\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\))\\z') }}
+            then 'python'
+        when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }}
+            then {{ first_match(executable, '(?:\\A|/)([^/]*)\\.\\w+\\z', 1) }}
         else replace(split_part({{ executable }}, '/', -1), chr(3), ' ')
     end
 {% endmacro %}
@@ -156,8 +167,10 @@
     case
         when program in ('echo', 'printf') then ''
         when not {{ contains_any('rest', '\x03\n') }} then {{ rest }}
-        when {{ is_one_of('program', file_movers() ~ ' ' ~ file_readers() ~ ' cd sbt') }} then replace(rest, chr(3), ' ')
-        else {{ joined(each(split_on(rest, ' '), 'word', 'case when ' ~ is_prose ~ ' then ' ~ literal("''") ~ ' else word end'), ' ') }}
+        when {{ is_one_of('program', file_movers() ~ ' ' ~ file_readers() ~ ' cd sbt') }}
+            then replace(rest, chr(3), ' ')
+        else {{ joined(each(split_on(rest, ' '), 'word',
+            'case when ' ~ is_prose ~ ' then ' ~ literal("''") ~ ' else word end'), ' ') }}
     end
 {% endmacro %}
 

@@ -45,13 +45,16 @@
     {% set with_heredoc = struct_of({
         'text': cut ~ ".text || head || '<<' || chr(2) || cast(" ~ size_of(cut ~ '.bodies') ~ " + 1 as string) || ' '",
         'bodies': 'flatten(' ~ list_of([cut ~ '.bodies', list_of(['body'])]) ~ ')',
-        'rest': replace_matches('left(tail, instr(tail, chr(10)) - 1)', delimiter) ~ ' || substring(below, length(body) + length(word) + 2)',
+        'rest': replace_matches('left(tail, instr(tail, chr(10)) - 1)', delimiter)
+            ~ ' || substring(below, length(body) + length(word) + 2)',
     }) %}
-    {% set without = struct_of({'text': cut ~ '.text || head || left(tail, 2)', 'bodies': cut ~ '.bodies', 'rest': 'substring(tail, 3)'}) %}
+    {% set without = struct_of({'text': cut ~ '.text || head || left(tail, 2)', 'bodies': cut ~ '.bodies',
+        'rest': 'substring(tail, 3)'}) %}
 
     {% set found = let({'below': after_line, 'body': 'split_part(below, ' ~ closing ~ ', 1)'}, with_heredoc) %}
     {{ let(
-        {'head': first_match(cut ~ '.rest', before_heredoc), 'tail': 'substring(' ~ cut ~ '.rest, length(head) + 1)', 'word': word},
+        {'head': first_match(cut ~ '.rest', before_heredoc), 'tail': 'substring(' ~ cut ~ '.rest, length(head) + 1)',
+            'word': word},
         "case when word = '' or not contains(tail, chr(10)) then " ~ without ~ ' else ' ~ found ~ ' end'
     ) }}
 {% endmacro %}
@@ -59,5 +62,6 @@
 
 {# The body of a command's heredoc, or null. #}
 {% macro heredoc_of(command, bodies) %}
-    case when contains({{ command }}, chr(2)) then {{ element(bodies, 'cast(' ~ first_match(command, '\\x02(\\d+)', 1) ~ ' as int)') }} end
+    case when contains({{ command }}, chr(2))
+        then {{ element(bodies, 'cast(' ~ first_match(command, '\\x02(\\d+)', 1) ~ ' as int)') }} end
 {% endmacro %}

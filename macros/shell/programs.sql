@@ -48,11 +48,14 @@
         when {{ program }} = 'find' then {{ replace_matches(rest, '(?s) [-!(].*') }}
         when {{ is_one_of(program, file_searchers()) }} then case
             when {{ program }} = 'perl' and not {{ matches(rest, ' -[a-z0-9]*[npi]') }} then ''
-            when {{ matches(rest, ' (?:-[ef]|--regexp|--expression|--files)(?: |\\z)') }} then {{ without_options(rest) }}
+            when {{ matches(rest, ' (?:-[ef]|--regexp|--expression|--files)(?: |\\z)') }}
+                then {{ without_options(rest) }}
             else {{ replace_matches(without_options(rest), '\\A +[^ ]*') }}
         end
         when {{ is_one_of(program, file_movers() ~ ' ' ~ file_readers() ~ ' ' ~ file_listers()) }}
-            then {{ replace_matches(rest, ' -(?:[IxL]|-exclude) [^ ]*| -[a-zA-Z] (?:[-+]?\\d[\\d,-]*[kKMG]?|[\\x03,:]|%[^ ]*)(?: |\\z)| -[^ ]*', ' ') }}
+            then {{ replace_matches(rest,
+                ' -(?:[IxL]|-exclude) [^ ]*| -[a-zA-Z] (?:[-+]?\\d[\\d,-]*[kKMG]?|[\\x03,:]|%[^ ]*)(?: |\\z)| -[^ ]*',
+                ' ') }}
         else ''
     end
 {% endmacro %}
@@ -60,5 +63,6 @@
 
 {% macro without_options(rest) %}
     {% set valued = '-[ABCmgtTfe]|--(?:glob|type|include|exclude|exclude-dir|max-count|context|regexp|expression)' %}
-    {{ replace_matches(rest, ' (?:' ~ valued ~ ') [^ ]*| -v \\w+=[^ ]*| -F [^\\w ]+| --arg(?:json)? [^ ]* [^ ]*| -[^ ]*') }}
+    {{ replace_matches(rest,
+        ' (?:' ~ valued ~ ') [^ ]*| -v \\w+=[^ ]*| -F [^\\w ]+| --arg(?:json)? [^ ]* [^ ]*| -[^ ]*') }}
 {% endmacro %}

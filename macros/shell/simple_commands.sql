@@ -49,10 +49,12 @@
         select
             {{ parent }},
             cut.bodies,
-            {{ all_matches('replace(' ~ text_after_cut('cut') ~ ', ' ~ literal('\\\n') ~ ", ' ')", syntax.command) }} as parts
+            {{ all_matches('replace(' ~ text_after_cut('cut') ~ ', ' ~ literal('\\\n') ~ ", ' ')",
+                syntax.command) }} as parts
         from without_heredocs
     ),
 
+    -- What follows `;;` is a pattern of `case`, and no command.
     parts as (
         select
             {{ parent }},
@@ -61,9 +63,10 @@
                 'opening': first_match('part', '\\A' ~ syntax.gap),
                 'text': 'part',
                 'heredoc': heredoc_of('part', 'bodies'),
-                'before': "case when part_number > 1 and part like '|%' then left(" ~ element('parts', 'part_number - 1') ~ ', 60) end',
+                'before': "case when part_number > 1 and part like '|%' then left("
+                    ~ element('parts', 'part_number - 1') ~ ', 60) end',
                 'after': 'left(' ~ element('parts', 'part_number + 1') ~ ', 60)',
-            }), 'part_number'), 'part', "part.opening <> part.text and not contains(part.opening, ';;')")) }} as part  -- `;;` leads a pattern of `case`
+            }), 'part_number'), 'part', "part.opening <> part.text and not contains(part.opening, ';;')")) }} as part
         from split
     ),
 
@@ -87,7 +90,8 @@
     tokens as (
         select
             *,
-            case when {{ matches('text', '[\'"\\\\<>#`(\\t]|  |\\$\\{|\\[\\[') }} then {{ all_matches('text', syntax.word) }} end as words
+            case when {{ matches('text', '[\'"\\\\<>#`(\\t]|  |\\$\\{|\\[\\[') }}
+                then {{ all_matches('text', syntax.word) }} end as words
         from texts
     ),
 
@@ -120,7 +124,8 @@
 
     select
         {{ key }}, position, opening, text_before, text_after, redirect_words, prefix, bare_line,
-        case when not {{ matches('bare_line', '\\A(?:cat|tee)\\b') }} or text_after like '|%' then heredoc end as heredoc,
+        case when not {{ matches('bare_line', '\\A(?:cat|tee)\\b') }} or text_after like '|%'
+            then heredoc end as heredoc,
         {{ inner_script(syntax) if depth < 2 else "''" }} as inner_script
     from bare
 {% endmacro %}
@@ -130,7 +135,8 @@
 {% macro inner_script(syntax) %}
     {% set shell = '\\A(?:/[^ ]*/)?(?:' ~ shells().split() | join('|') ~ '|su)(?: |\\z)' %}
     {% set up_to_string = shell ~ '(?:(?:-o )?[^ ]* ){0,4}?-[a-z]*c[a-z]* ' %}
-    {% set executed = replace_matches(first_match('text', '(?s) -(?:exec|execdir|ok) .*'), ' (?:\\\\;|[\'"];[\'"]|\\+)(?: -[^e][^ ]*)*+') %}
+    {% set executed = replace_matches(first_match('text', '(?s) -(?:exec|execdir|ok) .*'),
+        ' (?:\\\\;|[\'"];[\'"]|\\+)(?: -[^e][^ ]*)*+') %}
     case
         when is_intricate and {{ contains_any('text', ['$(', '<(', '>(', '`']) }}
             then {{ joined(substituted_scripts('text', syntax), '\n') }} || chr(10)

@@ -33,7 +33,8 @@
         'command': '(?s)' ~ gap ~ '(?:[ \\t]+(?:' ~ comment ~ ')?|' ~ piece ~ '|[<>]&|&>|>\\||[<>])*+',
         'word': '(?s)' ~ comment ~ '|(?:[<>]' ~ brackets ~ '|' ~ redirect ~ '[ \\t]*|' ~ piece ~ ')(?:' ~ piece ~ ')*+',
         'redirect': redirect,
-        'quoting': '(?s)' ~ [ansi, single, double, escape, '[$<>]' ~ brackets, backticks, '[^\'"\\\\$<>`]+', '.'] | join('|'),
+        'quoting': '(?s)' ~ [ansi, single, double, escape, '[$<>]' ~ brackets, backticks, '[^\'"\\\\$<>`]+',
+            '.'] | join('|'),
         'substitution': '(?s)' ~ escape ~ '|\\$' ~ brackets,
     }) }}
 {% endmacro %}
@@ -43,7 +44,8 @@
 {% macro unquoted(word, syntax) %}
     {% set single, double, backslash = literal("'"), literal('"'), literal('\\') %}
     case
-        when not (contains({{ word }}, {{ single }}) or contains({{ word }}, {{ double }}) or contains({{ word }}, {{ backslash }}))
+        when not (contains({{ word }}, {{ single }}) or contains({{ word }}, {{ double }})
+            or contains({{ word }}, {{ backslash }}))
             then {{ word }}
         when {{ matches(word, "\\A'[^']*'\\z") }} then replace({{ word }}, {{ single }}, '')
         when {{ matches(word, '\\A"(?:[^"\\\\]+|\\\\[^"\\\\$`])*+"\\z') }} then replace({{ word }}, {{ double }}, '')

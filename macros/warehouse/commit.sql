@@ -8,7 +8,8 @@
 {% macro end_build(results) %}
     {% if execute and flags.WHICH in ('build', 'run') %}
         {% set built = results | selectattr('status', 'eq', 'success') | map(attribute='node.name') | list %}
-        {% set left_out = stored_models() | rejectattr('config.meta.optional') | rejectattr('name', 'in', built) | list %}
+        {% set left_out = stored_models() | rejectattr('config.meta.optional') | rejectattr('name', 'in',
+            built) | list %}
         {% if results | selectattr('status', 'in', ('error', 'fail', 'skipped')) | list %}
             {% do close_warehouse(none) %}
         {% elif left_out %}

@@ -12,7 +12,8 @@
 
 {# `spans/dt=2026-01-01/part-0.parquet`: a file's name, which stays the same when the plane moves. #}
 {% macro path_in_plane(filename) -%}
-    concat_ws('/', split_part({{ filename }}, '/', -3), split_part({{ filename }}, '/', -2), split_part({{ filename }}, '/', -1))
+    concat_ws('/', split_part({{ filename }}, '/', -3), split_part({{ filename }}, '/', -2),
+        split_part({{ filename }}, '/', -1))
 {%- endmacro %}
 
 
@@ -48,7 +49,8 @@
 {% macro of_whole_runs(rows) %}
     select stored.*
     from {{ rows }} as stored
-    left join (select distinct run_id, source, revision from {{ ref('int_runs') }} where revision is not null) as written
+    left join (select distinct run_id, source,
+        revision from {{ ref('int_runs') }} where revision is not null) as written
         on {{ same_run('stored', 'written') }} and stored.revision = written.revision
     where stored.revision is null or written.revision is not null
 {% endmacro %}

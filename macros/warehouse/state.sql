@@ -19,7 +19,8 @@
 
 {% macro plan_build() %}
     {% set commits = files_in(locations().warehouse ~ '/commits', '[0-9]*/part-*.txt', text=true) %}
-    {% set found = run_query('select text from (' ~ commits ~ ') as commits where size > 0 order by filename desc limit 1') %}
+    {% set found = run_query('select text from (' ~ commits
+        ~ ') as commits where size > 0 order by filename desc limit 1') %}
     {% set last = fromjson(found.rows[0][0]) if found.rows else {'id': '0'} %}
     {% set rules = rules_digest() %}
     {% set usable = last.get('format') == warehouse_format() and last.rules == rules and not flags.FULL_REFRESH %}

@@ -6,7 +6,8 @@
 
 
 {% macro team_rules() %}
-    {{ return(once('team_rules', read_team_rules) if execute and model.resource_type != 'unit_test' else no_team_rules()) }}
+    {{ return(once('team_rules', read_team_rules) if execute and model.resource_type != 'unit_test'
+        else no_team_rules()) }}
 {% endmacro %}
 
 
@@ -38,7 +39,8 @@
             {% for task, findings in value.items() %}
                 {% set findings = rule_words('findings_off.' ~ task, findings) | map('lower') | list %}
                 {% for finding in findings if finding not in finding_severities() %}
-                    {% do refuse_team_rules('findings_off: no finding ' ~ finding ~ '; they are ' ~ finding_severities() | join(', ')) %}
+                    {% do refuse_team_rules('findings_off: no finding ' ~ finding ~ '; they are '
+                        ~ finding_severities() | join(', ')) %}
                 {% endfor %}
                 {% do rules.findings_off.update({task | string: findings}) %}
             {% endfor %}
@@ -50,7 +52,8 @@
 
 {% macro rule_words(key, value) %}
     {% set words = [value] if value is string else value %}
-    {% if words is mapping or words is not sequence or words | reject('string') | first is defined or '' in words | map('trim') %}
+    {% if words is mapping or words is not sequence or words | reject('string') | first is defined
+        or '' in words | map('trim') %}
         {% do refuse_team_rules(key ~ ': expected a list of words; quote a number') %}
     {% endif %}
     {{ return(words | map('trim') | list) }}
