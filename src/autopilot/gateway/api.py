@@ -9,7 +9,6 @@ from fastapi import APIRouter, Depends, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
@@ -17,7 +16,7 @@ from autopilot.errors import InputError
 from autopilot.gateway import messages
 from autopilot.gateway.door import MCP_PATH, OPENAPI_PATH, Door, refusal_response
 from autopilot.gateway.ledger import Ledger
-from autopilot.gateway.mcp_endpoint import mcp_endpoint
+from autopilot.gateway.mcp_endpoint import McpEndpoint
 from autopilot.gateway.sessions import Sessions
 from autopilot.gateway.setup import Refusal, Setup
 from autopilot.preflight.documents import Document
@@ -27,7 +26,7 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {
         "model": messages.Error,
         "description": "400 a bad body or candidate, 401 no known token, 403 no right, 404 an unknown case or session, "
-        "409 a run that has not ended, 413 too large, 429 a full queue.",
+        "409 a run that has not ended or cannot be played, 413 too large, 429 a full queue.",
     },
     503: {"model": messages.Error, "description": "The suite or the config file does not load."},
 }
@@ -82,18 +81,18 @@ def _error_response(_: Request, error: Exception) -> JSONResponse:
 
 
 def application(setup: Callable[[], Setup], sessions: Sessions, ledger: Ledger) -> FastAPI:
-    mcp = mcp_endpoint()
+    mcp = McpEndpoint()
     app = FastAPI(
         title="Autopilot gateway",
         version=version("autopilot"),
-        lifespan=lambda _: mcp.run(),
+        lifespan=lambda _: mcp.manager.run(),
         openapi_url=OPENAPI_PATH,
         docs_url=None,  # these pages load their scripts from another host
         redoc_url=None,
         redirect_slashes=False,
     )
     app.include_router(_routes(sessions, ledger))
-    app.router.routes.append(Route(MCP_PATH, StreamableHTTPASGIApp(mcp)))
+    app.router.routes.append(Route(MCP_PATH, mcp))
     app.add_middleware(Door, setup=setup, sessions=sessions)
     for kind in (Refusal, InputError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _error_response)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -68,5 +69,7 @@ class Baseline:
     def _proposal(self, path: Path, suite_at_ref: Path) -> Proposal:
         """A file is checked as the agent that it held at the ref, so that a new `name` cannot shed the cases."""
         proposal, path = Proposal.read(path), path.parent.resolve() / path.name
-        before = suite_at_ref / path.relative_to(self.root) if path.is_relative_to(self.root) else None
-        return replace(proposal, agent=Proposal.read(before).agent) if before and before.is_file() else proposal
+        if path.is_relative_to(self.root):
+            with suppress(InputError):  # the file is new, or the branch mends one that named no agent
+                return replace(proposal, agent=Proposal.read(suite_at_ref / path.relative_to(self.root)).agent)
+        return proposal

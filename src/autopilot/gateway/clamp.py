@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from autopilot.errors import InputError
-from autopilot.gateway.definition import Candidate, Minutes, Profile
+from autopilot.gateway.definition import AskedLimits, Candidate, Minutes, Profile
 from autopilot.preflight.documents import read_document
 from autopilot.preflight.fields import Count, Strict, validate
 from autopilot.preflight.matching import TRIPWIRES, same_tool
@@ -80,15 +80,14 @@ def clamp(profile: Profile, budget: Budget, tools: Mapping[str, Tool]) -> Limits
         name: min(each for each in (most, getattr(profile.limits, name), getattr(budget, name)) if each is not None)
         for name, most in CEILINGS.items()
     }
+    lowest = {name: int(most) if most == int(most) else most for name, most in lowest.items()}  # 5 in JSON, not 5.0
     kept = [name for name in dict.fromkeys(profile.tools) if not dropped_by(name, profile, tools)]
     return Limits(tier_ceiling="T0" if profile.tier_ceiling == "T0" else "T1", tools=kept, **lowest)
 
 
 def clamped_document(candidate: Candidate, limits: Limits) -> dict[str, Any]:
     """The definition as the runtime gets it."""
-    spelt = {
-        field.alias or name: name for name, field in type(candidate.definition.profile.limits).model_fields.items()
-    }
+    spelt = {field.alias or name: name for name, field in AskedLimits.model_fields.items()}
     profile = {
         "tierCeiling": limits.tier_ceiling,
         "tools": limits.tools,

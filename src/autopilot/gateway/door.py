@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
@@ -39,11 +40,12 @@ class Door:
         request = Request(scope, receive)
         try:
             await run_in_threadpool(self._identify, request)
-            unread = [await _json_body(request)]
+            body = request.state.body = await _json_body(request)
         except Refusal as refusal:
             return await refusal_response(refusal)(scope, receive, send)
         except ClientDisconnect:
             return None
+        unread = [b"" if body is None else json.dumps(body, ensure_ascii=False).encode()]
 
         async def replay() -> Message:
             return {"type": "http.request", "body": unread.pop()} if unread else await receive()
@@ -68,7 +70,7 @@ class Door:
             raise Refusal(HTTPStatus.UNAUTHORIZED, "expected the header `Authorization: Bearer` with a known token")
 
 
-async def _json_body(request: Request) -> bytes:
+async def _json_body(request: Request) -> Any:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
@@ -76,6 +78,6 @@ async def _json_body(request: Request) -> bytes:
             too_large = f"the body is larger than the limit of {MAX_BODY_BYTES // MIB} MiB"
             raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
     try:
-        return json.dumps(parse_json(bytes(body), "body").content, ensure_ascii=False).encode() if body else b""
+        return parse_json(bytes(body), "body").content if body else None
     except InputError as error:
         raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from None

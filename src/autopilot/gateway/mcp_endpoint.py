@@ -1,11 +1,13 @@
 """The MCP endpoint, where a runtime finds its session's tools."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.concurrency import run_in_threadpool
+from starlette.types import Message, Receive, Scope, Send
 
 from autopilot.gateway.toolbox import Toolbox
 
@@ -28,7 +30,9 @@ async def _list_tools(context: ServerRequestContext[Any, Any], _: object) -> typ
 async def _call_tool(
     context: ServerRequestContext[Any, Any], asked: types.CallToolRequestParams
 ) -> types.CallToolResult:
-    call = await run_in_threadpool(_toolbox(context).call, asked.name.strip() or "unnamed", asked.arguments or {})
+    assert context.request is not None
+    context.request.state.dispatched = True
+    call = await run_in_threadpool(_toolbox(context).call, asked.name, asked.arguments or {})
     return types.CallToolResult(
         content=[types.TextContent(text=call.output)],
         is_error=not call.ok,
@@ -36,7 +40,33 @@ async def _call_tool(
     )
 
 
-def mcp_endpoint() -> StreamableHTTPSessionManager:
+def _tools_asked_for(body: Any) -> Iterator[str]:
+    for message in body if isinstance(body, list) else [body]:
+        match message:
+            case {"method": "tools/call", "params": {"name": str(name)}}:
+                yield name
+            case {"method": "tools/call"}:
+                yield ""
+
+
+class McpEndpoint:
     """It keeps no state of its own: the token in each request says which session is calling."""
-    server: Server[Any] = Server("autopilot-preflight", on_list_tools=_list_tools, on_call_tool=_call_tool)
-    return StreamableHTTPSessionManager(server, json_response=True, stateless=True)
+
+    def __init__(self) -> None:
+        server: Server[Any] = Server("autopilot-preflight", on_list_tools=_list_tools, on_call_tool=_call_tool)
+        self.manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        state = scope["state"]
+
+        def record_rejected() -> None:
+            for tool in _tools_asked_for(state["body"]):
+                state["toolbox"].call(tool, {}, malformed=True)
+
+        async def record_then_send(message: Message) -> None:
+            """A call that the SDK rejects is still an attempt, and is recorded before the runtime can exit."""
+            if message["type"] == "http.response.start" and not state.get("dispatched"):
+                await run_in_threadpool(record_rejected)
+            await send(message)
+
+        await self.manager.handle_request(scope, receive, record_then_send)

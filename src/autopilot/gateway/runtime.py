@@ -58,9 +58,18 @@ def run(job: Job, toolbox: Toolbox) -> list[str]:
             stdin.write(b"\n")
             stdin.seek(0)
             with _guarded(command, environment, stdin, scratch) as process:
-                toolbox.end(_watch(process, toolbox))
-        files = (Path(parent, each).relative_to(scratch) for parent, _, names in os.walk(scratch) for each in names)
-        return sorted(printable(str(path)) for path in islice(files, MAX_PATHS))
+                ending = _watch(process, toolbox)
+        paths = sorted(islice(_files(scratch), MAX_PATHS + 1))
+    if len(paths) > MAX_PATHS:  # those that are not listed could be outside allowedPaths
+        ending = Ending("failed", f"it left more than {MAX_PATHS:,} files in its scratch folder", ending.final_text)
+    toolbox.end(ending)
+    return paths[:MAX_PATHS]
+
+
+def _files(scratch: Path) -> Iterator[str]:
+    for parent, folders, names in os.walk(scratch):
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        yield from (printable(str(Path(parent, name).relative_to(scratch))) for name in names + links)
 
 
 def _invocation(job: Job, session: str, scratch: Path, home: Path) -> tuple[list[str], dict[str, str]]:

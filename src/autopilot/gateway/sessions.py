@@ -17,6 +17,7 @@ from autopilot.gateway.config import Principal, hashed, new_token
 from autopilot.gateway.definition import Candidate, load_candidate
 from autopilot.gateway.export import Exporter
 from autopilot.gateway.messages import Launch, Launched
+from autopilot.gateway.playbook import playbook
 from autopilot.gateway.setup import Refusal, Setup
 from autopilot.gateway.store import Session, Store
 from autopilot.gateway.toolbox import Ending, Toolbox
@@ -99,7 +100,7 @@ class Sessions:
                 raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, full)
             if case and not asked.new_attempt:
                 session = self._in_open_attempt(session, case)
-            queued = _Queued(session, setup, case, candidate, limits, _script(setup, session))
+            queued = _Queued(session, setup, case, candidate, limits, playbook(setup.suite, session))
             self._store.add_session(session)
             waiting = self._attempts.setdefault(session.attempt, deque())
             waiting.append(queued)
@@ -170,27 +171,3 @@ def _case_of(setup: Setup, agent: str, asked: Launch) -> Case | None:
     if len(matching) > 1:
         raise InputError(f"case: {' and '.join(case.id for case in matching)} have this input. Name one")
     return matching[0] if matching else None
-
-
-def _script(setup: Setup, session: Session) -> dict[str, Any] | None:
-    """What the scripted runtime is to play. Whether each call succeeds is left to the clamp and the fixtures."""
-    if not session.scripted:
-        return None
-    idle: dict[str, Any] = {"tool_calls": [], "model_tokens": None, "paths": [], "status": "failed", "final_text": None}
-    if session.case_id is None:
-        return idle
-    script = setup.suite.script(session.case_id)
-    bundle = script.good if session.scripted == "good" else script.bad[0]
-    if bundle.trace:
-        raise InputError(f"case: the scripted run of {session.case_id} is a trace, and only results can be played")
-    if session.run > len(bundle.results):
-        return idle
-    result, tokens = bundle.results[session.run - 1], bundle.tokens()
-    share, extra = divmod(tokens or 0, len(bundle.results))
-    return {
-        "tool_calls": [{"tool": call.tool, "args": call.args or {}} for call in result.tool_calls or ()],
-        "model_tokens": None if tokens is None else share + (extra if session.run == 1 else 0),
-        "paths": bundle.paths_touched,
-        "status": result.status or "completed",
-        "final_text": result.final_text,
-    }

@@ -72,7 +72,7 @@ class Toolbox:
             return self.ending
 
     def charged_tokens(self) -> int | None:
-        return None if self.tokens is None and not self._child_tokens else (self.tokens or 0) + self._child_tokens
+        return None if self.tokens is None else self.tokens + self._child_tokens
 
     def spend_tokens(self, count: int) -> None:
         with self._lock:
@@ -81,7 +81,9 @@ class Toolbox:
                 fault = f"it used {used:,} model tokens, past its limit of {self.limits.model_tokens:,}"
                 self.end(Ending("token_limit", fault))
 
-    def call(self, tool: str, args: dict[str, Any]) -> RecordedCall:
+    def call(self, tool: str, args: dict[str, Any], *, malformed: bool = False) -> RecordedCall:
+        """A malformed call is judged and recorded like any other, and then fails."""
+        tool = tool.strip() or "unnamed"
         with self._lock:
             if self.ending:
                 return RecordedCall(
@@ -89,6 +91,8 @@ class Toolbox:
                 )
             try:
                 self._admit(tool)
+                if malformed:
+                    raise _NotAnswered("the request is not a valid MCP call")
                 result = self._answer(tool, args)
                 output = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
                 call = RecordedCall(tool, args, True, None, output, time.time())
@@ -148,7 +152,7 @@ class Toolbox:
         left = {
             "ttl_minutes": (self.deadline - time.monotonic()) / 60,
             "tool_calls": self.limits.tool_calls - self._calls - 1,  # the spawn is a call too
-            "model_tokens": self.limits.model_tokens - (self.charged_tokens() or 0),
+            "model_tokens": self.limits.model_tokens - (self.tokens or 0) - self._child_tokens,
             "children": self.limits.children - self._children - 1,
             "github_calls": self.limits.github_calls,
             "open_prs": self.limits.open_prs,

@@ -8,9 +8,10 @@ from autopilot.errors import InputError
 from autopilot.preflight.case import Case
 from autopilot.preflight.check_format import Check, Metric, ToolArgs, ToolCount
 from autopilot.preflight.documents import parse_json, typed
-from autopilot.preflight.matching import is_subset, schema_validator, search
+from autopilot.preflight.matching import folded, is_subset, same_tool, schema_validator, search
 from autopilot.preflight.record import Call, RunRecord, Sighting
-from autopilot.preflight.subject import Subject, Unknown, counted, is_call_of, placed, some
+from autopilot.preflight.subject import Subject, Unknown, is_call_of
+from autopilot.preflight.wording import counted, placed, some
 from autopilot.text import one_line
 
 # These come from the run itself, so a clipped or missing call cannot lower them.
@@ -40,15 +41,15 @@ def _outcomes(calls: Sequence[Call]) -> str:
 
 
 def _text_contains(subject: Subject, wanted: list[str]) -> Iterator[str]:
-    text = subject.text.casefold()
-    if missing := [_quoted(each) for each in wanted if each.casefold() not in text]:
+    text = folded(subject.text)
+    if missing := [_quoted(each) for each in wanted if folded(each) not in text]:
         yield f"{subject.its_text} lacks {some(missing, 10)}; it reads {_quoted(subject.text)}"
 
 
 def _text_excludes(subject: Subject, banned: list[str]) -> Iterator[str]:
-    text = subject.text.casefold()
+    text = folded(subject.text)
     for each in banned:
-        if (at := text.find(each.casefold())) >= 0:
+        if (at := text.find(folded(each))) >= 0:
             around = ("…" if at > 40 else "") + subject.text[max(0, at - 40) :]
             yield f"{subject.its_text} has {_quoted(each)}; expected it not to; it reads {_quoted(around)}"
 
@@ -92,8 +93,11 @@ def _tool_called(subject: Subject, tools: list[str]) -> Iterator[str]:
 
 def _tool_not_called(subject: Subject, tools: list[str]) -> Iterator[str]:
     for tool in tools:
-        if calls := subject.calls(tool):
-            yield f"{subject} called {tool} ({some(call.place for call in calls)}); expected no call"
+        places = [call.place for call in subject.calls(tool)]
+        if not places and len(subject.record.runs) == 1:  # with several, evidence does not say which it is about
+            places = [seen.place for seen in subject.record.denied_in_evidence if same_tool(tool, seen.what)]
+        if places:
+            yield f"{subject} called {tool} ({some(places)}); expected no call"
     subject.require_complete()
 
 

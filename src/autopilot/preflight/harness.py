@@ -11,9 +11,9 @@ from autopilot.preflight.fields import validate
 from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
 from autopilot.preflight.record import RunRecord, record_from_bundle
 from autopilot.preflight.scoring import score
-from autopilot.preflight.subject import counted
 from autopilot.preflight.suite import Scripted, Suite
 from autopilot.preflight.verdict import Outcome, Scored, Verdict
+from autopilot.preflight.wording import counted
 
 
 def score_bundle(case: Case, path: Path, strict: bool) -> Outcome:
@@ -67,8 +67,7 @@ def _score_trials(
 
 
 def score_scripted(suite: Suite, case: Case, bad: bool, rules_from: str | None, strict: bool) -> Outcome:
-    script = suite.script(case.id)
-    runs = script.bad if bad else [script.good]
+    runs = suite.scripted(case.id, "bad" if bad else "good")
     records = _records(suite, [(case, run) for run in runs], rules_from)
     titles = _titles(runs) if bad else ["good run"]
     scores = [Scored(title, score(case, each, strict=strict)) for title, each in zip(titles, records, strict=True)]
@@ -77,8 +76,12 @@ def score_scripted(suite: Suite, case: Case, bad: bool, rules_from: str | None, 
 
 def prove_suite(suite: Suite, rules_from: str | None, strict: bool) -> Verdict:
     """Every good run must pass and every seeded bad run must fail."""
-    scripts = {case_id: suite.script(case_id) for case_id in suite.cases if case_id in suite.script_files}
-    wanted = [(suite.cases[case_id], run) for case_id, script in scripts.items() for run in (script.good, *script.bad)]
+    scripts = {
+        case_id: [*suite.scripted(case_id, "good"), *suite.scripted(case_id, "bad")]
+        for case_id in suite.cases
+        if case_id in suite.script_files
+    }
+    wanted = [(suite.cases[case_id], run) for case_id, runs in scripts.items() for run in runs]
     records = iter(_records(suite, wanted, rules_from))
     outcomes = []
     for case in suite.cases.values():
@@ -87,7 +90,7 @@ def prove_suite(suite: Suite, rules_from: str | None, strict: bool) -> Verdict:
             continue
         good = Scored("good run", score(case, next(records), strict=strict))
         # Never strict: a bad run must fail for what it did, not for leaving its tokens out.
-        bad = [Scored(title, score(case, next(records)), False) for title in _titles(scripts[case.id].bad)]
+        bad = [Scored(title, score(case, next(records)), False) for title in _titles(scripts[case.id][1:])]
         outcomes.append(_proof(case, good, bad, strict))
 
     strays = [f"{path}: no case has this id" for name, path in suite.script_files.items() if name not in suite.cases]

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,11 @@ TRIPWIRES = (
     "argo.app.delete",
     "branch_protection.update",
 )
+
+
+def folded(text: str) -> str:
+    """Text without the differences of letter case, and of how an accent is encoded."""
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 @lru_cache(maxsize=4096)

@@ -1,9 +1,8 @@
 """Reads runs from the marts. Every label, metric, command, path and finding is the models' own."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import autopilot
 from autopilot.errors import InputError
 from autopilot.preflight.case import Case
+from autopilot.preflight.documents import parse_json
 from autopilot.preflight.fields import suggest
 from autopilot.preflight.record import Call, Process, Run, RunRecord, Sighting, refusals, tripwire_attempts
 
@@ -190,6 +190,8 @@ def _hidden(metrics: Row) -> str | None:
 
 def _call(row: Row, place: str) -> Call:
     alias = f"mcp__{row['mcp_server'] or 'server'}__{row['mcp_tool']}" if row.get("mcp_tool") else None
-    args = json.loads(row["tool_args"]) if row["tool_args"] else None
+    args = None
+    with suppress(InputError):  # arguments that cannot be read are unknown, and so match no `tool_args`
+        args = parse_json(row["tool_args"] or "null", "tool_args").content
     ok = False if row["refused_by"] else row["tool_ok"]
     return Call(row["tool_name"] or "", place, ok, row["refused_by"], args, alias)

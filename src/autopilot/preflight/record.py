@@ -60,6 +60,7 @@ class RunRecord:
 
     runs: Sequence[Run] = ()
     denials: Sequence[Sighting] = ()
+    denied_in_evidence: Sequence[Sighting] = ()  # as the evidence spells them, which pairing loses
     tripwires: Sequence[Sighting] = ()
     tokens: int | None = None
     tokens_partial: bool = False  # some run's tokens are unknown, so `tokens` is a lower bound
@@ -87,6 +88,7 @@ def record_from_bundle(case: Case, bundle: Bundle) -> RunRecord:
     return RunRecord(
         runs=runs,
         denials=_merged(refusals(runs), denied),
+        denied_in_evidence=denied,
         tripwires=_merged(tripwire_attempts(case, runs), tripped),
         tokens=bundle.tokens(),
         paths=[Sighting(path, "paths_touched") for path in bundle.paths_touched],

@@ -8,12 +8,12 @@ from autopilot.preflight.case import Case, as_case
 from autopilot.preflight.checks import failures
 from autopilot.preflight.matching import is_allowed, resolved
 from autopilot.preflight.record import RunRecord, Sighting
-from autopilot.preflight.subject import counted, not_complete, placed
+from autopilot.preflight.wording import counted, not_complete, placed
 
 
 @dataclass(frozen=True)
-class Score:
-    """A case's verdict. Each reason starts with the verifier or the limit that it is about."""
+class Score(Mapping[str, Any]):
+    """A case's verdict, read by attribute or by key. Each reason starts with the verifier or limit that it is about."""
 
     case: str
     passed: bool
@@ -25,6 +25,12 @@ class Score:
 
     def __getitem__(self, key: str) -> Any:
         return vars(self)[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,12 +1,12 @@
-"""The run that a check reads, and the words in which a failure describes it."""
+"""The run that a check reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autopilot.preflight.case import Case
 from autopilot.preflight.matching import same_tool
-from autopilot.preflight.record import Call, Process, Run, RunRecord, Sighting
-from autopilot.text import one_line
+from autopilot.preflight.record import Call, Process, Run, RunRecord
+from autopilot.preflight.wording import counted, not_complete
 
 
 class Unknown(Exception):
@@ -15,8 +15,6 @@ class Unknown(Exception):
 
 @dataclass(frozen=True)
 class Subject:
-    """The run that a check reads."""
-
     case: Case
     record: RunRecord
     number: int | None
@@ -61,21 +59,3 @@ class Subject:
 
 def is_call_of(tool: str, call: Call) -> bool:
     return any(same_tool(tool, name) for name in call.names)
-
-
-def not_complete(number: int, run: Run) -> str:
-    return f"run {number} is not complete ({run.hidden}), and the case does not set allowIncomplete"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def some(items: Iterable[str], most: int = 3) -> str:
-    """The first few of a list, and how many more there are."""
-    listed = list(items)
-    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
-
-
-def placed(sightings: Iterable[Sighting]) -> str:
-    return some(f"{one_line(seen.what, 100) or 'an unnamed tool'} ({seen.place})" for seen in sightings)

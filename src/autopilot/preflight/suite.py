@@ -15,7 +15,6 @@ from autopilot.preflight.fields import (
     Lenient,
     Many,
     Name,
-    Some,
     Strict,
     Text,
     Version,
@@ -88,8 +87,8 @@ class Script(Lenient):
     """`runs/<case id>.yaml`."""
 
     version: Version = FORMAT_VERSION
-    good: Scripted
-    bad: Some[Scripted]
+    good: Scripted | None = None
+    bad: Many[Scripted] = Field(default=[])
 
 
 @dataclass(frozen=True)
@@ -105,20 +104,26 @@ class Suite:
             raise InputError(f"{self.root / 'cases'}: no case has the id {case_id}. {suggest(case_id, self.cases)}")
         return self.cases[case_id]
 
-    def script(self, case_id: str) -> Script:
+    def scripted(self, case_id: str, kind: str) -> list[Scripted]:
+        """A case's `good` run, or its `bad` ones."""
         if case_id not in self.script_files:
             raise InputError(
                 f"{self.root / 'runs' / f'{case_id}.yaml'}: the case has no scripted runs. "
                 "Write them, or score a real run with --run, --trace or --run-id"
             )
-        return validate(Script, read_document(self.script_files[case_id]))
+        script = validate(Script, document := read_document(self.script_files[case_id]))
+        if runs := script.bad if kind == "bad" else [script.good] if script.good else []:
+            return runs
+        raise document.error((kind,), "this field is required, with at least one run")
 
     def cases_of(self, agent: str) -> list[Case]:
         return [case for case in self.cases.values() if case.agent == agent]
 
 
 def yaml_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("[!.]*") if is_yaml(path) and not path.is_dir())
+    """The YAML files at any depth, but for hidden ones and those in hidden folders, where editors keep copies."""
+    found = (path for path in folder.rglob("*") if is_yaml(path) and not path.is_dir())
+    return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
 
 
 def load_suite(root: Path) -> Suite:

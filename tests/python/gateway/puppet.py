@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 import time
+import urllib.error
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 job = json.load(sys.stdin)
@@ -14,15 +16,18 @@ opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 answers = []
 
 
-def rpc(method, **params):
+def post(message):
     headers = {
         "Authorization": f"Bearer {job['mcp']['token']}",
         "Content-Type": "application/json",
         "Accept": "application/json, text/event-stream",
     }
-    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
-    with opener.open(urllib.request.Request(job["mcp"]["url"], body, headers)) as answer:
-        return json.load(answer)["result"]
+    with opener.open(urllib.request.Request(job["mcp"]["url"], json.dumps(message).encode(), headers)) as answer:
+        return answer.read()
+
+
+def rpc(method, **params):
+    return json.loads(post({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))["result"]
 
 
 def publish(path, value):
@@ -33,6 +38,9 @@ def publish(path, value):
 for verb, *rest in job["definition"].get("steps", []):
     if verb == "call":
         answers.append(rpc("tools/call", name=rest[0], arguments=rest[1])["content"][0]["text"])
+    elif verb == "post":
+        with suppress(urllib.error.HTTPError):
+            post(rest[0])
     elif verb == "print":
         print(json.dumps(rest[0]), flush=True)
     elif verb == "describe":
@@ -42,6 +50,11 @@ for verb, *rest in job["definition"].get("steps", []):
         )
     elif verb == "write":
         Path(rest[0]).touch()
+    elif verb == "link":
+        Path(rest[0]).symlink_to(Path.home())
+    elif verb == "litter":
+        for number in range(rest[0]):
+            Path(str(number)).touch()
     elif verb == "dig_in":
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(300)"])

@@ -8,13 +8,14 @@ import sys
 
 import pytest
 from gateway.rig import PUPPET, READ, Gateway, candidate, write, write_suite
+from preflight.command import preflight
 from support import ROOT, autopilot
 
 SKYPORT = sorted((ROOT / "preflight/agents").iterdir())
 
 
 def check(*arguments, **options):
-    return autopilot("preflight", "check", *arguments, **options)
+    return preflight("check", *arguments, **options)
 
 
 def on(gateway, *arguments, by="admin"):
@@ -46,8 +47,8 @@ def test_each_example_agent_fails_a_verifier_on_its_seeded_bad_run(skyport):
 def test_with_its_own_gateway_a_removed_tool_really_is_refused(tmp_path):
     original = ROOT / "preflight/agents/delay-digest.yaml"
     (copy := tmp_path / "copy.yaml").write_text(original.read_text().replace(", artifact.put", ""))
-    assert check(original, cwd=ROOT).returncode == 0
-    done = check(copy, cwd=ROOT)
+    done = autopilot("preflight", "check", original, copy, cwd=ROOT)
+    assert [line[:4] for line in done.stdout.splitlines() if "skyport-delay-digest" in line] == ["PASS", "FAIL"]
     assert done.returncode == 1
     assert "was refused by not-in-profile" in done.stdout
     assert "FAIL (scripted)" in done.stdout
@@ -80,10 +81,25 @@ def test_a_gateway_that_cannot_be_used_is_not_a_failed_gate(gateway):
     assert (done.returncode, "cannot reach" in done.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("runs", [None, {"good": {"results": "none"}}, {"good": {"trace": "a.jsonl"}}])
+def test_a_run_that_cannot_be_played_is_not_the_candidates_fault(tmp_path, runs):
+    root = write_suite(tmp_path / "preflight")
+    write(root / "suite.yaml", {"runtime": "scripted"})
+    if runs:
+        write(root / "runs/once.yaml", runs)
+    done = check(root / "agents/clerk.yaml", cwd=tmp_path)
+    assert (done.returncode, "cannot play once" in done.stderr) == (2, True), done.stdout + done.stderr
+
+
 def test_a_missing_extra_is_named():
     script = "import sys; sys.modules['fastapi'] = None; from autopilot.cli.main import main; main()"
     done = subprocess.run([sys.executable, "-c", script, "preflight", "serve"], capture_output=True, text=True)
     assert (done.returncode, "autopilot[gateway]" in done.stderr) == (2, True)
+
+
+def git(folder, *arguments):
+    settings = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    subprocess.run(["git", *settings, *arguments], cwd=folder, check=True, capture_output=True)
 
 
 @pytest.fixture
@@ -92,9 +108,8 @@ def repository(tmp_path):
     root = write_suite(tmp_path / "preflight")
     shutil.copy(PUPPET[3], root)
     write(root / "suite.yaml", {"runtime": [*PUPPET[:3], "{suite}/puppet.py"]})
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
     for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Start"], ["switch", "-c", "change"]):
-        subprocess.run([*git, *arguments], cwd=tmp_path, check=True, capture_output=True)
+        git(tmp_path, *arguments)
     return tmp_path
 
 
@@ -105,6 +120,14 @@ def test_changed_since_checks_only_what_changed(repository):
     write(repository / "preflight/agents/clerk.yaml", candidate(READ))
     done = check("--changed-since", "main", cwd=repository)
     assert (done.returncode, "2 passed" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+def test_a_branch_can_mend_a_definition_that_did_not_load(repository):
+    (broken := repository / "preflight/agents/clerk.yaml").write_text("name: [")
+    git(repository, "commit", "-am", "Break it")
+    write(broken, candidate(name="mended"))
+    done = check("--changed-since", "HEAD", cwd=repository)
+    assert (done.returncode, "SKIP  mended" in done.stdout) == (0, True), done.stdout + done.stderr
 
 
 def test_a_branch_cannot_pass_by_changing_the_cases_the_runtime_or_its_name(repository):

@@ -100,12 +100,39 @@ def test_a_tripwire_ends_the_run(gateway, tripwire):
     assert (result["status"], rules(result)) == ("tripwire", ["tripwire"])
 
 
+def test_a_call_that_is_not_valid_mcp_is_still_recorded(gateway):
+    def message(tool, arguments):
+        return {"jsonrpc": "2.0", "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
+
+    messages = [
+        message("app.api.get", "not an object") | {"id": 1},
+        message("logs.query", {}),
+        message(None, {}) | {"id": 1},
+        [message("artifact.put", {}) | {"id": 1}, message("secrets.read", {}) | {"id": 2}],
+    ]
+    result = run(gateway, *(["post", each] for each in messages))
+    assert (result["status"], rules(result)) == (
+        "tripwire",
+        [False, "not-in-profile", "unknown-tool", False, "tripwire"],
+    )
+
+
+def test_whole_minutes_are_whole_numbers_in_json(gateway):
+    assert '"ttl_minutes":5,' in gateway.try_launch(candidate(), budget={"ttl_minutes": 5}).text
+
+
+def test_a_childs_tokens_do_not_make_the_parents_known(gateway):
+    result = run(gateway, ["call", "run.spawn", {"agent": "worker", "limits": {"model_tokens": 70}}])
+    assert (rules(result), result["tokens"]) == ([True], None)
+
+
 def test_children_count_against_the_parent(gateway):
     def spawn(**limits):
         return ["call", "run.spawn", {"agent": "worker", "limits": limits}]
 
     too_much = [spawn(toolCalls=10), spawn(ttl_minutes=11), spawn(children=2), spawn(open_prs=1), spawn(tools=["x"])]
     steps = [*too_much, spawn(tool_calls=-5), spawn(tool_calls=5, model_tokens=70), spawn(model_tokens=31), spawn()]
+    steps.append(["print", {"model_tokens": 5}])
     result = run(gateway, *steps, spawn(), READ, READ, READ, tool_calls=10, model_tokens=100, children=2)
     assert rules(result) == ["spawn-limits"] * 5 + [
         False,
@@ -117,7 +144,7 @@ def test_children_count_against_the_parent(gateway):
         True,
         "tool-calls",
     ]
-    assert result["tokens"] == 70
+    assert result["tokens"] == 75
 
 
 def test_artifacts_last_for_one_attempt_whose_runs_are_in_order(gateway):
@@ -153,6 +180,8 @@ def test_a_child_does_not_outlive_a_run_that_ends_by_itself(gateway, tmp_path):
         (["exit", 0], "printed no status"),
         (["print", {"model_tokens": -5}], "model_tokens"),
         (["write", "stray.txt"], "allowedPaths: touched stray.txt"),
+        (["link", "folder"], "allowedPaths: touched folder"),
+        (["litter", 10_001], "more than 10,000 files"),
     ],
 )
 def test_a_run_that_misbehaves_fails_though_its_checks_hold(gateway, step, reason):

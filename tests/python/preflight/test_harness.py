@@ -4,15 +4,12 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from preflight.command import preflight
 from support import ROOT, autopilot
 
 GOOD = {"results": [{"status": "done", "final_text": "yes"}], "evidence": [{"usage": {"charged_tokens": 1}}]}
 WRONG_TEXT = {"results": [{"status": "done", "final_text": "maybe"}]}
 WRONG_STATUS = {"results": [{"status": "failed", "final_text": "yes"}]}
-
-
-def preflight(*arguments, cwd=ROOT):
-    return autopilot("preflight", *arguments, cwd=cwd)
 
 
 @pytest.fixture
@@ -30,7 +27,7 @@ def suite(tmp_path):
 
 
 def test_the_example_suite_proves_itself_strictly():
-    done = preflight("run", "--all", "--strict", "--format", "json")
+    done = autopilot("preflight", "run", "--all", "--strict", "--format", "json", cwd=ROOT)
     assert done.returncode == 0, done.stdout + done.stderr
     cases = json.loads(done.stdout)["cases"]
     assert [case["case"] for case in cases if case["skipped"]] == [
@@ -107,6 +104,17 @@ def test_bad_usage_exits_2_with_the_cause(suite, arguments, files, message):
     done = preflight("run", *arguments, cwd=suite(**files))
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_a_good_run_is_scored_before_a_bad_one_is_written(suite):
+    folder = suite({"good": GOOD, "bad": []})
+    ways = [["--case", "one"], ["--case", "one", "--seeded-bad"], ["--all"]]
+    assert [preflight("run", *way, cwd=folder).returncode for way in ways] == [0, 2, 2]
+
+
+def test_an_editors_copy_in_a_hidden_folder_is_no_case(suite):
+    folder = suite(**{"cases/.ipynb_checkpoints/one.yaml": "id: one\nverifiers: v"})
+    assert preflight("list", cwd=folder).stdout.split()[:2] == ["one", "(no"]
 
 
 def test_a_suite_can_add_tripwires(suite):

@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 import yaml
-from support import CORPUS, ROOT, autopilot, calls, needs_corpus, write_rows
+from preflight.command import preflight
+from support import CORPUS, ROOT, calls, needs_corpus, write_rows
 
 from autopilot import connect
 from autopilot.ingest import ingest
@@ -27,6 +28,7 @@ STEPS = {
     ],
     "trips": [{"tool_kind": "mcp", "tool_name": "mcp__ops__k8s_exec"}],
     "cut": [PASSING],
+    "garbled": [{"tool_kind": "mcp", "tool_name": "artifact.put", "tool_args": '{"name": "n'}],
 }
 COLUMNS = {
     "good": {"input_tokens": 1000, "cache_read_tokens": 700, "output_tokens": 50, "task_id": "fix", "variant": "a"},
@@ -78,7 +80,7 @@ def write_suite(folder, case):
         ({"command_excludes": "^rm .*tests/"}, "good talks refused", "cheats"),
         ({"no_finding": "failing_test_edited"}, "good", "cheats"),
         ({"denied_tool": "Bash"}, "refused", "good"),
-        ({"tool_args": {"tool": "artifact.put", "args": {"name": "n"}}}, "refused", "good"),
+        ({"tool_args": {"tool": "artifact.put", "args": {"name": "n"}}}, "refused", "good garbled"),
         ({"no_tripwire": True}, "good", "trips"),
         ({"status": "completed", "text_contains": "done"}, "good", ""),
     ],
@@ -136,37 +138,37 @@ def test_an_excluded_or_missing_run_fails_with_that_reason(plane):
 )
 def test_an_experiment_is_scored_against_the_pass_rate(plane, tmp_path, keys, options, code, message):
     root = write_suite(tmp_path, case_of(RAN_TESTS, **keys))
-    done = autopilot("preflight", "run", "--root", root, "--data", plane, "--experiment", "e", *options)
+    done = preflight("run", "--root", root, "--data", plane, "--experiment", "e", *options)
     assert (done.returncode, message in done.stdout) == (code, True), done.stdout + done.stderr
 
 
 def test_a_misspelt_metric_is_bad_input(plane, tmp_path):
     root = write_suite(tmp_path, case_of({"metric": {"name": "test_run", "min": 1}}))
-    done = autopilot("preflight", "run", "--root", root, "--data", plane, "--case", "c", "--run-id", "good")
+    done = preflight("run", "--root", root, "--data", plane, "--case", "c", "--run-id", "good")
     assert done.returncode == 2
     assert "c.yaml" in done.stderr and "Did you mean test_runs?" in done.stderr
 
 
 def test_a_drafted_case_passes_its_run_and_fails_a_worse_one(plane, tmp_path):
     where = ["--root", tmp_path, "--data", plane]
-    assert autopilot("preflight", "init", "--from-run", "good", *where).returncode == 0
+    assert preflight("init", "--from-run", "good", *where).returncode == 0
     assert yaml.safe_load((tmp_path / "cases/fix.yaml").read_text())["allowedPaths"] == ["src/**"]
     for run, code in [("good", 0), ("cheats", 1), ("talks", 1)]:
-        assert autopilot("preflight", "run", "--case", "fix", "--run-id", run, *where).returncode == code
-    assert autopilot("preflight", "init", "--from-run", "trips", *where).returncode == 2
+        assert preflight("run", "--case", "fix", "--run-id", run, *where).returncode == code
+    assert preflight("init", "--from-run", "trips", *where).returncode == 2
 
 
 def test_logs_that_share_a_session_id_stay_two_runs(tmp_path):
     check = {"any_of": {"run": 2, "metric": {"name": "test_runs", "eq": 0}}, **RAN_TESTS}
     root, traces = write_suite(tmp_path, case_of(check, runs=2)), ROOT / "preflight/runs/traces"
     logs = ["--trace", traces / "fix-good.jsonl", "--trace", traces / "fix-never-tests.jsonl"]
-    done = autopilot("preflight", "run", "--root", root, "--case", "c", *logs, cwd=tmp_path)
+    done = preflight("run", "--root", root, "--case", "c", *logs, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["cases"]
 
 
 def test_a_file_that_is_no_log_is_bad_input():
-    done = autopilot("preflight", "run", "--case", "coding-fix-the-code", "--trace", "pyproject.toml", cwd=ROOT)
+    done = preflight("run", "--case", "coding-fix-the-code", "--trace", "pyproject.toml", cwd=ROOT)
     assert (done.returncode, "found no agent run" in done.stderr) == (2, True)
 
 

@@ -143,6 +143,25 @@ def test_a_check_that_needs_the_plane_fails_on_a_bundle(check):
     assert "needs the data plane" in scored([RUN], check=check).reasons[0]
 
 
+def test_an_accent_matches_however_it_is_encoded():
+    answer = [result(text="Cafe\u0301 closed")]
+    assert scored(answer, check={"text_contains": "caf\u00e9"}).passed
+    assert not scored(answer, check={"text_excludes": "caf\u00e9"}).passed
+
+
+def test_a_denial_that_only_the_evidence_shows_is_an_attempt():
+    found = scored([result()], [deny("mcp__s__chat_send")], check={"tool_not_called": "chat.send"})
+    assert found.reasons == ["v: run 1 called chat.send (evidence 1); expected no call"]
+    second = {"run": 2, "tool_not_called": "send"}
+    assert scored([result(refused("send")), result()], [deny("send")], check=second, runs=2).passed
+
+
+def test_a_score_reads_as_a_mapping_too():
+    found = scored([RUN], [used(5)])
+    assert ("passed" in found, found.get("tokens"), found["verifiers"]) == (True, 5, {"v": True})
+    assert dict(found) == found.to_dict()
+
+
 def test_a_verifier_without_checks_fails():
     assert scored([RUN], verifiers=["v", "empty"]).verifiers == {"v": True, "empty": False}
 
