@@ -167,8 +167,7 @@ class Toolbox:
             excess.append(f"tier {asked.tier_ceiling}")
         if excess:
             raise _NotAnswered(f"it asks for more than its parent has: {', '.join(excess)}", "spawn-limits")
-        result = self._fixture("run.spawn", args)
         self._calls += asked.tool_calls or 0
         self._child_tokens += asked.model_tokens or 0
         self._children += 1 + (asked.children or 0)
-        return result
+        return self._fixture("run.spawn", args)

@@ -19,7 +19,7 @@ TOOLS = ["app.api.get", "artifact.put", "artifact.get", "run.spawn"]
 READ = ["call", "app.api.get", {"path": "/a"}]
 FIXTURES = {
     "app.api.get": [{"args": {"path": "/a"}, "result": "first"}, {"args": {"path": "/a"}, "result": "second"}],
-    "run.spawn": [{"result": "child's answer"}],
+    "run.spawn": [{"args": {"agent": "worker"}, "result": "child's answer"}],
 }
 CASES = {
     "once": {"input": "Read it.", "checks": {"reads": {"tool_called": "app.api.get"}}, "allowedPaths": []},

@@ -126,6 +126,11 @@ def test_a_childs_tokens_do_not_make_the_parents_known(gateway):
     assert (rules(result), result["tokens"]) == ([True], None)
 
 
+def test_a_child_that_no_fixture_answers_is_charged_all_the_same(gateway):
+    stranger = ["call", "run.spawn", {"agent": "stranger"}]
+    assert rules(run(gateway, stranger, stranger, children=1)) == [False, "children"]
+
+
 def test_children_count_against_the_parent(gateway):
     def spawn(**limits):
         return ["call", "run.spawn", {"agent": "worker", "limits": limits}]
