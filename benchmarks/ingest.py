@@ -1,6 +1,6 @@
 """Measures `autopilot ingest` as a whole process, on distinct runs made from the corpus's Claude Code transcripts.
 
-    python benchmarks/ingest.py CORPUS [--gigabytes 1] [--small-logs 50000] [--scout PYTHON]
+    python benchmarks/ingest.py [CORPUS] [--gigabytes 1] [--small-logs 50000] [--scout PYTHON]
 
 `--scout` is the Python of another environment, which has `inspect-scout`.
 """
@@ -113,7 +113,8 @@ def compare(rate: float, sample: Path, scout: str | None) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
+    beside = Path(__file__).resolve().parents[2] / "shared" / "corpus"
+    parser.add_argument("corpus", type=Path, nargs="?", default=os.environ.get("AUTOPILOT_CORPUS", beside))
     parser.add_argument("--gigabytes", type=float, default=1.0)
     parser.add_argument("--small-logs", type=int, default=50_000)
     parser.add_argument("--scout", metavar="PYTHON")

@@ -19,8 +19,7 @@ _PROSE = {"tool_input", "tool_output", "tool_args", "attrs", "final_text", "span
 
 
 def table_of(name: str, rows: list[dict[str, Any]]) -> pa.Table:
-    schema = SCHEMAS[name]
-    return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema))).replace_schema_metadata(schema.metadata)
+    return pa.Table.from_pylist(rows, SCHEMAS[name])
 
 
 def count_runs(path: Path) -> Counter[str]:
