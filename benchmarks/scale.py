@@ -68,7 +68,7 @@ def large_plane(plane: Path, samples: Path, millions: float, empty: Cost, option
     copy.unlink()
     if options.spark:
         show(f"{size}: full build on Spark", build(plane, "--target", "spark"), floor, "floors")
-    elif millions == max(options.millions):
+    elif options.memory and millions == max(options.millions):
         show(
             f"{size}: full build with --memory {options.memory}",
             build(plane, "--memory", options.memory),
@@ -103,7 +103,7 @@ def awkward_shapes(plane: Path, empty: Cost) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--millions", type=float, nargs="+", default=[1, 10], help="the sizes, in millions of calls")
-    parser.add_argument("--memory", default="3GB", help="DuckDB's limit in the capped build")
+    parser.add_argument("--memory", default="3GB", help="DuckDB's limit in the capped build; empty skips it")
     parser.add_argument("--spark", action="store_true", help="also build on a local Spark")
     options = parser.parse_args()
     os.environ.pop("AUTOPILOT_WAREHOUSE", None)
