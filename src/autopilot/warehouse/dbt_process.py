@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from autopilot.plane.location import locate
@@ -53,6 +54,9 @@ def _invoke(folder: Path, arguments: list[str]) -> str | None:
     places = {"project-dir": PROJECT, "profiles-dir": PROJECT, "target-path": folder, "log-path": folder}
     options = [f"--{name}={path}" for name, path in places.items()] + ["--log-level=none", "--log-level-file=info"]
     outcome = dbtRunner().invoke([*arguments, *options, *["--no-write-json"] * (arguments[0] == "build")])
+    if spark := sys.modules.get("pyspark.sql"):  # left to end with the process, a cluster logs pages of errors
+        with suppress(RuntimeError):  # it never started
+            spark.SparkSession.active().stop()
     if outcome.success:
         if not shared.exists():
             shutil.copy(parsed, shared)
