@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -18,6 +17,15 @@ AUTOPILOT = str(Path(sys.executable).with_name("autopilot"))
 COPY = """
 import duckdb, sys
 duckdb.execute("copy (from read_parquet($1)) to $2 (format parquet, compression zstd)", sys.argv[1:])
+"""
+# A process inherits its parent's peak memory, so a small one starts each command.
+TIMER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(process.pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(bool(status))
 """
 QUERIES = {
     "metrics by variant": "select variant, avg(tool_calls), avg(fix_loops) from process_metrics group by variant",
@@ -36,17 +44,16 @@ class Cost(NamedTuple):
 
 
 def measure(*command: str | Path) -> Cost:
-    """Time a whole process. The memory is the peak of its largest process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20))
+    """Time a whole process. The memory is the peak of its largest process, which leaves out Spark's JVM."""
+    timed = subprocess.run([sys.executable, "-c", TIMER, *command], stdout=subprocess.PIPE, text=True, check=True)
+    seconds, peak = map(float, timed.stdout.split())
+    return Cost(seconds, peak / (2**30 if sys.platform == "darwin" else 2**20))
 
 
-def typical(*command: str | Path, times: int = 7) -> Cost:
-    return sorted(measure(*command) for _ in range(times))[times // 2]
+def typical(*commands: list[str | Path], times: int = 3) -> list[Cost]:
+    """Each command's median. They take turns, so that a slow spell of the machine falls on all of them."""
+    rounds = [[measure(*command) for command in commands] for _ in range(times)]
+    return [sorted(costs)[times // 2] for costs in zip(*rounds, strict=True)]
 
 
 def build(plane: Path, *options: str) -> Cost:
@@ -64,7 +71,7 @@ def large_plane(plane: Path, samples: Path, millions: float, empty: Cost, option
     add_runs(plane, samples, range(runs))
     size = f"{millions:g}M calls"
     copy = plane / "floor.tmp"
-    floor = show(f"{size}: floor", typical(sys.executable, "-c", COPY, plane / "spans/*/*.parquet", copy, times=3))
+    floor = show(f"{size}: floor", *typical([sys.executable, "-c", COPY, plane / "spans/*/*.parquet", copy]))
     copy.unlink()
     if options.spark:
         show(f"{size}: full build on Spark", build(plane, "--target", "spark"), floor, "floors")
@@ -80,9 +87,11 @@ def large_plane(plane: Path, samples: Path, millions: float, empty: Cost, option
 
     add_runs(plane, samples, range(runs, runs + 100), name="added")
     show(f"{size}: build after adding 100 runs", build(plane), empty, "empty builds")
-    imports = typical(sys.executable, "-c", "import duckdb, typer")
     for name, sql in QUERIES.items():
-        show(f"{size}: query {name}", typical(AUTOPILOT, "query", sql, "--data", plane), imports, "bare imports")
+        query, imports = typical(
+            [AUTOPILOT, "query", sql, "--data", plane], [sys.executable, "-c", "import duckdb, typer"], times=21
+        )
+        show(f"{size}: query {name}", query, imports, "bare imports")
     shutil.rmtree(plane)
     return full
 
@@ -112,7 +121,7 @@ def main() -> None:
         print(f"{os.cpu_count()} cores. Calls are drawn from {write_samples(folder / 'samples.parquet')}.")
         (folder / "empty").mkdir()
         show("empty plane: first build", build(folder / "empty"))
-        empty = show("empty plane: later builds", typical(AUTOPILOT, "build", "--data", folder / "empty", times=3))
+        empty = show("empty plane: later builds", *typical([AUTOPILOT, "build", "--data", folder / "empty"]))
         fulls = [
             large_plane(folder / "plane", folder / "samples.parquet", size, empty, options) for size in options.millions
         ]
