@@ -73,3 +73,8 @@ models:
       - name: charged_tokens
         data_type: bigint
         description: Input tokens less cache reads, plus output tokens; null if unknown.
+      - name: exclusion
+        data_type: varchar
+        description: >
+          Why the run counts in no mean and passes no gate: its reason in `excluded_runs`, or `excluded by the harness`.
+          Null if it counts.

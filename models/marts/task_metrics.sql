@@ -44,7 +44,7 @@ tasks as (
         and runs.task_id is not null
         and not exists (
             select 1 from {{ ref('run_details') }} as details
-            where {{ same_run('runs', 'details') }} and details.excluded
+            where {{ same_run('runs', 'details') }} and details.exclusion is not null
         )
     group by runs.experiment_id, runs.variant, runs.task_id
 ),

@@ -2,8 +2,8 @@ models:
   - name: task_metrics
     description: >
       One row per experiment, variant, task and metric: the mean of the task's trials. `autopilot compare` pairs these
-      means. It leaves out runs that are in `excluded_runs`, that the harness marked `excluded`, or that lack an
-      experiment, a variant or a task.
+      means. It leaves out runs that have an `exclusion` in `run_details`, or that lack an experiment, a variant or a
+      task.
     columns:
       - name: experiment_id
         data_type: varchar

@@ -10,11 +10,8 @@ from duckdb import DuckDBPyConnection
 from autopilot.errors import InputError
 from autopilot.text import one_line
 
-MARTS = "run_details excluded_runs process_metrics task_metrics"
+MARTS = "run_details process_metrics task_metrics"
 _NAMES_LISTED = 20
-
-# For a query that has `run_details` and `excluded_runs`: why no mean counts a run, or null.
-EXCLUSION = "coalesce(excluded_runs.reason, case when run_details.excluded then 'excluded by the harness' end)"
 
 
 class Trial(NamedTuple):
@@ -68,11 +65,10 @@ def check_variants(experiment: str, known: list[str], baseline: str | None, cand
 def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collection[str]) -> Experiment:
     experiment = Experiment(name, {variant: Variant(variant) for variant in variants}, {})
     scope = [name, list(variants)]
-    trials = f"""
-        select run_details.variant, run_id, source, run_details.task_id, {EXCLUSION}, run_details.passed, outcome,
+    trials = """
+        select run_details.variant, run_id, source, run_details.task_id, exclusion, run_details.passed, outcome,
                complete is not false, coalesce(unrecorded_work and tool_calls = 0, false)
         from run_details
-        left join excluded_runs using (run_id, source)
         left join process_metrics using (run_id, source)
         where run_details.experiment_id = ? and list_contains(?, run_details.variant)
         order by run_details.task_id, run_id, source"""

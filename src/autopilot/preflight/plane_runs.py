@@ -27,7 +27,6 @@ _NUMERIC_COLUMNS = """
 # What is read about each chosen run, with the order of its rows.
 _PARTS = {
     "metrics": ("from process_metrics", "run_id"),
-    "exclusions": ("from excluded_runs", "reason"),
     "steps": (
         """select run_id, source, idx, seq, tool_name, tool_input, tool_ok, labels, tool_args, refused_by,
         mcp_server, mcp_tool from step_labels join step_details using (run_id, source, idx)""",
@@ -139,8 +138,7 @@ class PlaneRuns:
 def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]]) -> PlaneRun:
     task, variant = details["task_id"], details["variant"]
     title = f"{task} {run_id}" if task and task not in run_id else run_id
-    if not parts["metrics"] or details["excluded"]:
-        why = ", ".join(row["reason"] for row in parts["exclusions"]) or "its harness marked it as excluded"
+    if why := details["exclusion"]:
         return PlaneRun(run_id, title, task, variant, fault=f"{run_id} is excluded: {why}")
 
     (metrics,) = parts["metrics"]

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from autopilot.compare.experiment import EXCLUSION
 from autopilot.text import printable
 
-MARTS = "run_details excluded_runs process_metrics step_labels step_details run_findings"
+MARTS = "run_details process_metrics step_labels step_details run_findings"
 UNCLIPPED = 2**30
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
@@ -110,12 +109,11 @@ def read_timelines(
         select run_id, source, run_details.experiment_id, run_details.task_id, run_details.variant, run_details.trial,
                run_details.harness, run_details.model_id,
                strftime(make_timestamp(epoch_us(started_at)), '%Y-%m-%d %H:%M UTC'),
-               outcome, run_details.passed, {EXCLUSION},
+               outcome, run_details.passed, exclusion,
                complete is not false, input_tokens::hugeint + output_tokens, cost_usd, wall_s,
                {_clipped("final_text", str(finding_width))}
         from chosen
         join run_details using (run_id, source)
-        left join excluded_runs using (run_id, source)
         left join process_metrics using (run_id, source)
         order by place"""
     timelines = [Timeline(*row) for row in connection.sql(runs).fetchall()]
