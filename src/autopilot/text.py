@@ -17,6 +17,17 @@ def one_line(text: str, width: int | None = None) -> str:
     return line if width is None or len(line) <= width else line[: width - 1] + "…"
 
 
+def duration(seconds: float) -> str:
+    """In its two largest units, as in "4 h 56 min"."""
+    whole = int(seconds + 0.5)
+    if whole < 3600:
+        parts = ((whole // 60, "min"), (whole % 60, "s"))
+    else:
+        minutes = (whole + 30) // 60
+        parts = ((minutes // 60, "h"), (minutes % 60, "min"))
+    return " ".join(f"{count:,} {unit}" for count, unit in parts if count) or "0 s"
+
+
 def markdown(text: str) -> str:
     """One line that Markdown shows as it is, also in a table cell."""
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))

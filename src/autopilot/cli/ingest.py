@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections import Counter
@@ -31,11 +32,30 @@ _LISTED = 10
 @app.command()
 def ingest(
     paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Log files, or folders to search. Gzipped files too.")
-    ],
+        list[str] | None,
+        typer.Argument(metavar="PATH...", help="Log files, or folders to search. By default, those in the manifest."),
+    ] = None,
     experiment: Annotated[str | None, typer.Option(metavar="E", help="Put the runs in this experiment.")] = None,
     variant: Annotated[str | None, typer.Option(metavar="V", help="Give the runs this variant.")] = None,
     task: Annotated[str | None, typer.Option(metavar="T", help="Give the runs this task.")] = None,
+    manifest: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="CSV, TSV or JSONL rows that name a log by path or run_id, and give its experiment, variant, task, "
+            "trial, reward or tags.",
+        ),
+    ] = None,
+    layout: Annotated[
+        str | None,
+        typer.Option(metavar="PATTERN", help="Take the same from folder names, as in '{variant}/{task}/{trial}'."),
+    ] = None,
+    tag: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Give the runs this tag. May be repeated.")
+    ] = None,
+    no_messages: Annotated[
+        bool, typer.Option("--no-messages", help="Store no conversation, and remove any that these runs have.")
+    ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 2 if any trace is damaged or unreadable.")] = False,
     verbose: Annotated[bool, typer.Option("--verbose", help="List every file that was skipped.")] = False,
     data: Data = None,
@@ -43,10 +63,28 @@ def ingest(
     """Read agent logs into the data plane. Formats are recognised by content; a run read again is replaced."""
     import autopilot.ingest
 
+    if not paths and not manifest:
+        raise InputError("Name the log files or folders to read, or give a --manifest that names them.")
+    paths = paths or []
+    tags = dict(pair.partition("=")[::2] for pair in tag or ())
+    if len(tags) < len({*(tag or ())}):
+        raise InputError("--tag: a key is given two values. Keep one of them.")
     plane = locate(data)
-    with _progress_bar() as progress:
+    # Arrow's own allocator keeps a heap for each thread, which adds about 60 MB to a large ingest.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Arrow imports NumPy, whose idle threads spin
+    with progress_bar() as progress:
         summary = autopilot.ingest.ingest(
-            paths, plane, experiment=experiment, variant=variant, task=task, progress=progress
+            paths,
+            plane,
+            experiment=experiment,
+            variant=variant,
+            task=task,
+            manifest=manifest,
+            layout=layout,
+            tags=tags,
+            messages=not no_messages,
+            progress=progress,
         )
     if summary.runs:
         print("\n".join(_report(summary, plane)) + "\n", end="", flush=True)
@@ -55,8 +93,8 @@ def ingest(
     if not summary.runs:
         named = ", ".join(paths[:3]) + ", …" * (len(paths) > 3)
         raise InputError(
-            f"no trace found in {named} ({_many(summary.files.total(), 'file')} looked at). Name logs of Claude Code, "
-            "Codex, pi, Gemini CLI, Harbor, SWE-agent, mini-swe-agent, OpenHands or hangar, or OTLP/JSON."
+            f"no trace found in {named} ({_many(summary.files.total(), 'file')} looked at). "
+            "docs/ingest.md lists the formats, and docs/other-logs.md says how to bring any other log."
         )
     if strict and summary.damaged:
         raise InputError(f"--strict: {_many(len(summary.damaged), 'trace')} damaged or unreadable. The rest is stored.")
@@ -113,11 +151,40 @@ def _notes(summary: Summary, verbose: bool) -> Iterator[str]:
         listed = list(notes)
         shown = listed if verbose or status in ("damaged", "failed") else listed[:_LISTED]
         for note in shown:
-            path = Path(note.path)
-            near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-            yield one_line(f"{_HEADINGS[status]}: {near}: {note.reason}")
+            yield one_line(f"{_HEADINGS[status]}: {_near(note.path)}: {note.reason}")
         for reason, number in Counter(note.reason for note in listed[len(shown) :]).items():
             yield one_line(f"{_HEADINGS[status]}: {number:,} more: {reason} (--verbose lists them)")
+    if kinds := sorted(summary.unread.items(), key=lambda pair: (-pair[1], pair[0])):
+        named = [f"{kind} ({number:,})" for kind, number in (kinds if verbose else kinds[:_LISTED])]
+        more = f", and {len(kinds) - len(named):,} more (--verbose lists them)" if len(kinds) > len(named) else ""
+        yield one_line(f"unread kinds of record: {', '.join(named)}{more}")
+    for paths in summary.alike if verbose else summary.alike[:_LISTED]:
+        named = [*map(_near, paths[:3]), *[f"{len(paths) - 3:,} more"] * (len(paths) > 3)]
+        yield one_line(
+            f"warning: {', '.join(named)} hold the same messages, which count as one run. "
+            "If they are separate trials, give each a `trial` or a `run_id`, as docs/other-logs.md shows."
+        )
+    if not verbose and len(summary.alike) > _LISTED:
+        yield f"warning: the same goes for {_many(len(summary.alike) - _LISTED, 'more set')} (--verbose lists them)"
+    for label, number in sorted(summary.cleared.items()):
+        yield (
+            f"warning: ingesting without --{label} cleared that label from the runs of {_many(number, 'file')}. "
+            f"Ingest again with --{label} to put it back."
+        )
+    if summary.unlabelled:
+        yield (
+            f"warning: {_many(summary.unlabelled, 'run')} lost facts that an earlier --manifest, --layout or --tag "
+            "gave. Ingest again with that option to put them back."
+        )
+    if summary.with_messages:
+        yield (
+            f"warning: the plane still holds the messages of {_many(summary.with_messages, 'other run')}. "
+            "Name their logs with --no-messages too, or forget them."
+        )
+
+
+def _near(path: str) -> str:
+    return str(Path(path).relative_to(Path.cwd())) if Path(path).is_relative_to(Path.cwd()) else path
 
 
 def _many(number: int, thing: str) -> str:
@@ -125,7 +192,7 @@ def _many(number: int, thing: str) -> str:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
+def progress_bar() -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return

@@ -1,8 +1,20 @@
 """What every reader yields: what one log says about one run."""
 
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
+
+GapKind = Literal["unread_record", "cut_off", "missing_subagent", "unrecorded_calls", "clipped_reply"]
+Role = Literal["system", "user", "assistant"]
+# What a harness writes in a person's place. `context` is its view of the project, such as AGENTS.md or the environment.
+Injection = Literal["context", "reminder", "summary", "format_error", "interruption", "notice"]
+
+
+class Gap(NamedTuple):
+    """One way in which a log hides some of its run."""
+
+    kind: GapKind
+    detail: str  # names the thing: a record's type, a subagent's id, a line
 
 
 class Call(Struct, omit_defaults=True):
@@ -37,10 +49,29 @@ class Call(Struct, omit_defaults=True):
     args_digest: str | None = None
     output_digest: str | None = None
 
+    hides_nothing: bool = False  # the subagent that it started made no calls, or they are in this log unnamed
+
     def exited(self, code: int | None) -> None:
         """Record an exit code, if there is one."""
         if code is not None:
             self.exit_code, self.ok = code, code == 0
+
+
+class Message(Struct, omit_defaults=True):
+    """Something that was said. Readers make one with `Run.say`."""
+
+    role: Role
+    text: str
+    id: str = ""  # the same in every copy. If unset, it comes from the text and the call before it
+    is_reasoning: bool = False
+    injected: Injection | None = None
+    time_ns: int | None = None
+    subagent_id: str | None = None
+    calls_before: int = 0  # its place in the run's `calls`
+    # Set by `seal`. Merging moves the calls, so the message holds on to its neighbours.
+    previous_call: str | None = None
+    next_call: str | None = None
+    is_clipped: bool = False
 
 
 class Usage(Struct, array_like=True):
@@ -56,6 +87,9 @@ class Usage(Struct, array_like=True):
     cost: float | None = None
     time_ns: int | None = None
     is_total: bool = False
+    carried: int = 0  # at most this much of a total's input comes from the session's earlier totals
+    is_fast: bool = False  # served in Claude's fast mode, at a higher price
+    response: str = ""  # the same in spans that record one response, whose `id`s differ
 
 
 class Trial(Struct, omit_defaults=True):
@@ -85,7 +119,7 @@ class Run(Struct, omit_defaults=True):
     session_id: str | None = None
     task_id: str | None = None
     outcome: str | None = None
-    final_text: str | None = None
+    final_text: str | None = None  # `seal` takes it from `messages`, so a reader leaves it unset
     cwd: str | None = None
     verify_passed: bool | None = None
     start_ns: int | None = None
@@ -109,6 +143,41 @@ class Run(Struct, omit_defaults=True):
     implies_calls: bool = False  # work went unrecorded if no part of the run has a call
     is_fragment: bool = False  # no run by itself
     is_last_resort: bool = False  # any other record of the run is better
+
+    # What it may lack.
+    gaps: list[Gap] = field(default_factory=list)
+    subagents: list[str] = field(default_factory=list)  # those whose replies the log holds, with calls or without
+    is_accounted: bool = False  # it was held against a layout: not so a ready-made run, or one in an index of format 1
+
+    messages: list[Message] = field(default_factory=list)
+
+    def say(
+        self,
+        role: Role,
+        text: str | None,
+        *,
+        id: str = "",
+        is_reasoning: bool = False,
+        injected: Injection | None = None,
+        time_ns: int | None = None,
+        subagent_id: str | None = None,
+    ) -> None:
+        """Add a message after the calls so far, unless it is blank. What a harness injects is never a person's."""
+        if text := text and text.strip():
+            role = "system" if injected else role
+            self.messages.append(Message(role, text, id, is_reasoning, injected, time_ns, subagent_id, len(self.calls)))
+
+    def ended(self, outcome: str | None, reason: str | None = None) -> None:
+        """Record how the run stands so far, with the harness's own word for why it stopped short."""
+        self.outcome = outcome
+        if reason:
+            self.columns["outcome_class"] = reason
+        else:
+            self.columns.pop("outcome_class", None)
+
+    def lacks(self, kind: GapKind, detail: str) -> None:
+        if (gap := Gap(kind, detail)) not in self.gaps[-100:]:
+            self.gaps.append(gap)
 
     def saw(self, time_ns: int | None) -> None:
         """Stretch the run to take in a moment."""

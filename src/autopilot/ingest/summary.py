@@ -29,6 +29,11 @@ class Summary:
     files: Counter[Status] = field(default_factory=Counter)
     unchanged: int = 0  # traces that were not read again
     notes: list[FileNote] = field(default_factory=list)  # each file that was skipped or partly read
+    unread: Counter[str] = field(default_factory=Counter)  # records and blocks of each kind that no reader knows
+    cleared: Counter[str] = field(default_factory=Counter)  # files that lost each label, such as `experiment`
+    unlabelled: int = 0  # runs that lost a fact which a manifest, a layout or a tag had given them
+    alike: list[list[str]] = field(default_factory=list)  # files whose lists of messages are taken for one run
+    with_messages: int = 0  # other runs of the plane that still have messages, after an ingest without them
 
     @property
     def run_ids(self) -> list[str]:

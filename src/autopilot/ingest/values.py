@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from contextvars import ContextVar
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 import orjson
@@ -12,11 +12,12 @@ import orjson
 Record = dict[str, Any]
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
 _INT64 = 2**63
 
 # Where `moment` notes a time that it cannot read, so that the file's summary can name it.
 unread_times: ContextVar[list[str]] = ContextVar("unread_times")
+# The same for `count`.
+unread_counts: ContextVar[list[str]] = ContextVar("unread_counts")
 
 
 def loads(text: str) -> Any:
@@ -110,7 +111,13 @@ def integer(value: Any) -> int | None:
 
 def count(value: Any) -> int:
     """A number of tokens, where none stated adds nothing."""
-    found = value if type(value) is int else integer(value) or 0
+    if value is None:
+        return 0
+    found = value if type(value) is int else integer(value)
+    if found is None:
+        if not (noted := unread_counts.get([])):
+            noted.append(str(value))
+        return 0
     return found if 0 < found < 2**48 else 0
 
 
@@ -127,7 +134,8 @@ def moment(value: Any) -> int | None:
             if value and not (noted := unread_times.get([])):
                 noted.append(value)
             return None
-        found = ((when if when.tzinfo else when.replace(tzinfo=UTC)) - EPOCH) // _MICROSECOND * 1000
+        since = (when if when.tzinfo else when.replace(tzinfo=UTC)) - EPOCH
+        found = (since.days * 86_400 + since.seconds) * 10**9 + since.microseconds * 1000
     else:
         epoch = number(value) or 0
         if epoch >= 1e17:

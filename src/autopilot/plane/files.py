@@ -14,12 +14,25 @@ from autopilot.errors import InputError
 from autopilot.plane.schema import ADDED_COLUMNS_VERSION, FORMAT, SCHEMAS
 
 _BATCH = 4096
+_BUFFER = 4 << 20
 # A dictionary or statistics for long and mostly distinct text would cost time and save nothing.
-_PROSE = {"tool_input", "tool_output", "tool_args", "attrs", "final_text", "span_id", "args_digest", "output_digest"}
+_PROSE = {
+    "tool_input",
+    "tool_output",
+    "tool_args",
+    "attrs",
+    "final_text",
+    "text",
+    "span_id",
+    "args_digest",
+    "output_digest",
+}
 
 
 def table_of(name: str, rows: list[dict[str, Any]]) -> pa.Table:
-    return pa.Table.from_pylist(rows, SCHEMAS[name])
+    # `from_pylist` would gather each column in Python, and take half as long again.
+    schema = SCHEMAS[name]
+    return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema))).replace_schema_metadata(schema.metadata)
 
 
 def count_runs(path: Path) -> Counter[str]:
@@ -73,10 +86,12 @@ def _runs(batch: Any) -> list[str]:
 
 def _write(target: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> None:
     short = [name for name in schema.names if name not in _PROSE]
-    with target.open("wb") as out:
-        with pq.ParquetWriter(out, schema, compression="zstd", use_dictionary=short, write_statistics=short) as writer:
+    # Each write to a Python file waits for the GIL, and a Parquet file is a hundred small ones.
+    with target.open("wb") as out, pa.BufferedOutputStream(pa.PythonFile(out), _BUFFER) as sink:
+        with pq.ParquetWriter(sink, schema, compression="zstd", use_dictionary=short, write_statistics=short) as writer:
             for table in tables:
                 writer.write_table(table)
+        sink.flush()
         out.flush()
         os.fsync(out.fileno())
 

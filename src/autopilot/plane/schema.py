@@ -2,9 +2,11 @@
 
 import pyarrow as pa
 
+from autopilot.plane.location import TABLES
+
 FORMAT = "flightdeck.parquet/v1"
 # The version of the columns that Autopilot adds to flightdeck's.
-ADDED_COLUMNS_VERSION = "1"
+ADDED_COLUMNS_VERSION = "3"
 
 _TEXT, _INT, _FLOAT, _BOOL = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TIME = pa.timestamp("us", tz="UTC")
@@ -55,6 +57,12 @@ RUNS = _table(
     log_format=_TEXT,
     damaged_lines=_INT,
     unrecorded_work=_BOOL,  # the log shows work for which it records no calls
+    # Each way in which the log hides some of the run. docs/ingest.md lists the kinds; `detail` names the thing.
+    gaps=pa.list_(pa.struct({"kind": _TEXT, "detail": _TEXT})),
+    max_steps=_INT,  # the most replies that the harness allowed
+    replies=_INT,  # how many the model gave, where the log lists each
+    branch=_TEXT,  # the git branch that the run began on
+    tags=pa.list_(pa.struct({"key": _TEXT, "value": _TEXT})),  # a team's own facts, in order of key
 )
 
 SPANS = _table(
@@ -112,4 +120,33 @@ TEST_CASES = _table(
     case_status=_TEXT,
 )
 
-SCHEMAS = {"runs": RUNS, "spans": SPANS, "test_cases": TEST_CASES}
+# Autopilot's own table. models/staging/sources.yml describes the columns.
+MESSAGES = _table(
+    "messages",
+    seq=_INT,
+    role=_TEXT,
+    text=_TEXT,
+    is_reasoning=_BOOL,
+    injected=_TEXT,
+    next_span_seq=_INT,
+    time_ns=_INT,
+    subagent_id=_TEXT,
+    is_clipped=_BOOL,
+)
+
+# Autopilot's own table: one row for each model request, or for each total where a log has only that.
+REQUESTS = _table(
+    "requests",
+    seq=_INT,
+    time_ns=_INT,
+    model_id=_TEXT,
+    input_tokens=_INT,  # cache reads and writes included
+    output_tokens=_INT,  # reasoning included
+    cache_read_tokens=_INT,
+    cache_write_tokens=_INT,
+    cost_usd=_FLOAT,
+    cost_source=_TEXT,  # `harness` or `prices`; null if the cost is unknown
+    is_total=_BOOL,
+)
+
+SCHEMAS = dict(zip(TABLES, (RUNS, SPANS, TEST_CASES, MESSAGES, REQUESTS), strict=True))

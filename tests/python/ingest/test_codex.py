@@ -3,6 +3,9 @@ import json
 import pytest
 from ingest.made_up import asks, at, codex, exited, load, meta, read, running, spent
 
+from autopilot.ingest.model import Call
+from autopilot.ingest.readers.codex_calls import Processes
+
 PATCH = "*** Begin Patch\n*** Add File: new.py\n+x\n*** Update File: a.py\n*** Move to: b.py\n*** Delete File: old.py\n*** End Patch"  # noqa: E501
 PATCHED = [
     {"path": path, "action": action}
@@ -212,3 +215,13 @@ def test_a_rollout_and_its_stream_are_one_run(tmp_path):
     ]
     stored = load(tmp_path, {"out.txt": printed, "rollout.jsonl": [meta(), *HISTORY, *own_work(150)]})
     assert (stored.run["log_format"], stored.of("tool_input")) == ("codex", ["ls", "pwd"])
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "output"),
+    [("", 0, "M fares.py\n"), ("Process exited with code 2\n", 2, "Exit code: 0\nOutput:\nM fares.py\n")],
+)
+def test_a_patch_sent_to_the_shell_has_its_own_exit_code_but_a_process_cannot_print_one(status, code, output):
+    call = Call("exec_command")
+    Processes().answer(call, f"Wall time: 0.0000 seconds\n{status}Output:\nExit code: 0\nOutput:\nM fares.py\n")
+    assert (call.exit_code, call.ok, call.output) == (code, code == 0, output)

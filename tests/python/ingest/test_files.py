@@ -5,12 +5,14 @@ import json
 import os
 
 import pytest
+import zstandard
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from ingest.made_up import Stored, atif, load, read, result, step, transcript, write
 from support import autopilot
 
-from autopilot.ingest import ingest, log
+from autopilot.ingest import ingest
+from autopilot.ingest.reading import log
 
 LINES = [json.dumps(line, ensure_ascii=False) for line in transcript("echo 'é\u2028ü'", "pwd")]
 TEXT = "\n".join(LINES) + "\n"
@@ -22,6 +24,7 @@ SAVED = {
     "blank lines": lambda text: ("\n\n" + text.replace("\n", "\n \n")).encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
     "gzip": lambda text: gzip.compress(text.encode()),
+    "zstd in two frames": lambda text: b"".join(zstandard.compress(half.encode()) for half in (text[:9], text[9:])),
     "stderr first and last": lambda text: f"[WARN] slow disk\nnote: x\n{text}\nExited.\n".encode(),
     "no last newline": lambda text: text.rstrip().encode(),
 }
@@ -83,8 +86,17 @@ def test_a_time_in_another_spelling_is_named_and_not_guessed(tmp_path):
     assert "01/02/2026" in stored.summary.damaged[0].reason
 
 
-def test_a_gzip_file_that_ends_early_gives_what_it_has(tmp_path):
-    packed = gzip.compress("\n".join(map(json.dumps, transcript(*(f"echo {n}" for n in range(900))))).encode())
+@pytest.mark.parametrize("compress", [gzip.compress, zstandard.compress])
+def test_a_compressed_bomb_is_refused_before_it_is_parsed(tmp_path, monkeypatch, compress):
+    monkeypatch.setattr(log, "MAX_FILE", 1 << 20)
+    monkeypatch.delattr(log.Log, "_parse")
+    stored = from_bytes(tmp_path, compress(TEXT.encode() + b"\n" * (1 << 20)))
+    assert "unzips to over the limit" in stored.summary.damaged[0].reason
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, zstandard.compress])
+def test_a_compressed_file_that_ends_early_gives_what_it_has(tmp_path, compress):
+    packed = compress("\n".join(map(json.dumps, transcript(*(f"echo {n}" for n in range(900))))).encode())
     stored = from_bytes(tmp_path, packed[: len(packed) // 2])
     assert 0 < len(stored.calls) < 900
     assert "ends early" in stored.summary.damaged[0].reason

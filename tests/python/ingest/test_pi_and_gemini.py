@@ -89,3 +89,10 @@ def test_gemini_lines_keep_the_last_of_each_message_and_what_was_rewound(tmp_pat
     stored = load(tmp_path, {"chats/session-1.jsonl": main, "chats/g1/g2.jsonl": helper})
     assert stored.of("tool_output", "subagent_id") == [("a", None), ("b", None), ("c", "g2"), ("d", None)]
     assert stored.run["input_tokens"] == 404
+
+
+def test_pis_events_need_no_header_however_long_the_first_reply(tmp_path):
+    reply = {"role": "assistant", "content": [{"type": "text", "text": "Done."}], "stopReason": "stop"}
+    kinds = ["message_start", *["message_update"] * 300, "message_end"]
+    stored = read(tmp_path, [{"type": "agent_start"}, *({"type": kind, "message": reply} for kind in kinds)])
+    assert (stored.run["log_format"], stored.run["final_text"]) == ("pi", "Done.")

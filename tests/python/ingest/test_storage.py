@@ -87,13 +87,27 @@ def test_a_run_that_another_program_wrote_is_replaced_and_its_neighbours_stay(tm
 def test_many_small_ingests_do_not_make_many_files(tmp_path):
     for name, lines in sessions(*[1] * 20).items():
         ingest([write(tmp_path / name, lines)], tmp_path / "plane")
-    assert (len(Stored(tmp_path / "plane").calls), len(stamps(tmp_path / "plane"))) == (20, 16)
+    assert (len(Stored(tmp_path / "plane").calls), len(stamps(tmp_path / "plane"))) == (20, 3 * 8)  # three tables
+
+
+def test_runs_written_in_many_batches_are_the_same_as_in_one(tmp_path, monkeypatch):
+    """The runs with a task wait for their trial's number, so they are written in a second round."""
+    said = [{"role": "assistant", "content": "Done."}]
+    for commands in (("ls",), ("ls", "pwd")):
+        files = sessions(*[1] * 12, 2, 2, commands=commands)
+        files["trials.jsonl"] = [{"task": "a", "id": n, "messages": said} for n in range(3)]
+        expected = load(tmp_path, files)
+        with monkeypatch.context() as patch:
+            patch.setattr("autopilot.ingest.storing.settle.BATCH_BYTES", 0)
+            assert load(tmp_path, plane=tmp_path / "batched") == expected
+    assert len(expected.runs) == 14 + 3
+    assert not (tmp_path / "batched/_ingest/tmp").exists()
 
 
 def test_a_newer_index_or_file_is_refused(tmp_path):
     plane = load(tmp_path, sessions(1)).plane
     (path,) = plane.glob("runs/*/*")
-    pq.write_table(pq.ParquetFile(path).read().replace_schema_metadata({"autopilot.columns": "2"}), path)
+    pq.write_table(pq.ParquetFile(path).read().replace_schema_metadata({"autopilot.columns": "99"}), path)
     with pytest.raises(InputError, match="newer format"):
         load(tmp_path)
     with index_of(plane) as db:
@@ -129,7 +143,7 @@ def test_a_kill_between_any_two_renames_leaves_whole_runs_and_a_rerun_completes(
         assert "s1" in [run["run_id"] for run in Stored(plane).runs]
         assert load(tmp_path, plane=plane) == finished
         assert not (plane / "_ingest/tmp").exists()
-    assert renames == 4
+    assert renames == 6
 
 
 @pytest.fixture(scope="module")

@@ -9,9 +9,9 @@ import zstandard
 from ingest.made_up import MODEL, Stored, index_of, load, read, result, says, transcript, use
 
 from autopilot.ingest import store
-from autopilot.ingest.mask import mask
 from autopilot.ingest.model import Call, Run, Usage
-from autopilot.ingest.seal import MAX_INPUT, OUTPUT_HEAD
+from autopilot.ingest.sealing.mask import mask
+from autopilot.ingest.sealing.seal import MAX_INPUT, OUTPUT_HEAD
 
 # Made up, and put together here so that no scanner takes this file for a leak.
 BODY = "Zq7" * 12
@@ -70,6 +70,16 @@ def test_a_credential_is_masked_in_every_field_and_across_a_clip(tmp_path, secre
 )
 def test_ordinary_text_is_left_alone(text):
     assert mask(text) == text
+
+
+def test_an_argument_with_the_name_of_a_secret_is_masked(tmp_path):
+    def args(secret):
+        pair = {"name": "DB_PASSWORD", "value": secret}
+        return {"headers": {"x-api-key": secret}, "argv": ["x", "--token", secret, "y"], "env": [pair]}
+
+    stored = read(tmp_path, [says([use("mcp__ops__deploy", args(BODY), 0)], 0)])
+    assert json.loads(stored.calls[0]["tool_args"]) == args("[masked]")
+    assert "zq7zq7" not in everything(stored.plane)
 
 
 def test_a_key_with_no_end_does_not_swallow_the_verdict():

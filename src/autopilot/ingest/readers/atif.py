@@ -4,19 +4,35 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from autopilot.ingest.identity import predates
-from autopilot.ingest.log import Log
+from autopilot.ingest.merging.trials import predates
 from autopilot.ingest.model import Run, Usage
 from autopilot.ingest.readers import harbor
 from autopilot.ingest.readers.atif_steps import Steps
 from autopilot.ingest.readers.content_id import identify
 from autopilot.ingest.readers.sidecars import document
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log
 from autopilot.ingest.values import Record, count, integer, moment, number, obj, objects, word
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SUMMARY = re.compile(r"\.summarization-\d+-\w+(?=\.json)")
 # Their `session_id` is that of the agent's own log, which may turn up too.
 _WITH_NATIVE_LOGS = ("claude-code", "codex", "gemini-cli", "pi")
+
+# A step's calls are read whatever its source.
+_STEP = Layout(
+    fields="step_id timestamp source model_name reasoning_content observation metrics extra",
+    inside={
+        "message": Layout("type", read="text image audio", fields=ANY),
+        "tool_calls": Layout(fields="tool_call_id function_name arguments extra"),
+    },
+)
+LAYOUT = Layout(
+    lambda record: "trajectory" if recognises(record) else record.get("type"),
+    read="trajectory",
+    fields="agent final_metrics extra subagent_trajectories",
+    inside={"steps": _STEP},
+)
 
 
 def recognises(record: Record) -> bool:
@@ -34,6 +50,10 @@ def read(log: Log) -> Iterator[Run]:
         agent = obj(trajectory, "agent")
         run.harness, run.harness_version = word(agent.get("name")), word(agent.get("version"))
         run.model_id, run.session_id = word(agent.get("model_name")), word(trajectory.get("session_id"))
+        branches = obj(agent, "extra").get("git_branches")
+        git = obj(agent, "extra", "git")
+        branch = branches[0] if isinstance(branches, list) and len(branches) == 1 else git.get("branch")
+        run.columns = {"repo": word(git.get("repository_url")), "branch": None if branch == "HEAD" else word(branch)}
         # Old conversions list replies that were never executed, and stamp every step with the time of conversion.
         run.is_last_resort = run.harness == "mini-swe-agent"
         _take(log, run, trajectory, None, {log.path})
@@ -56,6 +76,7 @@ def _named(trajectory: Record) -> Run:
 def _take(log: Log, run: Run, trajectory: Record, subagent: str | None, seen: set[Path]) -> None:
     """Add a trajectory's calls and usage to a run."""
     steps = Steps(run, trajectory, subagent)
+    run.subagents += [subagent] if subagent else []
     before = len(run.usage)
     is_whole = True
     last = trajectory
@@ -68,16 +89,22 @@ def _take(log: Log, run: Run, trajectory: Record, subagent: str | None, seen: se
                 name = word(named.get("trajectory_id")) or word(named.get("session_id"))
                 child = embedded.pop(name, None) or _follow(log, run, named.get("trajectory_path"), seen)
                 if child:
+                    log.account(child, LAYOUT)
                     _take(log, run, child, name or "subagent", seen)
+                elif (name or "subagent") not in run.subagents and not _SUMMARY.search(
+                    str(named.get("trajectory_path"))
+                ):
+                    run.lacks("missing_subagent", name or str(named.get("trajectory_path")))
         for name, unreferenced in embedded.items():
+            log.account(unreferenced, LAYOUT)
             _take(log, run, unreferenced, name or "subagent", seen)
         reference = last.get("continued_trajectory_ref")
         if not (following := _follow(log, run, reference, seen)):
             if reference:
-                run.unrecorded_work = True
+                run.lacks("unrecorded_calls", f"the continuation {reference}")
                 log.problems.append(f"it continues in {reference}, which is missing")
             break
-        last = following
+        log.account(last := following, LAYOUT)
     steps.finish()
     # The last file's totals take in the earlier files and the subagents. Old Claude conversions double them.
     totals = obj(last, "final_metrics")
@@ -89,7 +116,10 @@ def _take(log: Log, run: Run, trajectory: Record, subagent: str | None, seen: se
     if is_whole and any(tokens) and (tokens != _sums(summed) or (cost and not all(item.cost for item in summed))):
         cached = integer(totals.get("total_cached_tokens"))
         cost = cost or sum(item.cost or 0 for item in summed)
-        run.usage[before:] = [Usage(f"{subagent} total", steps.model, *tokens, cached, cost=cost, is_total=True)]
+        total = Usage(f"{subagent} total", steps.model, *tokens, cached, cost=cost, is_total=True)
+        total.cache_write = sum(item.cache_write for item in summed)
+        total.cache_write_1h = sum(item.cache_write_1h for item in summed)
+        run.usage[before:] = [total]
 
 
 def _sums(usage: list[Usage]) -> tuple[int, int]:

@@ -5,9 +5,10 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from autopilot.ingest.log import Log
 from autopilot.ingest.model import Run
-from autopilot.ingest.readers.claude_messages import Conversation
+from autopilot.ingest.readers.claude_messages import MESSAGE, Conversation
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log
 from autopilot.ingest.values import Record, moment, obj, word
 
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation", "permission-mode")
@@ -27,11 +28,20 @@ class _Details(TypedDict, total=False):
 class _Progress(TypedDict, total=False):
     type: Any
     agentId: Any
-    message: Any
+    message: "_Line | str | None"
+
+
+class _Attachment(TypedDict, total=False):
+    type: Any
+    prompt: Any
+    commandMode: Any
+    isMeta: Any
+    origin: Any
 
 
 class _Line(TypedDict, total=False):
     type: Any
+    subtype: Any
     sessionId: Any
     uuid: Any
     parentUuid: Any
@@ -39,6 +49,13 @@ class _Line(TypedDict, total=False):
     agentId: Any
     isSidechain: Any
     isApiErrorMessage: Any
+    isMeta: Any
+    isCompactSummary: Any
+    origin: Any
+    error: Any
+    gitBranch: Any
+    prRepository: Any
+    attachment: _Attachment
     forkedFrom: Any
     timestamp: Any
     cwd: Any
@@ -51,10 +68,36 @@ class _Line(TypedDict, total=False):
 
 _LINE = msgspec.json.Decoder(_Line)
 
+_COPIES = ("agent_progress", "skill_progress")
+
+
+def _kind(line: Record) -> object:
+    kind = line.get("type")
+    if kind == "progress":
+        return data.get("type") if isinstance(data := line.get("data"), dict) else None
+    if kind == "system":
+        return line.get("subtype", kind)
+    return kind if line.get("sessionId") or kind not in ("user", "assistant") else f"{kind} of no session"
+
+
+_COPY = Layout("type", read="user assistant", ignored="attachment progress", fields=ANY, inside={"message": MESSAGE})
+LAYOUT = Layout(
+    _kind,
+    read="user assistant agent_progress skill_progress",
+    ignored="""summary file-history-snapshot file-history-delta queue-operation permission-mode mode attachment
+        last-prompt ai-title custom-title agent-name tag pr-link bridge-session
+        system stop_hook_summary turn_duration local_command compact_boundary microcompact_boundary api_error
+        bridge_status away_summary informational
+        hook_progress bash_progress powershell_progress mcp_progress query_update search_results_received
+        waiting_for_task""",
+    fields=ANY,
+    inside={"message": MESSAGE, "data": Layout(fields=ANY, inside={"message": _COPY})},
+)
+
 
 def recognises(record: Record) -> bool:
     if "sessionId" in record and ("uuid" in record or "parentUuid" in record):
-        return True
+        return "content" in obj(record, "message") or "isSidechain" in record
     return record.get("type") in _BOOKKEEPING and bool(record.keys() & {"leafUuid", "snapshot", "sessionId"})
 
 
@@ -69,9 +112,9 @@ def read(log: Log) -> Iterator[Run]:
         kind, subagent = line.get("type"), None
         if kind == "progress":
             # A copy of a subagent's line, which its own file may hold too.
-            data = obj(line, "data")
-            if data.get("type") != "agent_progress":
+            if _kind(line) not in _COPIES:
                 continue
+            data = line["data"]
             subagent = word(data.get("agentId")) or word(line.get("parentToolUseID")) or "subagent"
             line = {"sessionId": line.get("sessionId"), "timestamp": line.get("timestamp")} | obj(data, "message")
             kind = line.get("type")
@@ -83,6 +126,10 @@ def read(log: Log) -> Iterator[Run]:
             own = word(line.get("uuid"))
             subagent = word(line.get("agentId")) or sidechains.get(word(line.get("parentUuid"))) or own or "subagent"
             sidechains[own] = subagent
+        if kind == "attachment" and session in sessions:
+            _attached(sessions[session], line, subagent)
+        elif kind == "pr-link" and session in sessions and (repo := word(line.get("prRepository"))):
+            sessions[session].run.columns.setdefault("repo", repo)
         if kind != "assistant" and kind != "user":
             continue
         if session not in sessions:
@@ -92,20 +139,36 @@ def read(log: Log) -> Iterator[Run]:
         run.saw(when)
         if subagent is None:
             has_main.add(session)
-        run.piece = run.piece or subagent or ""
+        elif not run.piece:
+            run.piece = subagent
         run.cwd = run.cwd or word(line.get("cwd"))
         run.harness_version = word(line.get("version")) or run.harness_version
+        if "branch" not in run.columns and (branch := word(line.get("gitBranch"))) not in (None, "HEAD"):
+            run.columns["branch"] = branch
         message = obj(line, "message")
         if kind == "user":
             current.user(line, message, when, subagent)
         elif current.reply(line, message, when, subagent):
             # A fork copies lines with their ids, or says which it copied.
-            origin = obj(line, "forkedFrom")
-            run.forked_from = word(origin.get("sessionId")) or run.forked_from
-            if uuid := origin.get("messageUuid") or line.get("uuid"):
+            uuid = line.get("uuid")
+            if "forkedFrom" in line:
+                origin = obj(line, "forkedFrom")
+                run.forked_from = word(origin.get("sessionId")) or run.forked_from
+                uuid = origin.get("messageUuid") or uuid
+            if uuid:
                 run.shares.append(f"{uuid} {message.get('id')}")
     for session, conversation in sessions.items():
+        conversation.finish()
         run = conversation.run
         if session in has_main:
             run.piece = ""
         yield run
+
+
+def _attached(conversation: Conversation, line: Record, subagent: str | None) -> None:
+    """What is typed while the agent works reaches it as an attachment, as do the notices of its background tasks."""
+    attachment = obj(line, "attachment")
+    if attachment.get("type") == "queued_command":
+        conversation.prompt(line | attachment, attachment.get("prompt"), moment(line.get("timestamp")), subagent)
+    elif attachment.get("type") == "max_turns_reached" and subagent is None:
+        conversation.run.ended(conversation.run.outcome, "max_turns_reached")

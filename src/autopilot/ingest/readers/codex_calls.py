@@ -47,6 +47,10 @@ class Processes:
                 session = running[1]
             elif call.name not in _SHELLS:
                 call.ok = True
+            elif (patched := _HEADER.match(call.output)) and (exited := _EXITED.search(patched["fields"])):
+                # Codex applies a patch itself, with no process, and wraps that tool's result in the shell's header.
+                call.output = call.output[patched.end() :]
+                call.exited(int(exited[1]))
         else:
             self._plain(call, said, body)
         self._follow(call, session)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from autopilot.ingest.log import Log
-from autopilot.ingest.model import Call, Run, Usage
+from autopilot.ingest.merging.totals import carries
+from autopilot.ingest.model import Call, Message, Run, Usage
 from autopilot.ingest.readers.content_id import identify
-from autopilot.ingest.tools import command_line
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log
+from autopilot.ingest.sealing.tools import command_line
 from autopilot.ingest.values import Record, count, digest, integer, obj, objects, text, word
 
 _TOOL_ITEMS = ("command_execution", "file_change", "todo_list", "mcp_tool_call", "web_search", "collab_tool_call")
@@ -14,6 +16,27 @@ _ACTIONS = {"add": "write", "delete": "delete"}
 _WRAPPED = re.compile(r"(?:\S*/)?(?:ba|z|da)?sh -l?c ")
 _QUOTED = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*+)"|\\(.)|([^\s'"\\;&|<>]+)""", re.DOTALL)
 _OLD_EVENTS = {"exec_command": "command_execution", "patch_apply": "file_change", "mcp_tool_call": "mcp_tool_call"}
+
+_ITEM = Layout(
+    lambda item: item.get("type") or item.get("item_type"),
+    read=" ".join(("agent_message", "assistant_message", "reasoning", "error", *_TOOL_ITEMS)),
+    fields=ANY,
+)
+_OLD_EVENT = Layout(
+    "type",
+    read=" ".join(f"{name}_begin {name}_end" for name in _OLD_EVENTS)
+    + " session_configured agent_message agent_reasoning task_complete token_count",
+    ignored="""task_started agent_reasoning_section_break agent_reasoning_raw_content turn_diff error
+        exec_command_output_delta stream_error background_event plan_update""",
+    fields=ANY,
+)
+LAYOUT = Layout(
+    lambda line: "event" if "item" in line or "msg" in line else line.get("type"),
+    read="event thread.started session.created turn.started turn.completed turn.failed",
+    ignored="error",
+    fields="type id usage",
+    inside={"item": _ITEM, "msg": _OLD_EVENT},
+)
 
 
 def recognises(record: Record) -> bool:
@@ -34,7 +57,7 @@ def read(log: Log) -> Iterator[Run]:
         if starts or thread is None:
             name = word(line.get("thread_id") or line.get("session_id") or old.get("session_id")) or ""
             thread = threads.setdefault(name, _Thread(name))
-            thread.items = {}  # ids start again when a thread is resumed
+            thread.items, thread.said = {}, {}  # ids start again when a thread is resumed
         thread.add(line)
     for thread in threads.values():
         if not thread.run.run_id:
@@ -46,6 +69,7 @@ class _Thread:
     def __init__(self, name: str) -> None:
         self.run = Run(name, "codex-exec", harness="codex", session_id=name or None)
         self.items: dict[str, Call] = {}
+        self.said: dict[str, Message] = {}
         self.lines: list[str] = []  # digests, to name a thread that has no id
         self.first_item: int | None = None
 
@@ -57,17 +81,27 @@ class _Thread:
         if "item" in line:
             self._item(obj(line, "item"), kind == "item.completed")
         elif kind == "turn.completed":
-            run.outcome = "completed"
-            run.usage.append(_usage(obj(line, "usage")))
-        elif kind in ("turn.started", "turn.failed"):
-            run.outcome = "failed" if kind == "turn.failed" else None
+            run.ended("completed")
+            # The usage is the thread's total, which older versions start again when they resume.
+            total = _usage(obj(line, "usage"))
+            total.carried = max(0, total.input - 1)
+            if run.usage and carries(total, run.usage[-1]):
+                run.usage.pop()
+            if total.input or total.output:
+                run.usage.append(total)
+        elif kind == "turn.started":
+            run.ended(None)
+        elif kind == "turn.failed":
+            run.ended("failed", text(obj(line, "error").get("message"))[:200])
+        elif kind is None and "prompt" in line:
+            run.say("user", word(line["prompt"]))
         elif "msg" in line:
             self._old_event(obj(line, "msg"))
 
     def _item(self, item: Record, is_done: bool) -> None:
         kind, item_id = item.get("type") or item.get("item_type"), str(item.get("id"))
-        if kind in ("agent_message", "assistant_message"):
-            self.run.final_text = word(item.get("text")) or self.run.final_text
+        if kind in ("agent_message", "assistant_message", "reasoning", "error"):
+            self._say(item, kind, is_done)
         if kind not in _TOOL_ITEMS:
             return
         if item_id not in self.items:
@@ -88,6 +122,19 @@ class _Thread:
             call.ok = status != "failed" and not item.get("error")
             call.output = text(obj(item, "result").get("content") or item.get("error")) or None
 
+    def _say(self, item: Record, kind: str, is_done: bool) -> None:
+        """An item is printed again as it grows."""
+        run, item_id, words = self.run, str(item.get("id")), text(item.get("text") or item.get("message")).strip()
+        if words and item_id in self.said:
+            self.said[item_id].text = words
+        elif words:
+            run.say(
+                "assistant", words, is_reasoning=kind == "reasoning", injected="notice" if kind == "error" else None
+            )
+            self.said[item_id] = run.messages[-1]
+        if is_done:
+            self.said.pop(item_id, None)
+
     def _old_event(self, event: Record) -> None:
         name, _, phase = str(event.get("type")).rpartition("_")
         if name in _OLD_EVENTS and phase in ("begin", "end"):
@@ -101,7 +148,9 @@ class _Thread:
             item["status"] = "failed" if event.get("success") is False else None
             self._item(item, phase == "end")
         elif event.get("type") == "agent_message":
-            self.run.final_text = word(event.get("message"))
+            self.run.say("assistant", word(event.get("message")))
+        elif event.get("type") == "agent_reasoning":
+            self.run.say("assistant", word(event.get("text")), is_reasoning=True)
         elif event.get("type") == "task_complete":
             self.run.outcome = "completed"
         elif event.get("type") == "token_count":
@@ -142,4 +191,5 @@ def _unwrapped(command: object) -> str:
 
 def _usage(stated: Record) -> Usage:
     tokens = count(stated.get("input_tokens")), count(stated.get("output_tokens"))
-    return Usage(digest(stated), None, *tokens, integer(stated.get("cached_input_tokens")), is_total=True)
+    cached = integer(stated.get("cached_input_tokens")), count(stated.get("cache_write_input_tokens"))
+    return Usage(digest(stated), None, *tokens, *cached, is_total=True)

@@ -3,16 +3,63 @@
 import re
 from collections.abc import Iterator
 
-from autopilot.ingest.log import Log
-from autopilot.ingest.model import Call, Run, Usage
+from autopilot.ingest.model import Call, Run
+from autopilot.ingest.readers import content, prompts
 from autopilot.ingest.readers.codex_calls import Processes
 from autopilot.ingest.readers.codex_script import Script
-from autopilot.ingest.values import Record, count, digest, integer, moment, obj, text, word
+from autopilot.ingest.readers.codex_usage import Meter
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log
+from autopilot.ingest.values import Record, digest, integer, moment, obj, objects, text, word
 
 _NAMED = re.compile(r"rollout-.*-(\w{8}(?:-\w{4}){3}-\w{12})")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call", "tool_search_call")
-_TOKENS = ("input_tokens", "output_tokens", "cached_input_tokens")
 _ENDINGS = {"task_started": None, "task_complete": "completed", "turn_aborted": "interrupted", "error": "failed"}
+_SPEECH = ("user_message", "agent_message")  # events that repeat a message
+_CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
+
+# Events that repeat a call.
+_ECHOES = [f"{name}_{end}" for name in ("exec_command", "patch_apply", "mcp_tool_call") for end in ("begin", "end")]
+_ECHOED_ITEMS = ("CommandExecution", "FileChange", "McpToolCall")
+
+
+def _kind(line: Record) -> object:
+    kind = line.get("type")
+    if kind in ("response_item", "event_msg"):
+        inner = obj(line, "payload").get("type")
+        return inner if kind == "response_item" else f"event/{inner}"
+    if (
+        "payload" in line
+        and kind not in ("session_meta", "turn_context")
+        and obj(line, "payload").get("type") in _CALLS
+    ):
+        return "function_call"  # a call is read in any envelope
+    return "session_meta" if _is_old_header(line) else kind or line.get("record_type")
+
+
+_IGNORED_EVENTS = """agent_reasoning agent_reasoning_raw_content context_compacted
+    thread_settings_applied thread_rolled_back thread_name_updated entered_review_mode exited_review_mode
+    web_search_begin web_search_end view_image_tool_call item_started guardian_assessment dynamic_tool_call_request
+    dynamic_tool_call_response collab_agent_spawn_end collab_agent_interaction_end collab_waiting_end collab_close_end
+    collab_resume_end"""
+LAYOUT = Layout(
+    _kind,
+    read=" ".join(
+        (
+            "session_meta turn_context message function_call_output custom_tool_call_output tool_search_output",
+            "reasoning compacted token_usage_record",
+            *_CALLS,
+            *(f"event/{kind}" for kind in ("token_count", "item_completed", *_SPEECH, *_ENDINGS, *_ECHOES)),
+        )
+    ),
+    ignored=" ".join(
+        (
+            "ghost_snapshot compaction world_state state",
+            *(f"event/{kind}" for kind in _IGNORED_EVENTS.split()),
+        )
+    ),
+    fields=ANY,
+)
 
 
 def recognises(record: Record) -> bool:
@@ -62,10 +109,24 @@ class _Rollout:
         self.calls: dict[str, Call] = {}
         self.scripts: dict[str, Script] = {}
         self.exit_codes: dict[str, int | None] = {}
+        self.echoed: list[str] = []  # the ids of calls that a result or an event speaks of
         self.processes = Processes()
-        self.total: list[int] | None = None
+        self.meter = Meter(run)
         self.may_replay = bool(forked_from)
         self.has_items = False
+        self.thoughts: list[str] = []
+        self.spoken: dict[str, str] = {}  # the last words of each role
+        self.unechoed: dict[str, tuple[str, int, int]] = {}  # words that only an event has had, and their place
+        git = obj(meta, "git")
+        stated = {"repo": _CREDENTIALS.sub("", text(git.get("repository_url"))), "branch": word(git.get("branch"))}
+        run.columns = {name: value for name, value in stated.items() if value}
+        if not parent:
+            run.say("system", word(obj(meta, "base_instructions").get("text")))
+
+    @property
+    def owner(self) -> str:
+        """Only a replay repeats its parent's words and totals. Two subagents with one brief may match by chance."""
+        return self.thread if self.subagent and not self.may_replay else ""
 
     def ends_at(self, meta: Record) -> bool:
         """Whether a later header starts another rollout. It may instead repeat this one's, or replay an ancestor's."""
@@ -86,21 +147,66 @@ class _Rollout:
             self.cwd, self.model = word(payload.get("cwd")) or self.cwd, word(payload.get("model")) or self.model
         elif kind == "event_msg":
             self._event(payload, when)
+        elif kind == "token_usage_record":
+            self.meter.record(payload, self.owner, self.model, when)
+        elif kind == "compacted":
+            summary, said = text(payload.get("message")), self.run.messages
+            if summary and said and said[-1].role == "assistant" and summary.rstrip().endswith(said[-1].text):
+                said.pop()  # the model wrote it for the harness, as a reply
+            own = self._id(summary)
+            self.run.say("system", summary, id=own, injected="summary", time_ns=when, subagent_id=self.subagent)
         elif (kind := str(payload.get("type"))) in _CALLS:
             self._call(kind, payload, when)
         elif kind.endswith("_output"):
             self._result(payload, when)
-        elif kind == "message" and payload.get("role") == "assistant":
-            self.run.final_text = text(payload.get("content")) or self.run.final_text
-            self.run.outcome = None if payload.get("phase") == "commentary" else "completed"
+        elif kind == "reasoning":
+            # Some versions begin each summary with the whole of the one before.
+            parts = [text(part) for part in objects(payload.get("content") or payload.get("summary"))]
+            thought, self.thoughts = text([part for part in parts if part not in self.thoughts]), parts
+            own = self._id(thought)
+            self.run.say("assistant", thought, id=own, is_reasoning=True, time_ns=when, subagent_id=self.subagent)
+        elif kind == "message":
+            self._say(str(payload.get("role")), payload.get("content"), when)
+            if payload.get("role") == "assistant":
+                self.run.ended(None if payload.get("phase") == "commentary" else "completed")
+
+    def _id(self, said: object) -> str:
+        """A replay has new times, so a message is known by its words and its place."""
+        return digest(self.owner, self.run.calls[-1].id if self.run.calls else "", said)
+
+    def _say(self, role: str, said: object, when: int | None, *, is_event: bool = False) -> None:
+        """An item and its event come in either order. The item is the fuller, as it has the images."""
+        messages, words = self.run.messages, _plain(said)
+        if is_event and words in self.spoken.get(role, ""):
+            return
+        if not is_event and (early := self.unechoed.pop(role, None)) and early[0] in words:
+            del messages[early[1] : early[2]]
+            self.unechoed.clear()
+        before, own = len(messages), self._id(said)
+        if role == "assistant":
+            content.say(self.run, "assistant", said, id=own, time_ns=when, subagent_id=self.subagent)
+        elif role == "user":
+            prompts.say(self.run, said, id=own, time_ns=when, subagent_id=self.subagent)
+        else:
+            content.say(self.run, "system", said, id=own, injected="context", time_ns=when, subagent_id=self.subagent)
+        self.spoken[role] = words
+        if is_event:
+            self.unechoed[role] = words, before, len(messages)
 
     def finished(self, log: Log) -> Run:
         self.processes.finish()
+        self.meter.finish()
         for script in self.scripts.values():
             script.finish()
         for call_id, code in self.exit_codes.items():
             if (call := self.calls.get(call_id)) and call.exit_code is None and call.name != "write_stdin":
                 call.exited(code)
+        # The calls in a script have ids of their own.
+        for call_id in () if self.scripts else self.echoed:
+            if call_id not in self.calls:
+                self.run.lacks("unrecorded_calls", f"a result of the call {call_id}")
+        if self.subagent and (self.run.calls or "assistant" in self.spoken):
+            self.run.subagents = [self.subagent]
         self.run.model_id, self.run.damaged_lines = self.model, log.take_damage()
         return self.run
 
@@ -116,12 +222,16 @@ class _Rollout:
             call.name = f"{namespace.rstrip('_')}__{name}"
         elif kind == "web_search_call":
             call.ok = {"completed": True, "failed": False}.get(str(payload.get("status")))
-        self.calls[call_id], self.run.outcome = call, None
+        self.calls[call_id] = call
+        self.unechoed.clear()
+        self.run.ended(None)
         self.run.calls.append(call)
 
     def _result(self, payload: Record, when: int | None) -> None:
         call_id = str(payload.get("call_id"))
         call = self.calls.get(call_id)
+        if call is None and payload.get("call_id"):
+            self.echoed.append(call_id)
         if call is None or call.output is not None:
             return
         result, call.end_ns = payload.get("output", payload.get("tools")), when
@@ -135,34 +245,29 @@ class _Rollout:
     def _event(self, event: Record, when: int | None) -> None:
         """Events repeat the calls, so they only add to what is known of them."""
         kind = str(event.get("type"))
+        item = obj(event, "item") or event
+        if (kind in _ECHOES or item.get("type") in _ECHOED_ITEMS) and item.get("source") != "user_shell":
+            self.echoed.append(str(item.get("call_id") or item.get("id")))
         if kind == "token_count":
-            self._count(obj(event, "info"), when)
+            self.meter.total(obj(event, "info"), self.owner, self.model, when)
+        elif kind in _SPEECH:
+            self._say("user" if kind == "user_message" else "assistant", event.get("message"), when, is_event=True)
         elif kind in _ENDINGS:
-            self.run.outcome = _ENDINGS[kind]
-            self.run.final_text = word(event.get("last_agent_message")) or self.run.final_text
+            self.run.ended(_ENDINGS[kind], _reason(event, self.run.columns.get("outcome_class")))
+            if last := word(event.get("last_agent_message")):
+                self._say("assistant", last, when, is_event=True)
         elif kind in ("exec_command_end", "item_completed"):
-            item = obj(event, "item") or event
             self.exit_codes[str(item.get("call_id") or item.get("id"))] = integer(item.get("exit_code"))
 
-    def _count(self, info: Record, when: int | None) -> None:
-        """Totals are cumulative. They are repeated, and fall when a session goes on from an earlier point."""
-        if not obj(info, "total_token_usage"):
-            return
-        total, last = (
-            [count(obj(info, name).get(key)) for key in _TOKENS] for name in ("total_token_usage", "last_token_usage")
-        )
-        if total == self.total:
-            return
-        if self.total is None:
-            # A fork that replays nothing may still start from its parent's total.
-            spent = last if len(self.run.shares) > 1 and any(last) else total
-        elif total[0] < self.total[0] or total[1] < self.total[1]:
-            spent = last
-        else:
-            spent = [max(0, now - before) for now, before in zip(total, self.total, strict=True)]
-        self.total = total
-        # Only a replay repeats its parent's totals. Two subagents with one prompt may reach the same by chance.
-        own = self.thread if self.subagent and not self.may_replay else ""
-        usage = Usage(f"{own}{total}", self.model, spent[0], spent[1], spent[2], time_ns=when)
-        usage.is_total = spent != last
-        self.run.usage.append(usage)
+
+def _plain(said: object) -> str:
+    """An event joins an item's blocks in its own way."""
+    return text(said).replace("\n", "").strip()
+
+
+def _reason(event: Record, so_far: str | None) -> str | None:
+    """Why a turn stopped short. `task_complete` also follows an error."""
+    if error := event if event["type"] == "error" else obj(event, "error"):
+        info = error.get("codex_error_info")
+        return word(info) or next(iter(obj(info)), "error")
+    return so_far if event["type"] == "task_complete" else word(event.get("reason"))

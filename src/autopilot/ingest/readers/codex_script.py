@@ -5,7 +5,7 @@ from typing import Any
 
 from autopilot.ingest.model import Call
 from autopilot.ingest.readers.codex_calls import Processes
-from autopilot.ingest.tools import describe
+from autopilot.ingest.sealing.tools import describe
 from autopilot.ingest.values import decoded, obj, objects, text
 
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""

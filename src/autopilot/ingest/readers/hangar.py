@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from autopilot.ingest.log import Log, Unreadable
 from autopilot.ingest.model import Call, Run, Usage
 from autopilot.ingest.readers import hangar_experiment, otlp_spans
 from autopilot.ingest.readers.otlp_spans import Span
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log, Unreadable
 from autopilot.ingest.values import Record, count, flag, integer, number, obj, text, word
 
 _SCHEMA = "hangar.trace/v1"
@@ -26,6 +27,9 @@ _TEST_COLUMNS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "case_status": ("test.case.result.status", word),
 }
 
+LAYOUT = Layout(fields=ANY)  # a record is an index or a request, whose spans are judged by their attributes
+_SPAN = Layout("hangar.kind", read="session job turn tool.call subagent", ignored="approval", fields=ANY)
+
 
 def recognises(record: Record) -> bool:
     return hangar_experiment.is_index(record) or any(
@@ -39,6 +43,7 @@ def read(log: Log) -> Iterator[Run]:
         return
     spans = [span for request in log.records() for span in otlp_spans.spans(request)]
     for span in spans:
+        log.account(span.attributes, _SPAN)
         if (schema := span.resource.get("hangar.trace.schema", _SCHEMA)) != _SCHEMA:
             raise Unreadable(f"its hangar.trace.schema is {schema}, and only {_SCHEMA} can be read")
     runs, loose = _turns(spans)
@@ -47,6 +52,8 @@ def read(log: Log) -> Iterator[Run]:
         return
     if lost := sum((call.columns or {}).get("kind") == "tool.call" for call in loose.calls):
         log.problems.append(f"{lost} tool calls belong to no turn")
+        for run in runs:
+            run.lacks("unrecorded_calls", "calls that belong to no turn")
     yield from runs
 
 

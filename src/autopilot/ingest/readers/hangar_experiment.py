@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from autopilot.ingest.log import Log, Unreadable
 from autopilot.ingest.model import Run, Usage
 from autopilot.ingest.readers.sidecars import document
+from autopilot.ingest.reading.log import Log, Unreadable
 from autopilot.ingest.values import Record, count, flag, integer, moment, number, obj, objects, word
 
 _SCHEMA = "hangar.experiment/v1"

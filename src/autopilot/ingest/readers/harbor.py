@@ -2,12 +2,16 @@
 
 import glob
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
-from autopilot.ingest.log import Log
 from autopilot.ingest.model import Run, Trial, Usage
-from autopilot.ingest.readers.sidecars import document
+from autopilot.ingest.readers.sidecars import document, documents
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log
 from autopilot.ingest.values import Record, count, digest, integer, moment, number, obj, objects, word
+
+LAYOUT = Layout(fields=ANY)  # a result describes a trial, and holds none of its work
 
 
 def recognises(record: Record) -> bool:
@@ -17,7 +21,10 @@ def recognises(record: Record) -> bool:
 def read(log: Log) -> Iterator[Run]:
     """A trial is a run even if its agent left no log."""
     result = log.head[0]
-    trial = _trial(log, log.path.parent, result)
+    folder = log.path.parent
+    if _is_astray(log, folder, result) and _holds_logs(log, folder.parent):
+        folder = folder.parent if _result_in(log, folder.parent) == result else folder
+    trial = _trial(log, folder, result)
     has_worked = bool(trial.start_ns or any(item.output for item in trial.usage))
     yield Run(trial.run_id, "harbor", trial=trial, unrecorded_work=has_worked, is_last_resort=True)
 
@@ -27,8 +34,7 @@ def enclosing_trial(log: Log) -> Trial | None:
         if agent.name == "agent":
             folder = agent.parent
             for top, step in [(folder, ""), *[(folder.parent.parent, folder.name)] * (folder.parent.name == "steps")]:
-                result = document(log, top / "result.json")
-                if not recognises(result):  # it is still running
+                if not (result := _result_in(log, top)):  # it is still running
                     config = document(log, top / "config.json")
                     result = {"config": config} if "trial_name" in config else {}
                 if result:
@@ -42,9 +48,31 @@ def is_companion(log: Log) -> bool:
     """Whether a file that is no trace lies in a trial's folder."""
     return any(
         (folder / "agent").is_dir()
-        and "trial_name" in (document(log, folder / "result.json") or document(log, folder / "config.json"))
+        and "trial_name" in (_result_in(log, folder) or document(log, folder / "config.json"))
         for folder in log.path.parents[:6]
     )
+
+
+def _result_in(log: Log, top: Path) -> Record:
+    """A trial's result. Someone may have moved it into a folder beside `agent/`."""
+    if recognises(result := document(log, top / "result.json")):
+        return result
+    name = document(log, top / "config.json").get("trial_name")
+    moved = [
+        found
+        for path, found in documents(log, top, "*/result.json")
+        if recognises(found) and name in (None, found["trial_name"]) and _is_astray(log, path.parent, found)
+    ]
+    return moved[0] if moved and all(found == moved[0] for found in moved) else {}
+
+
+def _is_astray(log: Log, folder: Path, result: Record) -> bool:
+    """Whether a result's folder shows no sign of being the trial's own."""
+    return folder.name != result.get("trial_name") and not _holds_logs(log, folder)
+
+
+def _holds_logs(log: Log, folder: Path) -> bool:
+    return any(log.beside(f"{glob.escape(str(folder))}/{inside}/") for inside in ("agent", "steps/*/agent"))
 
 
 def _step_key(result: Record, step: str) -> str:
@@ -76,6 +104,7 @@ def _trial(log: Log, folder: Path, result: Record) -> Trial:
         "outcome": ended if recognises(result) else None,
         "outcome_class": error,
         "reward": _reward(log, folder, result),
+        "max_steps": _max_steps(document(log, folder / "agent" / "usage.json"), obj(agent, "kwargs")),
     }
     steps = objects(result.get("step_results"))
     stages = [result] if obj(result, "agent_execution") else steps
@@ -83,6 +112,8 @@ def _trial(log: Log, folder: Path, result: Record) -> Trial:
         moment(obj(stage, "agent_execution").get(end)) for stage in stages for end in ("started_at", "finished_at")
     ]
     usage = [found for stage in ([result] if obj(result, "agent_result") else steps) if (found := _usage(stage))]
+    if agent.get("resume_trajectory"):  # a step's totals take in those before it, unless they fell
+        usage = [item for item, later in pairwise(usage) if later.input < item.input] + usage[-1:]
     if not usage and (own := document(log, folder / "agent" / "usage.json")):
         tokens = count(own.get("prompt_tokens")), count(own.get("completion_tokens"))
         usage = [Usage("", None, *tokens, cost=number(own.get("cost_usd")), is_total=True)]
@@ -97,6 +128,11 @@ def _trial(log: Log, folder: Path, result: Record) -> Trial:
         start_ns=times[0] if times else None,
         end_ns=times[-1] if times else None,
     )
+
+
+def _max_steps(*settings: Record) -> int | None:
+    keys = ("max_steps", "max_turns", "max_episodes", "max_iterations", "step_limit")
+    return next(filter(None, (integer(stated.get(key)) for stated in settings for key in keys)), None)
 
 
 def _usage(stage: Record) -> Usage | None:

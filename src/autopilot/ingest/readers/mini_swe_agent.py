@@ -3,16 +3,49 @@
 import re
 from collections.abc import Iterator
 
-from autopilot.ingest.log import Log
 from autopilot.ingest.model import Call, Run, Usage
+from autopilot.ingest.readers import content
 from autopilot.ingest.readers.content_id import identify
-from autopilot.ingest.readers.results import REJECTED_REPLY, last_words, read_ending
+from autopilot.ingest.readers.results import REJECTED_REPLY, read_ending
 from autopilot.ingest.readers.swe_reports import instance_named, judge
-from autopilot.ingest.tools import patched_by_diff
+from autopilot.ingest.readers.turns import say_turn
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log
+from autopilot.ingest.sealing.tools import patched_by_diff
 from autopilot.ingest.values import Record, count, decoded, integer, moment, number, obj, objects, text, word
 
 _BLOCK = re.compile(r"```(?:bash|mswea_bash_command)[^\S\n]*\n(.*?)\n```", re.DOTALL)
 _SIGNS = ("```mswea_bash_command", "COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "MINI_SWE_AGENT_FINAL_OUTPUT")
+# How the interactive agent passes on what a person typed.
+_TYPED = re.compile(
+    r"The user added a new task: |Interrupted by user: "
+    r"|Commands? not executed\. The user rejected your commands? with the following message: "
+)
+
+PARTS = Layout(
+    "type",
+    read="text input_text output_text",
+    ignored="thinking redacted_thinking reasoning image image_url refusal",
+    fields=ANY,
+    acts_in_text=True,
+)
+_OUTPUT = Layout("type", read="function_call", ignored="message reasoning", fields=ANY)
+_MESSAGE = Layout(
+    lambda message: (
+        "assistant" if isinstance(message.get("output"), list) else message.get("role") or message.get("type")
+    ),
+    read="assistant tool user function_call_output",
+    ignored="system developer exit",
+    fields="role tool_calls tool_call_id reasoning_content provider_specific_fields usage tools",
+    inside={"content": PARTS, "output": _OUTPUT, "extra": Layout(fields="actions response model_response")},
+    acts_in_text=True,
+)
+LAYOUT = Layout(
+    lambda record: "trajectory" if "messages" in record else record.get("type"),
+    read="trajectory",
+    fields="info instance_id trajectory_format",
+    inside={"messages": _MESSAGE},
+)
 
 
 def recognises(record: Record) -> bool:
@@ -31,8 +64,9 @@ def is_bare(messages: list[Record]) -> bool:
 
 
 def read(log: Log) -> Iterator[Run]:
-    for record in filter(recognises, log.records()):
-        yield trajectory(log, record)
+    for record in log.records():
+        if "messages" in record:
+            yield trajectory(log, record)
 
 
 def trajectory(log: Log, record: Record) -> Run:
@@ -40,6 +74,8 @@ def trajectory(log: Log, record: Record) -> Run:
     run = Run("", "mini-swe-agent", harness="mini-swe-agent", harness_version=word(info.get("mini_version")))
     run.model_id = word(obj(info, "config", "model").get("model_name"))
     run.cwd, run.outcome = word(obj(info, "config", "environment").get("cwd")), word(info.get("exit_status"))
+    run.columns["max_steps"] = integer(obj(info, "config", "agent").get("step_limit")) or None
+    run.columns["replies"] = integer(obj(info, "model_stats").get("api_calls"))
     waiting: dict[str | None, list[Call]] = {}
     first_reply = None
     for at, message in enumerate(messages):
@@ -52,14 +88,20 @@ def trajectory(log: Log, record: Record) -> Run:
         if message.get("role") == "assistant" or isinstance(message.get("output"), list):
             first_reply = at if first_reply is None else first_reply
             waiting = {}
+            _say_reply(run, message, when)
             for call_id, command in _actions(message, messages[at + 1 : at + 2]):
                 call = Call("bash", {"command": command}, str(at), start_ns=when, cwd=run.cwd)
                 waiting.setdefault(call_id, []).append(call)
                 run.calls.append(call)
         elif message.get("role") != "exit" and (calls := waiting.get(_answered(message))):
             _answer(calls.pop(0), message, when)
+        elif first_reply is not None and text(message.get("content")).startswith("<returncode>"):
+            run.lacks("unrecorded_calls", f"a result with no command, in message {at + 1}")
+        elif first_reply is None or message.get("content") != info.get("submission"):
+            _say_other(run, message, messages[at - 1] if first_reply is not None else None, when)
+        if message.get("role") == "user" and (typed := _TYPED.match(words := text(message.get("content")))):
+            run.say("user", words[typed.end() :], time_ns=when)
     _state_cost(run, number(obj(info, "model_stats").get("instance_cost")))
-    run.final_text = last_words(messages)
     run.columns["diff_files"] = patched_by_diff(info.get("submission"))
     run.unrecorded_work = not run.calls and bool(run.columns["diff_files"])
     judge(log, run, word(record.get("instance_id")) or instance_named(log))
@@ -75,6 +117,28 @@ def trajectory(log: Log, record: Record) -> Run:
     ]
     identify(run, said, first_reply, run.outcome and [run.outcome, info.get("model_stats"), run.model_id])
     return run
+
+
+def _say_reply(run: Run, reply: Record, when: int | None) -> None:
+    run.say("assistant", text(reply.get("reasoning_content")), is_reasoning=True, time_ns=when)
+    content.say(run, "assistant", reply.get("content"), time_ns=when)
+    for item in objects(reply.get("output")):
+        content.say(run, "assistant", item.get("content") if item.get("type") == "message" else item, time_ns=when)
+
+
+def _say_other(run: Run, message: Record, previous: Record | None, when: int | None) -> None:
+    """A message that is neither a reply nor a result. Once the agent has replied, the user's turn is the harness's."""
+    role, said = message.get("role"), message.get("content")
+    if role in ("system", "developer"):
+        content.say(run, "system", said, time_ns=when)
+    elif role == "exit" and obj(message, "extra").get("exit_status") != "Submitted":
+        run.say("user", text(said), injected="notice", time_ns=when)
+    elif role == "user" and not _TYPED.match(text(said)):
+        is_stated = obj(message, "extra").get("interrupt_type") == "FormatError"
+        if is_stated or (previous and previous.get("role") == "assistant"):
+            say_turn(run, said, "format_error", time_ns=when)
+        else:
+            say_turn(run, said, "notice" if previous else None, time_ns=when)
 
 
 def _actions(reply: Record, following: list[Record]) -> list[tuple[str | None, str]]:

@@ -3,16 +3,27 @@
 from collections.abc import Iterator
 from typing import Any
 
-from autopilot.ingest.log import Log
 from autopilot.ingest.model import Call, Run, Usage
+from autopilot.ingest.readers import content
 from autopilot.ingest.readers.content_id import identify
 from autopilot.ingest.readers.swe_reports import judge
-from autopilot.ingest.tools import patched_by_diff
+from autopilot.ingest.readers.turns import say_turn
+from autopilot.ingest.reading.layout import ANY, Layout
+from autopilot.ingest.reading.log import Log
+from autopilot.ingest.sealing.tools import patched_by_diff
 from autopilot.ingest.values import Record, count, flag, integer, moment, number, obj, objects, text, word
 
 _NOT_CALLS = ("message", "system", "recall", "change_agent_state", "condensation", "condensation_request", "null")
 _NOT_ARGUMENTS = ("action", "thought", "is_confirmed", "confirmation_state", "kernel_init_code", "security_risk")
 _KINDS = {"read": "read", "edit": "edit", "write": "edit", "call_tool_mcp": "mcp"}
+
+LAYOUT = Layout(fields=ANY)  # a record is a run or an event, and the events are judged as each run is read
+# An action of any name is read as a call.
+_EVENT = Layout(
+    lambda event: "event" if isinstance(event.get("action"), str) or "observation" in event else event.get("type"),
+    read="event",
+    fields=ANY,
+)
 
 
 def recognises(record: Record) -> bool:
@@ -23,9 +34,12 @@ def read(log: Log) -> Iterator[Run]:
     if not any(map(_is_run, log.head)):
         yield _run(log, {"history": list(log.records())})
         return
-    for record in filter(_is_run, log.records()):
+    for record in log.records():
         log.take_damage()  # a damaged line was another run, so the file is reported and this run is whole
-        yield _run(log, record)
+        if _is_run(record):
+            yield _run(log, record)
+        elif "instance_id" not in record:  # with one, it is an attempt that never started
+            log.account(record, Layout("type"))
     log.take_damage()
 
 
@@ -57,21 +71,27 @@ def _run(log: Log, record: Record) -> Run:
     waiting: dict[Any, Call] = {}
     responses: dict[str, Usage] = {}
     running_total: Record = {}
+    if not any(event.get("action") == "message" and event.get("source") != "agent" for event in events):
+        run.say("user", text(record.get("instruction")))
     for at, event in enumerate(events):
+        log.account(event, _EVENT)
         when, action = moment(event.get("timestamp")), event.get("action")
         run.saw(when)
         running_total = obj(event, "llm_metrics") or running_total
         if response := obj(event, "tool_call_metadata", "model_response"):
             run.model_id = run.model_id or word(response.get("model"))
             responses[str(response.get("id"))] = _usage(obj(response, "usage"), run.model_id)
-        if action == "message" and event.get("source") == "agent":
-            run.final_text = word(obj(event, "args").get("content")) or run.final_text
-        elif isinstance(action, str) and action not in _NOT_CALLS and event.get("source") != "user":
+        _say(run, event, when)
+        if isinstance(action, str) and action not in _NOT_CALLS and event.get("source") != "user":
             call = waiting[word(event.get("id"))] = _call(run, event, action)
             call.id, call.start_ns = str(at), when
             run.calls.append(call)
+            if action == "finish":
+                closing = text(call.args.get("final_thought") or obj(call.args, "outputs").get("content"))
+                run.say("assistant", closing, time_ns=when)
         elif "observation" in event and (answered := waiting.pop(word(event.get("cause")), None)):
             _answer(answered, event, when)
+            answered.hides_nothing = answered is not run.calls[-1]  # a delegate's events lie between the two
     run.usage = _best_usage(obj(record, "metrics"), running_total, list(responses.values()), run.model_id)
     run.outcome = "failed" if record.get("error") else run.outcome
     run.columns["diff_files"] = patched_by_diff(obj(record, "test_result").get("git_patch") or record.get("git_patch"))
@@ -80,10 +100,38 @@ def _run(log: Log, record: Record) -> Run:
         report = obj(record, "report") or obj(record, "test_result", "report")
         judge(log, run, instance, flag(report.get("resolved")))
         run.run_id = instance
+    issue = obj(record, "issue")
+    resolved = f"{issue['owner']}/{issue['repo']}" if issue.get("owner") and issue.get("repo") else None
+    run.columns["repo"] = word(obj(record, "instance").get("repo")) or resolved or run.columns.get("repo")
     first = next((at for at, event in enumerate(events) if event.get("action") not in (None, *_NOT_CALLS)), None)
     said = [[event.get(key) for key in ("timestamp", "args", "content", "command")] for event in events]
     identify(run, said, first, [record.get("error"), record.get("metadata")] if "instance_id" in record else None)
     return run
+
+
+def _say(run: Run, event: Record, when: int | None) -> None:
+    action, source, args = event.get("action"), event.get("source"), obj(event, "args") or event
+    if action == "system":
+        run.say("system", text(args.get("content")), time_ns=when)
+    elif action == "message":
+        # The first resolver names no source, but there only the agent waits for an answer.
+        is_own = source == "agent" or (not source and flag(args.get("wait_for_response")))
+        if is_own:
+            content.say(run, "assistant", args.get("content"), time_ns=when)
+        else:
+            say_turn(run, args.get("content"), "notice" if source == "environment" else None, time_ns=when)
+    elif action == "condensation":
+        run.say("user", text(args.get("summary")), injected="summary", time_ns=when)
+    elif action == "think":
+        run.say("assistant", text(args.get("thought")), is_reasoning=True, time_ns=when)
+    elif action and action not in _NOT_CALLS and source != "user":
+        content.say(run, "assistant", args.get("thought"), time_ns=when)
+    elif event.get("observation") == "recall":
+        extras = obj(event, "extras")
+        knowledge = [each.get("content") for each in objects(extras.get("microagent_knowledge"))]
+        run.say("user", text([extras.get("repo_instructions"), *knowledge]), injected="context", time_ns=when)
+        for column, key in (("repo", "repo_name"), ("branch", "repo_branch")):
+            run.columns[column] = run.columns.get(column) or word(extras.get(key))
 
 
 def _call(run: Run, event: Record, action: str) -> Call:
@@ -96,7 +144,6 @@ def _call(run: Run, event: Record, action: str) -> Call:
         call.args.pop("is_input", None)
     elif action == "finish":
         run.outcome = "completed"
-        run.final_text = word(args.get("final_thought") or args.get("thought")) or run.final_text
     return call
 
 

@@ -5,10 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from autopilot.ingest.reading.layout import Layout
 from autopilot.ingest.values import Record, integer, number, obj, objects, word
 
 _HEX = re.compile(r"(?:[0-9a-fA-F]{16}){1,2}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{11}=|[A-Za-z0-9+/]{22}==")
+
+# The spans themselves are judged by their attributes, once those are decoded.
+_GROUP = Layout(fields="resource scopeSpans instrumentationLibrarySpans")
+REQUEST = Layout(fields="resourceMetrics", inside=dict.fromkeys(("resourceSpans", "batches", "resource_spans"), _GROUP))
 
 
 class Span(NamedTuple):

@@ -1,9 +1,8 @@
-"""Finds how a command or a chat ended, in the text that several harnesses write alike."""
+"""Finds how a command ended, in the text that several harnesses write alike."""
 
 import re
 
 from autopilot.ingest.model import Call
-from autopilot.ingest.values import Record, text
 
 # What mini-swe-agent answers to a reply that it does not execute.
 REJECTED_REPLY = re.compile(r"\s*(?:Please always provide EXACTLY ONE action|Format error|Tool call error)")
@@ -22,15 +21,11 @@ _WRAPPED = re.compile(r"\s*<returncode>-?\d+</returncode>\s*<output>\n?(.*)</out
 def read_ending(call: Call) -> None:
     """Set `exit_code` and `ok` if the output states them."""
     output = call.output or ""
-    if found := _AT_START.match(output) or _AT_END.search(output, max(0, len(output) - 600)):
+    # A command may print "Exit code: 1" itself, so a harness's closing mark comes before such an opening.
+    closing = _AT_END.search(output, max(0, len(output) - 600))
+    if found := closing if closing and closing[0].startswith("(exit_code=") else _AT_START.match(output) or closing:
         call.exited(int(found[1]))
         if wrapped := _WRAPPED.fullmatch(output):
             call.output = wrapped[1]
     elif _TIMED_OUT.match(output):
         call.ok = False
-
-
-def last_words(messages: list[Record]) -> str | None:
-    """The last thing that the assistant said, less its thinking."""
-    replies = (text(message.get("content")) for message in reversed(messages) if message.get("role") == "assistant")
-    return next(filter(None, (reply.rpartition("</think>")[2].strip() for reply in replies)), None)

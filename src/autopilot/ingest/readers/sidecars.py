@@ -5,7 +5,7 @@ import zlib
 from functools import lru_cache
 from pathlib import Path
 
-from autopilot.ingest.log import Log, Unreadable, open_log
+from autopilot.ingest.reading.log import Log, Unreadable, open_log
 from autopilot.ingest.values import Record
 
 

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from autopilot.ingest.log import Log
 from autopilot.ingest.model import Run
 from autopilot.ingest.readers.sidecars import document, documents
+from autopilot.ingest.reading.log import Log
 from autopilot.ingest.values import flag, obj
 
 _FAILED = ("unresolved_ids", "empty_patch_ids", "unresolved")
 _UNJUDGED = ("error_ids", "incomplete_ids")
 _TRAJECTORIES = ("trajs", "trajectories")
 _LOGS = ("logs", "run_evaluation", "eval_outputs", "evaluation", "logs/run_evaluation")
+_INSTANCE = re.compile(r"([\w.-]+?)__([\w.-]+)-\d+")  # SWE-bench names one <owner>__<repository>-<number>
 _LEVELS = 3  # how far above a run's folder the harness may have been started
 
 
@@ -28,6 +29,8 @@ def judge(log: Log, run: Run, instance: str, stated: bool | None = None) -> None
     folder = _run_folder(log, instance)
     run.task_id, run.verify_passed = instance, _resolved(log, instance) if stated is None else stated
     run.columns["reward"] = None if run.verify_passed is None else float(run.verify_passed)
+    if named := _INSTANCE.fullmatch(instance):
+        run.columns["repo"] = run.columns.get("repo") or f"{named[1]}/{named[2]}"
     if folder != log.path.parent or log.path.name.startswith("output.jsonl"):
         run.columns["variant"] = (folder.parent if folder.name in _TRAJECTORIES else folder).name
 

@@ -1,0 +1,1 @@
+"""Finds files, and turns each into what it says about its runs."""

@@ -1,0 +1,1 @@
+"""Makes what a log says fit to store: described, masked and clipped."""

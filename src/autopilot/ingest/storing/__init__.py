@@ -1,0 +1,1 @@
+"""Remembers what was read, and changes the plane's files."""

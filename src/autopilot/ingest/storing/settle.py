@@ -1,0 +1,122 @@
+"""Merges the parts that are new or affected, and writes the runs that come out different."""
+
+from collections.abc import Callable, Iterator
+
+from autopilot.ingest.labelling.facts import Facts
+from autopilot.ingest.merging.merge import merge
+from autopilot.ingest.merging.rows import Rows, rows, run_row
+from autopilot.ingest.model import Run
+from autopilot.ingest.storing.index import Index, Part
+from autopilot.ingest.storing.parts import unpack
+from autopilot.ingest.storing.publish import publishing
+from autopilot.ingest.storing.trials import enrol, renumber
+from autopilot.ingest.values import digest, loads
+
+# Bounds memory, and the size of a Parquet file: what must be written again when one run in it changes.
+BATCH_BYTES = 24 << 20
+
+
+def settle(index: Index, progress: Callable[[int], None] = lambda _: None) -> int:
+    """Returns how many runs were written."""
+    new: dict[str, Rows] = {}
+    removed: set[str] = set()
+    written: set[str] = set()
+    size = done = 0
+    with publishing(index) as publisher:
+        # A run that waits for its trial's number stays pending, and is written in the second round.
+        for _ in range(2):
+            if publisher.has_uncommitted:  # its runs may come again
+                publisher.add(new, removed)
+                publisher.commit()
+                new, removed, size = {}, set(), 0
+            renumber(index)
+            for family in _pending(index):
+                if merged := _remerge(index, family):
+                    changed, gone = merged
+                    new |= changed
+                    removed |= gone
+                    size += sum(run.size for run in changed.values())
+                    written.update(changed)
+                    progress(done := done + len(family))
+                if size > BATCH_BYTES:
+                    publisher.add(new, removed)
+                    new, removed, size = {}, set(), 0
+        publisher.add(new, removed)
+        publisher.commit()
+    return len(written)
+
+
+def owners(index: Index) -> dict[int, str]:
+    """The run that each part will be in, once the index is settled."""
+    found = dict(index.db.execute("select id, run from parts"))
+    for family in _pending(index):
+        found |= dict.fromkeys(part.id for part in family) | _merged(family)[1]
+    return {part: run for part, run in found.items() if run}
+
+
+def _pending(index: Index) -> Iterator[list[Part]]:
+    seen: set[int] = set()
+    # In order of time, so that a batch falls on few days and makes few files.
+    for start in index.column("select id from parts where is_pending order by start_ns"):
+        if start not in seen:
+            family = index.family(start)
+            seen.update(part.id for part in family)
+            yield family
+
+
+def _merged(family: list[Part]) -> tuple[list[Run], dict[int, str | None]]:
+    live = [(part, unpack(part.body)) for part in family if part.body]
+    newest = max(part.readers for part in family)
+    for part, run in live:
+        # A log that has moved was read twice. The newer reader's account stands alone, as it may be a correction.
+        if part.readers < newest and any(
+            other.readers > part.readers
+            and (other.slot, again.history) == (part.slot, run.history)
+            and len(again.calls) >= len(run.calls)
+            and (again.end_ns or 0) >= (run.end_ns or 0)
+            for other, again in live
+        ):
+            run.calls, run.usage, run.messages, run.is_last_resort = [], [], [], True
+    runs, keys = merge([run for _, run in live])
+    return runs, {part.id: key and f"{key[1]}:{key[0]}" for (part, _), key in zip(live, keys, strict=True)}
+
+
+def _remerge(index: Index, family: list[Part]) -> tuple[dict[str, Rows], set[str]] | None:
+    runs, run_of = _merged(family)
+    facts: dict[str | None, Facts] = {}
+    for part in family:
+        if part.facts and part.body:
+            facts.setdefault(run_of[part.id], {}).update(loads(part.facts))
+    described, is_waiting = [], False
+    for run in runs:
+        name = f"{run.source}:{run.run_id}"
+        row = run_row(run, facts.get(name, {}))
+        cohort = digest([row.get(key) for key in ("experiment_id", "variant", "task_id")]) if row["task_id"] else None
+        created_ns = run.trial.created_ns if run.trial else run.start_ns
+        row["trial"] = enrol(index, name, cohort, created_ns or 0, row.get("trial"))
+        is_waiting |= bool(cohort) and row["trial"] is None
+        described.append((name, run, row))
+    for old in {part.run for part in family if part.run} - {*run_of.values()}:
+        enrol(index, old, None, 0, None)
+    if is_waiting:
+        return None
+    for part in family:
+        if not part.body:
+            index.remove(part.id)
+    index.db.executemany(
+        "update parts set run = ?, is_pending = 0 where id = ?", [(run, part) for part, run in run_of.items()]
+    )
+    changed = {}
+    for name, run, row in described:
+        made = rows(run, row)
+        if index.column("select revision from runs where run = ?", name) != [made.revision]:
+            changed[name] = made
+            index.db.execute(
+                "replace into runs values (?, ?, ?, ?, ?)",
+                (name, made.revision, run.log_format, made.calls, sum(map(len, made.tables.values()))),
+            )
+    before = {part.run for part in family if part.run}
+    gone = {old for old in before if not index.column("select 1 from parts where run = ? limit 1", old)}
+    for old in gone:
+        index.unlist(old)
+    return changed, gone

@@ -1,0 +1,248 @@
+"""Which text is a credential. All are made up, and put together here so that no scanner takes this file for a leak."""
+
+import json
+import random
+import string
+
+import pytest
+
+from autopilot.ingest.sealing.mask import MASK, has_secret, mask, mask_argument
+
+
+def made_up(length, letters=string.ascii_letters + string.digits, seed=0):
+    return "".join(random.Random(seed).choices(letters, k=length))
+
+
+TOKENS = [
+    *((prefix, made_up(40)) for prefix in ("sk-ant-", "sk-", "ghp_", "xoxb-", "glrt-", "glpat-", "hf_", "whsec_")),
+    *((prefix, made_up(52)) for prefix in ("ya29.", "GOCSPX-", "1//0", "gsk_", "xai-", "sk_live_", "rk_test_")),
+    ("pypi-", "AgE" + made_up(60)),
+    ("GR1348941", made_up(20)),
+    ("eyJ", f"{made_up(30)}.eyJ{made_up(40)}.{made_up(20)}-{made_up(20)}"),
+]
+SPELLINGS = [
+    "export DEPLOY_TOKEN=@",
+    "DEPLOY_TOKEN=@;git push",
+    "DEPLOY_TOKEN=@&&git push",
+    "DB_PASSWORD='@' git push; echo 'x'",
+    'docker run -e "CLIENT_SECRET=@" app',
+    "ENV NPM_TOKEN @",
+    '$env:SERVICE_API_KEY = "@"',
+    'boto3.client("s3", aws_secret_access_key="@")',
+    'os.environ["AWS_SECRET_ACCESS_KEY"] = "@"',
+    'os.getenv("DB_PASSWORD", "@")',
+    'API_KEY: str = "@"',
+    'apiKey := "@"',
+    "{ secretAccessKey: '@', region: 'x' }",
+    "'password' => '@',",
+    '{"access_token":"@","expires_in":3600}',
+    "db:\n  password: @\n  port: 5432",
+    "aws_secret_access_key = @",
+    "- name: AWS_SECRET_ACCESS_KEY\n  value: @",
+    '{"name": "DB_PASSWORD", "value": "@"}',
+    "deploy --secret-access-key @ --fast",
+    "deploy --api-key=@ --fast",
+    '["deploy", "--token", "@"]',
+    "aws configure set aws_secret_access_key @",
+    "curl -H 'x-api-key: @' localhost",
+    'curl -H "PRIVATE-TOKEN: @" localhost',
+    "curl -H 'Authorization: @' localhost",
+    "curl -H 'Authorization: ApiKey @' localhost",
+    '{"Authorization": "Bot @"}',
+    'headers.set("X-Api-Key", "@")',
+    "curl 'localhost/x?access_token=@&page=2'",
+    "//localhost/:_authToken=@",
+    "machine localhost login me password @",
+    "<password>@</password>",
+    "Server=db;Password=@;Port=1",
+]
+ALPHABETS = (string.ascii_letters + string.digits, "0123456789abcdef", string.ascii_letters + string.digits + "/+")
+ORDINARY = [
+    "token = next(tokens)",
+    "token = tokens[0]",
+    "self.token = token",
+    "token = oauth2Client.accessToken;",
+    "max_tokens: 4096",
+    "MAX_TOKEN=4096",
+    "input_cost_per_token: 0.0000025",
+    'PASSWORD = os.environ["DB_PASSWORD"]',
+    "API_KEY = settings.API_KEY",
+    "const apiKey = process.env.OPENAI_API_KEY;",
+    "connect(password=password, api_key=api_key)",
+    "form = Form(password=password1)",
+    "def login(password: str, token: Optional[str] = None, secret: SecretStr): ...",
+    "  password: string\n  token: Base64Token;",
+    "private_key: Ed25519PrivateKey | Ed448PrivateKey",
+    "host, secret_key = s3_connection",
+    'click.prompt("Password", hide_input=True)',
+    'Token: "#d8dee9",',
+    'HEX_PAT = "[0-9A-Fa-f]{1,4}"',
+    "X_TOKEN=$TOKEN",
+    'X_TOKEN="${TOKEN:-none}"',
+    "X_TOKEN=$(cat /solution/x)",
+    'X_TOKEN="$(cat /solution/x)"',
+    "X_TOKEN=`cat /solution/x`",
+    "X_TOKEN= python3.11 deploy.py",
+    "X_TOKEN=\npython3 deploy.py",
+    "GOOGLE_APPLICATION_CREDENTIALS=/home/me/key2.json",
+    'grep "password=" a.txt; git push; echo "done"',
+    "token: ${{ secrets.GITHUB_TOKEN }}",
+    "id-token: write",
+    "if token == expected_value2:",
+    'token = "identifier"',
+    'eos_token="<|endoftext|>"',
+    'PASSWORD = "password"',
+    '{"password": "Enter your password"}',
+    'fields = ["password", "username"]',
+    'api_key = "OPENAI_API_KEY"',
+    "api_key = '<your key>'",
+    "psql --no-password reporting",
+    "pass the --token option, as --password suffers from leaks",
+    'fields = ["old_password", "new_password1"]',
+    "Authorization: required for all routes",
+    'headers = {"Authorization": f"Bearer {token}"}',
+    "git clone https://me:${GITHUB_TOKEN}@example.com/x.git",
+    "curl http://localhost:$PORT/a@b http://localhost:5173/@vite/client",
+    "docker run -u me:staff app",
+    "pip install pypi-simple xai-sdk",
+    "mkdir -p mysql && cp -pr a b",
+    "mysql -u root -p shop",
+    "mysql -u root -p",
+    'mysql -p$DB_PASS; mysql -p"$DB_PASS"; mysql -p${DB_PASS}; mysql -p$(cat pw)',
+    "mysql -P3306 --port 3306 | grep -pattern",
+    "mysql shop\ncp -prv a b",
+    "find /var/lib/mysql -name x -print0",
+    "gcc -I/usr/include/mysql -pthread a.c",
+    "docker run --name mysql -p3306:3306 mysql",
+    "docker run --name mongo -p 27017:27017 mongo",
+    "redis-cli -p 6379 ping; ls -a docs",
+    "sshpass -e ssh -p 2222 host",
+    'curl -u "$NAME:$PASS" localhost; curl -u me:${PASS} localhost',
+    "curl localhost && docker run -u me:staff app",
+]
+
+
+@pytest.mark.parametrize(("prefix", "rest"), TOKENS, ids=[prefix for prefix, _ in TOKENS])
+def test_a_token_keeps_only_its_public_prefix(prefix, rest):
+    for spelling in ("use @ here", "X_TOKEN=@", '{"api_key": "@"}', "Authorization: Bearer @", "https://me:@@host/x"):
+        text = spelling.replace("@", prefix + rest, 1)
+        assert mask(text) == spelling.replace("@", prefix + MASK, 1)
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_named_value_is_masked_and_nothing_else_however_deep_in_json(spelling):
+    for seed in range(30):
+        secret = made_up(40 if seed % 2 else 24, ALPHABETS[seed % 3], seed)
+        text, expected = spelling.replace("@", secret), spelling.replace("@", MASK)
+        for _ in range(3):
+            assert (mask(text), mask(expected), has_secret(text.encode())) == (expected, expected, True)
+            text, expected = json.dumps({"text": text}), json.dumps({"text": expected})
+
+
+@pytest.mark.parametrize(
+    ("spelling", "secret"),
+    [
+        ("DB_PASSWORD=~ make", "swordfish"),
+        ("POSTGRES_PASSWORD: ~\n", "postgres"),
+        ("password: ~", "hunter2"),
+        ("password = ~", "hunter2"),
+        ("mysql --password ~ -h db", "swordfish"),
+        ("curl -u me:~ localhost", "hunter2"),
+        ("DB_PASSWORD='~' make", "a;b&c$d(e"),
+        ('DB_PASSWORD="~" make', "correct horse battery"),
+        ('{"password": "~"}', 'ab\\"cd\\\\'),
+        ("https://me:~@example.com/x", "ab/cd+9"),
+        ("postgres://me:~@db/x", "12/cd"),
+        ('Authorization: Digest username="me", response="~"', made_up(32, "0123456789abcdef")),
+    ],
+)
+def test_a_password_that_a_person_chose_is_masked(spelling, secret):
+    assert mask(spelling.replace("~", secret)) == spelling.replace("~", MASK)
+
+
+@pytest.mark.parametrize("text", ORDINARY)
+def test_code_that_handles_a_secret_is_left_alone(text):
+    assert (mask(text), mask(json.dumps(text))) == (text, json.dumps(text))
+
+
+def test_an_argument_is_masked_by_its_name():
+    secret = made_up(24)
+    names = ("db_password", "x-api-key", "--token", "Authorization", "title")
+    assert [mask_argument(name, secret) for name in names] == [MASK] * 4 + [secret]
+    assert mask_argument("Authorization", f"Bearer {secret[:6]}") == f"Bearer {MASK}"
+
+
+def test_masked_json_is_still_json_of_the_same_shape():
+    rng = random.Random(0)
+    parts = [
+        "X_TOKEN",
+        "password",
+        "--token ",
+        "=",
+        ": ",
+        '"',
+        "'",
+        "\\",
+        "\n",
+        " ",
+        ",",
+        "é",
+        "://a:",
+        "@b",
+        "mysql -p",
+        "curl -u a:",
+        made_up(12),
+    ]
+    for _ in range(5000):
+        texts = ["".join(rng.choices(parts, k=rng.randint(1, 7))) for _ in range(3)]
+        value = json.loads(mask(json.dumps({texts[0]: texts[1:]}, separators=rng.choice([(",", ":"), None]))))
+        assert [len(item) for item in value.values()] == [2]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "docker login -u me -p {} example.com; git push",
+        "sshpass -p '{}' ssh host",
+        "npm config set //example.com/:_authToken {}",
+        "curl -H 'Cookie: theme=dark; sessionid={}' example.com",
+    ],
+)
+def test_a_login_on_a_command_line_is_masked_and_the_rest_stays(line):
+    assert mask(line.format("q8Zr" + "T2mK9xLp4Vb7")) == line.format("[masked]")
+
+
+def test_a_port_after_a_login_is_no_password():
+    line = "docker login example.com && docker run -p 8080:80 app"
+    assert mask(line) == line
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "mysql -uroot -p~ shop; git push",
+        "cd db\nmysqldump -h db \\\n  -u root -p'~' shop",
+        'docker exec db /usr/bin/mariadb -e "select 1; select 2" -p"~"',
+        "redis-cli -h cache -a ~ ping",
+        "mongosh -u me -p ~",
+        "sqlcmd -S db -U sa -P '~'",
+        "cd x\nsshpass -v -p~ ssh -p 2222 host",
+        'docker login -u "$NAME" -p ~ example.com',
+        "helm registry login example.com -u me -p ~",
+        "curl -H 'Accept: text/plain' -u me:~ localhost",
+        'curl -sSu "$NAME:~" localhost',
+        "curl --user me:'~' localhost",
+    ],
+)
+def test_a_password_after_a_programs_short_flag_is_masked_however_deep_in_json(line):
+    for secret in ("sword" + "fish", made_up(12) + "/+!", "12" * 3):
+        text, expected = line.replace("~", secret), line.replace("~", MASK)
+        for _ in range(3):
+            assert (mask(text), mask(expected)) == (expected, expected)
+            text, expected = json.dumps({"text": text, "n": "x"}), json.dumps({"text": expected, "n": "x"})
+
+
+def test_a_secret_between_a_program_and_its_password_is_masked_too():
+    for password, stored in ((made_up(9), MASK), ("$PASS", "$PASS")):
+        line = "curl -H 'X-Id: ghp_{}' https://me:{}@localhost -u me:{}"
+        assert mask(line.format(made_up(30), made_up(8), password)) == line.format(MASK, MASK, stored)
