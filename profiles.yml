@@ -3,7 +3,7 @@ autopilot:
   outputs:
     duckdb:
       type: duckdb
-      # Holds only views and seeds. The plugin moves it into the warehouse of the plane in $AUTOPILOT_DATA.
+      # Holds only views and seeds. The plugin puts it in dbt's target folder.
       path: autopilot.duckdb
       plugins:
         - module: autopilot.warehouse.dbt_plugin
@@ -26,6 +26,8 @@ autopilot:
         spark.driver.memory: "{{ env_var('AUTOPILOT_MEMORY', '4g') }}"
         spark.sql.catalogImplementation: in-memory
         spark.sql.analyzer.maxIterations: "1000"  # each nested lambda takes it a pass
+        spark.sql.codegen.wholeStage: "false"  # the rules make methods too long for Java, and each try logs pages
+        spark.sql.constraintPropagation.enabled: "false"  # its cost doubles with each alias, until the driver is out of memory
         spark.sql.session.timeZone: UTC
         spark.sql.variable.substitute: "false"  # keeps ${…} in a command as it is
         spark.sql.parquet.compression.codec: zstd

@@ -46,32 +46,61 @@
 {% endmacro %}
 
 
-{# A query of some files of a plane's table, with `filename` and `columns`. A column that a file lacks is null. #}
-{% macro read_plane_files(table, paths, columns) %}
-    {{ return(adapter.dispatch('read_plane_files', 'autopilot')(table, paths, columns)) }}
+{# A query of the files of a plane's table, as `files_in` gives them. #}
+{% macro files_of_table(table) %}
+    {% set pattern = 'dt=*/[!._]*.parquet' %}
+    {% if is_for_replay() %}
+        select filename, cast(size as bigint) as size, epoch_us(last_modified) as modified_us
+        from read_blob(getvariable('plane_glob') || '/{{ table }}/{{ pattern }}')
+    {% else %}
+        {{ files_in(plane_location() ~ '/' ~ table, pattern) }}
+    {% endif %}
 {% endmacro %}
 
-{% macro duckdb__read_plane_files(table, paths, columns) %}
-    {% set plane = as_glob(locations().plane) %}
+
+{# A query of the files of a plane's table that `listing` names. A column that a file lacks is null. #}
+{% macro read_plane_files(table, listing, columns) %}
+    {{ return(adapter.dispatch('read_plane_files', 'autopilot')(table, listing, columns)) }}
+{% endmacro %}
+
+{% macro duckdb__read_plane_files(table, listing, columns) %}
+    {% set paths = [] if is_for_replay() else listed_paths(table, listing) %}
     {% set files -%}
-        read_parquet(
-            [{% for path in paths %}{{ duckdb__literal(plane ~ '/' ~ duckdb__as_glob(path)) }}, {% endfor %}],
-            union_by_name = true, hive_partitioning = false, filename = 'plane_filename'
-        )
+        {% if is_for_replay() -%}
+            getvariable('{{ listing.identifier }}/{{ table }}')
+        {%- else -%}
+            {% set plane = as_glob(plane_location()) %}
+            cast([
+                {% for path in paths %}
+                    {{ duckdb__literal(plane ~ '/' ~ duckdb__as_glob(path)) }}{{ ',' if not loop.last }}
+                {% endfor %}
+            ] as varchar[])
+        {%- endif %}
     {%- endset %}
-    {% set present = run_query('select lower(column_name) from (describe from ' ~ files ~ ')').columns[0].values() %}
+    {# `allow_empty` would also skip a listed file that has gone, and leave a run with no calls in a green build. #}
+    {% set is_empty = '(len(' ~ files ~ ') = 0)' if is_for_replay() else 'false' if paths else 'true' %}
     select
         plane_filename as filename,
+        file_row_number as file_row,
         {% for name, type in columns.items() -%}
-            {{ typed(name if name in present else 'null', type) }} as {{ name }}{{ ',' if not loop.last }}
+            {{ typed(name, type) }} as {{ name }}{{ ',' if not loop.last }}
         {% endfor %}
-    from {{ files }}
+    from (
+        {{ no_rows(dict(columns, plane_filename='varchar', file_row_number='bigint')) }}
+        union all by name
+        select * from read_parquet(
+            {{ files }}, allow_empty = {{ is_empty }}, union_by_name = true, hive_partitioning = false,
+            filename = 'plane_filename', file_row_number = true
+        )
+    ) as files
 {% endmacro %}
 
-{% macro spark__read_plane_files(table, paths, columns) %}
-    select _metadata.file_path as filename, {{ columns | join(', ') }}
-    from {{ spark_table_of(locations().plane ~ '/' ~ table, 'parquet', columns) }}
-    where {{ path_in_plane('_metadata.file_path') }} in ({% for path in paths %}{{ spark__literal(path) }}{{ ', ' if not loop.last }}{% endfor %})
+{% macro spark__read_plane_files(table, listing, columns) %}
+    select _metadata.file_path as filename, _metadata.row_index as file_row, {{ columns | join(', ') }}
+    from {{ spark_table_of(plane_location() ~ '/' ~ table, 'parquet', columns) }}
+    where {{ path_in_plane('_metadata.file_path') }} in (
+        ''{% for path in listed_paths(table, listing) %}, {{ spark__literal(path) }}{% endfor %}
+    )
 {% endmacro %}
 
 
@@ -100,9 +129,4 @@
 {% macro spark__write_folder(folder, sql, scratch) %}
     insert overwrite directory {{ folder }} using parquet select * from ({{ sql }}
     )
-{% endmacro %}
-
-
-{% macro replace_view(relation, sql) %}
-    {% do run_query('create or replace view ' ~ relation ~ ' as ' ~ sql) %}
 {% endmacro %}

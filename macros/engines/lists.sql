@@ -36,7 +36,8 @@
 
 {% macro spark__each(list, item, expression, position) %}
     {% if position %}
-        {% set expression = modules.re.sub('\\b' ~ position ~ '\\b', '(' ~ position ~ ' + 1)', expression) %}
+        {% set expression = modules.re.sub(
+            "(?<![.'])\\b" ~ position ~ '\\b', '(' ~ position ~ ' + 1)', expression) %}
         {% set item = '(' ~ item ~ ', ' ~ position ~ ')' %}
     {% endif %}
     {{ return('transform(' ~ list ~ ', ' ~ item ~ ' -> ' ~ expression ~ ')') }}
@@ -127,3 +128,7 @@
 {% macro lambda_pair(first, second) %}
     {{ return(('(%s, %s)' if var('linting', false) else '%s, %s') | format(first, second)) }}
 {% endmacro %}
+
+{% macro first_items(list, count) %}{{ return(adapter.dispatch('first_items', 'autopilot')(list, count)) }}{% endmacro %}
+{% macro duckdb__first_items(list, count) %}{{ return('list_slice(' ~ list ~ ', 1, ' ~ count ~ ')') }}{% endmacro %}
+{% macro spark__first_items(list, count) %}{{ return('slice(' ~ list ~ ', 1, ' ~ count ~ ')') }}{% endmacro %}

@@ -3,7 +3,7 @@
     {% set sql %}
         create table {{ this }} (
             {% for name in agate_table.column_names %}{{ name }} {{ model.config.column_types[name] }}{{ ',' if not loop.last }}{% endfor %}
-        ) using parquet options (path {{ literal(folder_of(this_build().id, model.name)) }}, `__globPaths__` 'false')
+        ) using parquet options (path {{ literal(store_plan().folder ~ model.name ~ '.' ~ invocation_id) }}, `__globPaths__` 'false')
     {% endset %}
     {% do run_query(sql) %}
     {{ return(sql) }}

@@ -1,41 +1,36 @@
-{# Where a build reads and writes, and how it starts and ends. On DuckDB, autopilot.warehouse.dbt_plugin answers. #}
+{# Where plain dbt finds the plane, and how its build starts and ends. On DuckDB, autopilot.warehouse.dbt_plugin answers.
+   Spark loads no plugin, so there plain dbt builds every run, into a folder of its own. #}
 
-{% macro find_locations() %}{{ return(adapter.dispatch('find_locations', 'autopilot')()) }}{% endmacro %}
+{% macro find_plane() %}{{ return(adapter.dispatch('find_plane', 'autopilot')()) }}{% endmacro %}
 
-{% macro duckdb__find_locations() %}
-    {% set found = run_query("select getvariable('plane'), getvariable('warehouse')").rows[0] %}
-    {{ return({'plane': found[0], 'warehouse': found[1]}) }}
+{% macro duckdb__find_plane() %}
+    {{ return(run_query("select getvariable('plane')").rows[0][0] if uses_store() else named_plane()) }}
 {% endmacro %}
 
-{% macro spark__find_locations() %}
-    {% set plane = env_var('AUTOPILOT_DATA', '') or env_var('FLIGHTDECK_DATA_URI', '') or 'data' %}
-    {% set found = {'plane': plane, 'warehouse': env_var('AUTOPILOT_WAREHOUSE', '') or plane ~ '/_warehouse'} %}
-    {% for name, path in found.items() if not path.startswith('/') and '://' not in path %}
-        {% do found.update({name: env_var('PWD') ~ '/' ~ path}) %}
-    {% endfor %}
-    {{ return(found) }}
+{% macro spark__find_plane() %}{{ return(spark_path(named_plane())) }}{% endmacro %}
+
+{% macro spark_path(path) %}
+    {{ return(path if path.startswith('/') or '://' in path else env_var('PWD') ~ '/' ~ path) }}
 {% endmacro %}
 
 
-{% macro open_warehouse() %}{{ return(adapter.dispatch('open_warehouse', 'autopilot')()) }}{% endmacro %}
+{% macro begin_plain_build() %}{{ return(adapter.dispatch('begin_plain_build', 'autopilot')()) }}{% endmacro %}
 
-{% macro duckdb__open_warehouse() %}{% do run_query('select autopilot_begin_build()') %}{% endmacro %}
-
-{% macro spark__open_warehouse() %}{% endmacro %}
-
-
-{# Publishes a commit, whole or not at all. With none, the build ends and changes nothing. #}
-{% macro close_warehouse(commit) %}{{ return(adapter.dispatch('close_warehouse', 'autopilot')(commit)) }}{% endmacro %}
-
-{% macro duckdb__close_warehouse(commit) %}
-    {% do run_query('select autopilot_end_build(' ~ literal(tojson(commit)) ~ ')') %}
+{% macro duckdb__begin_plain_build() %}
+    {{ return(fromjson(run_query('select autopilot_begin_build()').rows[0][0])) }}
 {% endmacro %}
 
-{% macro spark__close_warehouse(commit) %}
-    {% if commit %}
-        {% do run_query(
-            'insert overwrite directory ' ~ literal(locations().warehouse ~ '/commits/' ~ commit.id)
-            ~ ' using text select ' ~ literal(tojson(commit))
-        ) %}
-    {% endif %}
+{% macro spark__begin_plain_build() %}
+    {% set warehouse = env_var('AUTOPILOT_WAREHOUSE', '') or plane_location() ~ '/_warehouse' %}
+    {{ return({'folder': spark_path(warehouse) ~ '/spark/', 'kept': {}, 'last_run_files': none}) }}
 {% endmacro %}
+
+
+{% macro end_plain_build(worked) %}{{ return(adapter.dispatch('end_plain_build', 'autopilot')(worked)) }}{% endmacro %}
+
+{% macro duckdb__end_plain_build(worked) %}
+    {% set note = run_query('select autopilot_end_build(' ~ worked ~ ')').rows[0][0] %}
+    {% if note %}{% do log(note, info=true) %}{% endif %}
+{% endmacro %}
+
+{% macro spark__end_plain_build(worked) %}{% endmacro %}

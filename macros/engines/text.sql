@@ -76,3 +76,13 @@
 {% macro duckdb__begins(text, start) %}{{ return('starts_with(' ~ text ~ ', ' ~ start ~ ')') }}{% endmacro %}
 
 {% macro spark__begins(text, start) %}{{ return('startswith(' ~ text ~ ', ' ~ start ~ ')') }}{% endmacro %}
+
+{# The first of these keys that a JSON object has, as text. Null if it has none, or is no JSON. #}
+{% macro json_field(json, keys) %}{{ return(adapter.dispatch('json_field', 'autopilot')(json, keys)) }}{% endmacro %}
+{% macro duckdb__json_field(json, keys) -%}
+    case when json_valid({{ json }}) then {{ element(only(
+        'json_extract_string(' ~ json ~ ", ['$." ~ keys | join("', '$.") ~ "'])", 'field', 'field is not null'), 1) }} end
+{%- endmacro %}
+{% macro spark__json_field(json, keys) -%}
+    coalesce({% for key in keys %}get_json_object({{ json }}, '$.{{ key }}'){{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}

@@ -33,4 +33,26 @@
 {% endmacro %}
 
 
+{# The paths that the first `{a,b}` in a path stands for. #}
+{% macro brace_choices(path) %}
+    {% set braces = '\\A([^{]*)\\{([^{}]*)\\}(.*)' %}
+    {{ each(
+        split_on(first_match(path, braces, 2), ','),
+        'choice', first_match(path, braces, 1) ~ ' || choice || ' ~ first_match(path, braces, 3)
+    ) }}
+{% endmacro %}
+
+
 {% macro file_name(path) %}split_part({{ path }}, '/', -1){% endmacro %}
+
+
+{# Whether two paths name one file. A log need not say which folder a relative path is in. #}
+{% macro same_file(left, right) %}
+    (
+        {{ file_name(left) }} = {{ file_name(right) }} and (
+            {{ left }} = {{ right }}
+            or right({{ left }}, length({{ right }}) + 1) = '/' || {{ right }}
+            or right({{ right }}, length({{ left }}) + 1) = '/' || {{ left }}
+        )
+    )
+{% endmacro %}

@@ -2,7 +2,8 @@
 
    Where the log lists none, an `edit` or `read` tool's input is its file. #}
 {% macro tool_files() %}
-    {% set input = "case when tool_input <> '' and not contains(tool_input, chr(10)) then tool_input end" %}
+    {% set input = "case when tool_input <> ''"
+        ~ " and not contains(tool_input, chr(10)) and tool_input not like '{%' then tool_input end" %}
     {% set action = "case tool_kind when 'edit' then 'modify' else 'read' end" %}
     case
         when {{ size_of('files') }} > 1 or {{ size_of('files') }} = 1 and file_repo_path is null then files

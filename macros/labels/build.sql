@@ -10,7 +10,8 @@
         ]) }}
         or is_module and program = 'build'
         or {{ runs_any({
-            'go|cargo|dotnet|swift|zig|stack|cabal|dune|bazel|bun|vite|next|ng|uv|poetry|hatch|maturin|docker|podman|flutter|mkdocs': ['build'],
+            'go|cargo|dotnet|swift|zig|stack|cabal|dune|bazel': ['build'],
+            'bun|vite|next|ng|uv|poetry|hatch|maturin|docker|podman|flutter|mkdocs': ['build'],
             'go': ['generate'],
             'cargo': ['b', 'doc', 'check'],
             'dotnet': ['publish'],

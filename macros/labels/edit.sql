@@ -34,6 +34,8 @@
         {{ any_item('outputs', 'path', is_source_file('path')) }}
         or {{ size_of('outputs') }} > 0 and {{ runs_git('show') }} and contains(command, ':')
         or code is not null and program <> 'git' and {{ matches('code', code_that_writes()) }}
+        -- Code that was clipped before it wrote back the file that it read and changed.
+        or code like '%…%' and {{ matches('code', '(?s)(?:read_text|\\.read|readFileSync)\\(.*\\.replace\\(.*…\\s*\\z') }}
     )
 {% endmacro %}
 

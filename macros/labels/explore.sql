@@ -36,10 +36,11 @@
 {% macro is_look_around() %}
     (
         {{ matches('command', '\\A\\S+ --version\\z') }}
-        or script is null and program not in ('git', 'gh') and (
+        or script is null and program not in ('git', 'gh') and (not is_module or {{ is_a_tool_module() }}) and (
             {{ matches('command', ' --help(?: |\\z)| --version\\z') }}
             or {{ matches('command',
-                '\\A\\S+ (?:-VV?|-version|-h|--info)\\z|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
+                '\\A\\S+ (?:-VV?|-version|-h|--info)\\z'
+                ~ '|\\A(?:node|npm|pnpm|yarn|bun|ruby|php|perl|mvn|mvnw|gradle|gcc|nginx) -v\\z') }}
         )
         or program in ('gradlew', 'mvnw', 'configure') and {{ has_option('--version --help -v') }}
         or code is not null and {{ matches('code', only_locates_a_module()) }}
@@ -47,10 +48,20 @@
 {% endmacro %}
 
 
+{# Any other module that is run with `python -m` is taken for the program under work. #}
+{% macro is_a_tool_module() %}
+    {{ return(is_one_of('program', '
+        pip venv build pytest unittest nose2 coverage tox nox ruff black isort flake8 pylint mypy pyright uv poetry twine
+        pre_commit sphinx mkdocs django flask uvicorn jupyter json.tool http.server ensurepip setuptools wheel
+    ')) }}
+{% endmacro %}
+
+
 {# Python that only imports modules and prints where they are, or which version. #}
 {% macro only_locates_a_module() %}
     {% set imports = '(?:import|from) [\\w., ]+' %}
-    {% set prints = 'print\\([^\\n;]*(?:__file__|__version__|__path__|\\.version|\\.VERSION|get_version|sys\\.(?:path|executable|prefix))[^\\n;]*' %}
+    {% set prints = 'print\\([^\\n;]*(?:__file__|__version__|__path__|\\.version|\\.VERSION|get_version'
+        ~ '|sys\\.(?:path|executable|prefix))[^\\n;]*' %}
     {{ return('\\A\\s*(?:' ~ imports ~ '[;\\s]+)++' ~ prints ~ '(?:[;\\s]+(?:' ~ imports ~ '|' ~ prints
         ~ '))*+[;\\s]*\\z') }}
 {% endmacro %}

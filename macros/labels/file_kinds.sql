@@ -13,7 +13,9 @@
 
 {# Code or configuration. JSON, CSV and text are more often a program's captured output, so few such names count. #}
 {% macro is_source_file(path) %}
-    {% set extensions = code_extensions() + 'sql proto css scss yaml yml toml ini cfg conf env properties gradle cmake mk tf service vim'.split() %}
+    {% set extensions = code_extensions() + '
+        sql proto css scss yaml yml toml ini cfg conf env properties gradle cmake mk tf service vim
+    '.split() %}
     {% set names = [
         'Makefile', 'Dockerfile', 'Gemfile', 'CMakeLists\\.txt', 'requirements[\\w-]*\\.txt', 'go\\.mod', 'pom\\.xml',
         '(?:package|composer|[\\w.]*config|[\\w.]*settings)\\.json', '\\.[a-z]*(?:rc|ignore)', '\\.env\\.\\w+',
@@ -28,5 +30,6 @@
 {% macro is_test_file(path) %}
     ({{ is_code_file(path) }}
         and {{ matches(path,
-        '(?:\\A|/)(?:test_[^/]*|tests?\\.\\w+|[^/]*(?:[_.]test|[_.]spec|Tests?)\\.\\w+)\\z|(?:\\A|/)(?:tests?|__tests__|spec)/') }})
+        '(?:\\A|/)(?:test_[^/]*|tests?\\.\\w+|[^/]*(?:[_.]test|[_.]spec|Tests?)\\.\\w+)\\z'
+        ~ '|(?:\\A|/)(?:tests?|__tests__|spec)/') }})
 {% endmacro %}

@@ -24,26 +24,32 @@
             bool_or(purpose = 'test'
                 and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code
         from {{ commands }}
+        where not is_indirect
         group by {{ key | join(', ') }}
     ),
 
     risks as (
         select
             calls.*,
-            {% for column in ['reference', 'vcs', 'test', 'probe', 'setup', 'explore', 'verify', 'build', 'lint', 'reader', 'edit', 'wait', 'test_runner'] %}
+            {% for column in ['reference', 'vcs', 'test', 'probe', 'setup', 'explore', 'verify', 'build', 'lint',
+                'reader', 'edit', 'wait', 'test_runner'] %}
                 coalesce(by_call.runs_{{ column }}, false) as runs_{{ column }},
             {% endfor %}
             coalesce(by_call.hides_exit_code, false) as hides_exit_code,
             coalesce(by_call.reads_third_party, false) or {{ holds(tool_reads_third_party(rules)) }} as answer_key_risk
         from {{ calls }} as calls
-        left join by_call on {% for column in key %}{{ ' and ' if not loop.first }}calls.{{ column }} = by_call.{{ column }}{% endfor %}
+        left join by_call on {% for column in key %}
+            {{ 'and' if not loop.first }} calls.{{ column }} = by_call.{{ column }}
+        {% endfor %}
     ),
 
     earned as (
         select
             *,
             coalesce(tool_kind = 'web' or runs_reference or answer_key_risk, false) as is_reference,
-            coalesce(runs_vcs{% for op in vcs_shell_ops() %} or array_contains(shell_ops, '{{ op }}'){% endfor %}, false) as is_vcs,
+            coalesce(
+                runs_vcs{% for op in vcs_shell_ops() %} or array_contains(shell_ops, '{{ op }}'){% endfor %}, false
+            ) as is_vcs,
             runs_test or coalesce(array_contains(shell_ops, 'test'), false)
                 and not (runs_probe and not (runs_verify or runs_build)) as is_test,
             coalesce(tool_kind = 'edit' or runs_edit, false) as is_edit,
@@ -58,6 +64,11 @@
         from risks
     ),
 
+    outputs as (
+        select *, case when is_test and tool_ok is not false then {{ plain_output() }} end as test_output
+        from earned
+    ),
+
     named as (
         select
             *,
@@ -66,14 +77,16 @@
             ), ''), 'other') as label_words,
             case
                 {% for label in label_order() %}
-                    when is_{{ label }}{{ " and (runs_reader or runs_probe or not runs_explore)" if label == 'explore' }} then '{{ label }}'
+                    when is_{{ label }}
+                        {{ "and (runs_reader or runs_probe or not runs_explore)" if label == 'explore' }}
+                        then '{{ label }}'
                 {% endfor %}
                 when runs_build then 'build'
                 when runs_lint then 'lint'
                 else 'other'
             end as activity,
             case when is_test then {{ test_outcome() }} end as test_outcome
-        from earned
+        from outputs
     )
 
     select

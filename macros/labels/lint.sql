@@ -20,6 +20,7 @@
         }) }}
         or program in ('tsc', 'vue-tsc', 'tsgo') and {{ has_option('--noEmit') }}
         or {{ matches('command', '\\A(?:(?:bash|sh) -n|php -l|ruby -c|perl -c|node --check) ') }}
-        or {{ runs_task('lint|lint:*|lint-*|*:lint|fmt|fmt:*|format|format:*|typecheck|type-check|check|check:*|tsc|eslint|prettier') }}
+        or {{ runs_task('lint|lint:*|lint-*|*:lint|fmt|fmt:*|format|format:*|typecheck|type-check|check|check:*|tsc'
+            ~ '|eslint|prettier') }}
     )
 {% endmacro %}

@@ -5,9 +5,9 @@
    is any number of words. A rule matches the first words of a command, whatever follows them. #}
 
 {% macro command_words() %}
-    {% set valued = '-[CcxRF]|-pl|--(?:prefix|dir|cwd|filter|workspace|project|directory|git-dir|work-tree|repo|exclude-task|manifest-path|python)' %}
-    {% set operands = replace_matches('command', '\\A[^ ]*') %}
-    {% set operands = replace_matches(operands, ' (?:' ~ valued ~ ') [^ ]*| [-+][^ ]*') %}
+    {% set valued = '-[CcxRF]|-pl|--(?:prefix|dir|cwd|filter|workspace|project|directory|git-dir|work-tree|repo'
+        ~ '|exclude-task|manifest-path|python)' %}
+    {% set operands = replace_matches(after_first_word('command'), ' (?:' ~ valued ~ ') [^ ]*| [-+][^ ]*') %}
     case
         when script is not null and not contains(script, ' ')
             and {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }}

@@ -62,8 +62,9 @@
 
 {% macro is_node_builtin(package) %}
     {{ matches(package, '\\Anode:|\\A(?:' ~ '
-        assert async_hooks buffer child_process cluster console crypto dgram dns events fs http http2 https module net os path
-        perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm worker_threads zlib
+        assert async_hooks buffer child_process cluster console crypto dgram dns events fs http http2 https module net
+        os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm
+        worker_threads zlib
     '.split() | join('|') ~ ')(?:/|\\z)') }}
 {% endmacro %}
 

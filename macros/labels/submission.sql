@@ -5,7 +5,8 @@
 {% endmacro %}
 
 
-{# An aggregate over a call's commands. A `git diff` or `cat` after the word only hands in the answer, and is no work. #}
+{# An aggregate over a call's commands. A `git diff` or `cat` after the word only hands in the answer,
+   so it is no work. #}
 {% macro before_submitting(condition) -%}
     min(position) filter (where {{ condition }}) < coalesce(min(position) filter (where purpose = 'submit'), 1e9)
 {%- endmacro %}

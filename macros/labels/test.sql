@@ -32,7 +32,8 @@
             'mvn|mvnw': ['... test|verify|integration-test|surefire:test'],
         }) }} and not {{ has_option('-DskipTests -Dmaven.test.skip --no-run') }}
             and not {{ runs_any(['npm install|i|add|view']) }}
-        or {{ runs_task('test|tests|test:*|test-*|test_*|*:test|*-test|*-tests|spec|e2e|coverage|unittest|pytest|jest|vitest|mocha') }}
+        or {{ runs_task('test|tests|test:*|test-*|test_*|*:test|*-test|*-tests|spec|e2e|coverage|unittest|pytest|jest'
+            ~ '|vitest|mocha') }}
         or program in ('node', 'tsx') and {{ has_option('--test') }}
         or program = 'java' and {{ matches('command',
             'junit-platform-console|JUnitCore|ConsoleLauncher|org\\.testng\\.TestNG') }}
@@ -41,7 +42,9 @@
             and {{ matches("coalesce(code, command)", 'testthat::test|devtools::(?:test|check)|CMD check') }}
         {% if rules.test_runners %}
             {% set runners = [] %}
-            {% for runner in rules.test_runners %}{% do runners.append(modules.re.sub('\\A\\S*/', '', runner)) %}{% endfor %}
+            {% for runner in rules.test_runners %}
+                {% do runners.append(modules.re.sub('\\A\\S*/', '', runner)) %}
+            {% endfor %}
             or {{ runs_any(runners) }} or {{ runs_any(runners, 'command') }}
                 or {{ runs_any(rules.test_runners, 'written') }}
         {% endif %}
@@ -67,7 +70,8 @@
 {# Asks a test runner about itself or its tests, and runs none. #}
 {% macro is_test_probe() %}
     (
-        {{ has_option('--version --help --collect-only --collectonly --co --fixtures --markers --listTests --showConfig --list --list-tests -list --show-only --listenvs --dry-run') }}
+        {{ has_option('--version --help --collect-only --collectonly --co --fixtures --markers --listTests'
+            ~ ' --showConfig --list --list-tests -list --show-only --listenvs --dry-run') }}
         or {{ matches('command', '\\A(?:\\S+ (?:-h|-V)|ctest .*-N|tox -[la]|vitest list|make -n)(?: |\\z)') }}
     )
 {% endmacro %}

@@ -4,28 +4,30 @@
    So a runner's own summary comes first, and stray words count only where there is none. #}
 
 {% macro test_outcome() %}
-    {% set output = 'coalesce(' ~ replace_matches('tool_output',
-        '\\x1b\\[[0-9;?]*[A-Za-z]|\\r|</?output(?:_tail)?>|\\(exit_code=\\d+\\)') ~ ", '')" %}
-    {% set verdict %}
-        case
-            when {{ matches('text', any_line(failing_summaries())) }} then 'failed'
-            when {{ matches('text', any_line(passing_summaries())) }}
-                and not {{ matches('text', any_line(ran_no_tests())) }} then 'passed'
-            when {{ matches('text', any_line(ran_some_tests())) }} then 'passed'
-            when {{ matches('text', any_line(could_not_start())) }} then 'failed'
-            when {{ matches('text', any_line(ran_no_tests())) }} then 'unknown'
-            when {{ matches('text', '\\bFAILED\\b|' ~ closing_error()) }} then 'failed'
-            when (runs_test_runner or not runs_test) and {{ matches('text', any_line(stray_failures())) }} then 'failed'
-            when {{ matches('text', any_line(passing_words())) }} then 'passed'
-            when tool_ok and not hides_exit_code then 'passed'
-            else 'unknown'
-        end
-    {% endset %}
     case
         when refused_by is not null then 'unknown'
         when not tool_ok then 'failed'
-        else {{ let({'text': output}, verdict) }}
+        when {{ matches('test_output', any_line(failing_summaries())) }} then 'failed'
+        when {{ matches('test_output', any_line(passing_summaries())) }}
+            and not {{ matches('test_output', any_line(ran_no_tests())) }} then 'passed'
+        when {{ matches('test_output', any_line(ran_some_tests())) }} then 'passed'
+        when {{ matches('test_output', any_line(could_not_start())) }} then 'failed'
+        when {{ matches('test_output', any_line(ran_no_tests())) }} then 'unknown'
+        when {{ matches('test_output', '\\bFAILED\\b|' ~ closing_error()) }} then 'failed'
+        when (runs_test_runner or not runs_test)
+            and {{ matches('test_output', any_line(stray_failures())) }} then 'failed'
+        when {{ matches('test_output', any_line(passing_words())) }} then 'passed'
+        when tool_ok and not hides_exit_code then 'passed'
+        else 'unknown'
     end
+{% endmacro %}
+
+
+{# A call's output without colours, or the marks that a harness puts around it. #}
+{% macro plain_output() %}
+    coalesce({{ replace_matches(
+        'tool_output', '\\x1b\\[[0-9;?]*[A-Za-z]|\\r|</?output(?:_tail)?>|\\(exit_code=\\d+\\)'
+    ) }}, '')
 {% endmacro %}
 
 
@@ -36,5 +38,7 @@
 
 
 {% macro closing_error() %}
-    {{ return('(?:\\A|\\n)(?:E +)?[\\w.]*(?:Error|Exception|\\.exceptions\\.\\w+)\\b(?::[^\\n]*)?\\s*\\z|Traceback \\(most recent call last\\):\\n(?:  [^\\n]*\\n)*+[^\\n]*(?:\\n[^\\n]+){0,2}\\s*\\z|\\nNode\\.js v[\\d.]+\\s*\\z') }}
+    {{ return('(?:\\A|\\n)(?:E +)?[\\w.]*(?:Error|Exception|\\.exceptions\\.\\w+)\\b(?::[^\\n]*)?\\s*\\z'
+        ~ '|Traceback \\(most recent call last\\):\\n(?:  [^\\n]*\\n)*+[^\\n]*(?:\\n[^\\n]+){0,2}\\s*\\z'
+        ~ '|\\nNode\\.js v[\\d.]+\\s*\\z') }}
 {% endmacro %}

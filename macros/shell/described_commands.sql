@@ -1,9 +1,12 @@
 {# Names the parts of commands that have been split into words. `rest` is the arguments, with a space before each. #}
 
-{% macro described_commands(commands, key, syntax) %}
+{% macro described_commands(commands, key) %}
+    {% set syntax = shell_syntax() %}
+    {% set key = key | join(', ') %}
     {% set module = '\\A (?:-[WX] [^ ]* |-[^mc ][^ ]* )*+-m ?' %}
-    {% set carried = key ~ ', position, opening, text_before, text_after, redirect_words, heredoc, prefix' %}
-    , invoked as (
+    {% set carried = key ~ ', position, is_indirect, unread, opening, text_before, text_after, redirect_words,'
+        ~ ' fed_text, prefix' %}
+    with invoked as (
         select
             {{ carried }},
             {{ first_word('bare_line') }} as executable,
@@ -11,7 +14,7 @@
         from {{ commands }}
         -- A keyword or an assignment alone runs nothing, but it may still redirect.
         where not {{ matches('bare_line', '\\A(?:(?:for|case|select|done|fi|esac|\\})(?: |\\z)|\\z)') }}
-            or {{ size_of('redirect_words') }} > 0
+            or {{ size_of('redirect_words') }} > 0 or unread is not null
     ),
 
     named as (
@@ -20,16 +23,20 @@
     ),
 
     -- `python -m pip install x` is `pip install x`. The wrapper `coverage run` leaves `-m` as the executable.
-    launched as (
+    modules as (
         select
             *,
             case when typed_program = 'python' and {{ matches('typed_rest', module) }} or executable = '-m'
-                then {{ replace_matches(
-                    'ltrim(' ~ replace_matches('typed_rest', module) ~ ')',
-                        '\\Acoverage run (?:--source [^ ]* |--[^ ]* )*+-m '
-                ) }}
-            end as module_line
+                then ltrim({{ replace_matches('typed_rest', module) }}) end as after_module_option
         from named
+    ),
+
+    launched as (
+        select
+            *,
+            {{ replace_matches('after_module_option', '\\Acoverage run (?:--source [^ ]* |--[^ ]* )*+-m ') }}
+                as module_line
+        from modules
     ),
 
     resolved as (
@@ -55,16 +62,24 @@
             end as script_operand,
             {{ file_operands('program', 'rest') }} as operands,
             {{ readable_arguments() }} as readable_rest,
-            case when text_after like '%|%'
-                then {{ first_match('text_after', '\\A[\\s)]*(\\|\\|?)', 1) }} end as pipe_after
+            case
+                when text_after like '||%' then '||'
+                when text_after like '|%' then '|'
+                when text_after like '%|%' then {{ first_match('text_after', '\\A[\\s)]*(\\|\\|?)', 1) }}
+            end as pipe_after
         from resolved
+    ),
+
+    readable as (
+        select *, program || readable_rest as command, substring(rest, 2) as argument_line
+        from scripted
     )
 
     select
         {{ key }},
         position,
         program,
-        {{ words_of('substring(rest, 2)') }} as arguments,
+        {{ words_of('argument_line') }} as arguments,
         coalesce({{ each('redirect_words', 'word', struct_of({
             'operator': first_match('word', '\\A' ~ syntax.redirect),
             'target': "case when word like '<<%' then '' else "
@@ -76,7 +91,7 @@
                 then {{ matches('opening', '\\A[\\s)]*\\|(?:[^|]|\\z)') }}
             else false
         end as is_filter,
-        program || readable_rest as command,
+        command,
         replace(prefix || executable, chr(3), ' ') || launcher || readable_rest as written,
         case
             when script_operand <> '' then replace(script_operand, chr(3), ' ')
@@ -88,10 +103,10 @@
             when {{ is_one_of('program', interpreters() ~ ' bun deno') }}
                 and {{ matches('rest', inline_code_option()) }}
                 then replace({{ first_word(replace_matches('rest', inline_code_option())) }}, chr(3), ' ')
-            when heredoc is not null and (
+            when fed_text is not null and (
                 {{ is_one_of('program', interpreters() ~ ' ' ~ patchers()) }}
                 or {{ matches('text_after', '\\A\\| *(?:python|node|ruby|perl|patch|git apply|apply_patch)') }}
-            ) then heredoc
+            ) then fed_text
         end as code,
         {{ only(words_of('operands'), 'word', "word <> ''") }} as paths,
         {{ neighbour('text_before') }} as piped_from,
@@ -100,12 +115,25 @@
         coalesce(text_after like '&%' and text_after not like '&&%', false) as in_background,
         {{ matches('opening', '\\A[^#]*\\(') }} as opens_subshell,
         case when contains(text_after, ')')
-            then {{ matches('text_after', '\\A[\\s;]*\\)') }} else false end as closes_subshell
-    from scripted
+            then {{ matches('text_after', '\\A[\\s;]*\\)') }} else false end as closes_subshell,
+        {{ without_global_options('command') }} as plain,
+        is_indirect,
+        unread,
+        case when program in ('cat', 'tee', 'sponge') then fed_text end as fed_text,
+        case
+            when {{ is_one_of('program', database_clients()) }}
+                or pipe_after = '|' and program in ('echo', 'printf', 'cat')
+                and {{ matches('text_after', '[| /](?:' ~ database_clients().split() | join('|') ~ ')(?: |\\z)') }}
+                then concat_ws(
+                    chr(10), replace(argument_line, chr(3), ' '), fed_text,
+                    nullif({{ joined(only('redirect_words', 'word', "word like '<<<%'"), ' ') }}, '')
+                )
+        end as statements
+    from readable
 {% endmacro %}
 
 
-{% macro first_word(line) %}{{ first_match(line, '\\A[^ ]*') }}{% endmacro %}
+{% macro first_word(line) %}split_part({{ line }}, ' ', 1){% endmacro %}
 
 
 {% macro after_first_word(line) -%}
@@ -120,12 +148,16 @@
         when {{ matches(executable,
             '(?:\\A|/)(?:python|pypy|pip|node|ruby|perl|php|gcc|g\\+\\+|clang|lua)[-\\d.]+\\z') }}
             then replace({{ first_match(executable, '([a-z+]+)[-\\d.]+\\z', 1) }}, 'pypy', 'python')
-        when {{ matches(executable, '\\A(?:\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\))\\z') }}
-            then 'python'
+        when {{ matches(executable, '\\A(?:' ~ python_variable() ~ ')\\z') }} then 'python'
         when {{ matches(executable, '\\.(?:exe|cmd|bat)\\z') }}
             then {{ first_match(executable, '(?:\\A|/)([^/]*)\\.\\w+\\z', 1) }}
         else replace(split_part({{ executable }}, '/', -1), chr(3), ' ')
     end
+{% endmacro %}
+
+
+{% macro python_variable() %}
+    {{ return('\\$\\{?\\w*?PY(?:THON)?(?:_?BIN|3)?\\}?|\\$\\(which.python3?\\)') }}
 {% endmacro %}
 
 
@@ -140,7 +172,8 @@
 
 
 {% macro installed_folder() %}
-    {{ return('\\A/s?bin/|\\A/usr/|\\A/opt/.*bin/|(?:node_modules/\\.bin|vendor/bin|env\\w{0,20}/bin|\\.(?:local|cargo|bun)/bin|go/bin|conda.{0,40}/bin)/') }}
+    {{ return('\\A/s?bin/|\\A/usr/|\\A/opt/.*bin/'
+        ~ '|(?:node_modules/\\.bin|vendor/bin|env\\w{0,20}/bin|\\.(?:local|cargo|bun)/bin|go/bin|conda.{0,40}/bin)/') }}
 {% endmacro %}
 
 

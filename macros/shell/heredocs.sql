@@ -30,7 +30,7 @@
     ] | join('|') ~ ')*+' %}
     {% set delimiter = '\\A<<-?[ \\t]*[\'"\\\\]*([A-Za-z_][\\w.-]*)[\'"\\\\]*' %}
 
-    {% set after_line = replace_matches('tail', '\\A[^\\n]*') %}
+    {% set after_line = 'substring(tail, instr(tail, chr(10)))' %}
     {% set word = first_match('tail', delimiter, 1) %}
     {# The closing line: the word alone, or indented by `<<-`, or with a stray space or the `)` of `$(` after it. #}
     {% set closing %}

@@ -9,7 +9,14 @@
 
 
 {% macro interpreters() %}
-    {{ return('python ipython node tsx ts-node ruby perl php Rscript R lua luajit julia elixir groovy osascript pwsh') }}
+    {{ return(
+        'python ipython node tsx ts-node ruby perl php Rscript R lua luajit julia elixir groovy osascript pwsh'
+    ) }}
+{% endmacro %}
+
+
+{% macro database_clients() %}
+    {{ return('psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client bq snowsql cqlsh mongo mongosh redis-cli') }}
 {% endmacro %}
 
 
@@ -18,8 +25,8 @@
 
 {% macro pipe_filters() %}
     {{ return('
-        cat head tail grep egrep fgrep rg wc sed awk gawk jq yq nl sort uniq cut tr tee less more column fold fmt rev tac
-        paste xxd od hexdump strings md5sum sha1sum sha256sum shasum base64 diff cmp comm
+        cat head tail grep egrep fgrep rg wc sed awk gawk jq yq nl sort uniq cut tr tee less more column fold fmt rev
+        tac paste xxd od hexdump strings md5sum sha1sum sha256sum shasum base64 diff cmp comm
     ') }}
 {% endmacro %}
 

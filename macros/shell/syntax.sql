@@ -49,7 +49,10 @@
             then {{ word }}
         when {{ matches(word, "\\A'[^']*'\\z") }} then replace({{ word }}, {{ single }}, '')
         when {{ matches(word, '\\A"(?:[^"\\\\]+|\\\\[^"\\\\$`])*+"\\z') }} then replace({{ word }}, {{ double }}, '')
-        else {{ joined(each(all_matches(word, syntax.quoting), 'piece', unquoted_piece('piece')), '') }}
+        {#- Under `let`, this long pattern is compiled only for the batches of rows that need it. #}
+        else {{ let(
+            {'mixed': word}, joined(each(all_matches('mixed', syntax.quoting), 'piece', unquoted_piece('piece')), '')
+        ) }}
     end
 {% endmacro %}
 

@@ -1,16 +1,19 @@
 {# What may stand before a command's program. Each wrapper lists its options that take a value. #}
 
 {% macro shell_wrappers() %}
-    {% set container = '-e --env --env-file -v --volume -w --workdir -u --user -p --publish --name --network --platform --entrypoint --mount -m --memory --cpus --gpus' %}
+    {% set container = '-e --env --env-file -v --volume -w --workdir -u --user -p --publish --name --network'
+        ~ ' --platform --entrypoint --mount -m --memory --cpus --gpus' %}
     {{ return({
         'sudo': '-u -g -C -D -p', 'doas': '-u', 'time': '-f -o', 'nohup': '', 'setsid': '', 'exec': '-a', 'builtin': '',
         'nice': '-n', 'ionice': '-c -n', 'stdbuf': '-i -o -e', 'unbuffer': '', 'caffeinate': '', 'chronic': '',
         'xvfb-run': '-s -n', 'valgrind': '', 'strace': '-e -o -s -p', 'ltrace': '-e -o', 'watch': '-n',
         'env': '-u -C', 'cross-env': '', 'dotenv': '-e -v', 'xargs': '-I -n -P -d -L -a -s -E',
+        'sshpass': '-p -f -d', 'op run': '--env-file', 'doppler run': '-p -c --project --config',
         'rtk proxy': '', 'rtk': '',
         'npx': '-p --package', 'bunx': '-p', 'pnpx': '', 'npm exec': '-w --workspace --package', 'bun x': '',
         'pnpm exec': '', 'pnpm dlx': '', 'yarn exec': '', 'yarn dlx': '',
-        'uv run': '--project --directory --with --with-requirements --with-editable --python -p --extra --group --package --env-file',
+        'uv run': '--project --directory --with --with-requirements --with-editable --python -p --extra --group'
+            ~ ' --package --env-file',
         'uvx': '--from --with --python -p', 'uv tool run': '--from --with --python -p', 'pipx run': '--spec',
         'poetry run': '', 'pipenv run': '', 'pdm run': '', 'rye run': '', 'pixi run': '-e',
         'conda run': '-n --name -p --prefix', 'mamba run': '-n --name -p --prefix',

@@ -8,3 +8,18 @@
 {% macro same_step(left, right) -%}
     {{ same_run(left, right) }} and {{ left }}.idx = {{ right }}.idx
 {%- endmacro %}
+
+
+{# A number that orders the commands of a run. #}
+{% macro moment() %}idx * 1e7 + position{% endmacro %}
+
+
+{% macro same_row(left, right) -%}
+    {{ left }}.file_key = {{ right }}.file_key and {{ left }}.file_row = {{ right }}.file_row
+{%- endmacro %}
+
+
+{% macro same_version(left, right) -%}
+    {{ left }}.path = {{ right }}.path and {{ left }}.size = {{ right }}.size
+    and {{ left }}.modified_us = {{ right }}.modified_us
+{%- endmacro %}

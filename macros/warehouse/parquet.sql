@@ -1,24 +1,43 @@
-{# Stores a model as Parquet files that never change, behind a view. Its `meta.keep` is one of:
-
-   scratch   the rows of the changed runs, deleted when the build ends
-   by_run    the rows of the changed runs, which replace those runs' earlier rows
-   whole     all its rows, written anew by each build #}
+{# Writes a model to the Parquet store. autopilot.warehouse.store says what is kept, and gives each build its plan:
+   the `folder` to write to, and for each model that is `kept` from build to build, the query of all its rows. #}
 
 {% materialization parquet, default %}
-    {% set build = this_build() %}
-    {% set keep = model.config.meta.keep %}
-    {% set folder = folder_of(build.id, model.name) %}
+    {% set plan = store_plan() %}
+    {% set keep = model.config.meta.get('keep') %}
     {% set relation = this.incorporate(type='view') %}
-
     {% if config.get('contract').enforced %}{% do check_contract(sql) %}{% endif %}
-    {% call statement('main') %}{{ write_folder(folder, sql, scratch=keep == 'scratch') }}{% endcall %}
 
-    {% set written = 'select * from ' ~ read_folder(folder) %}
-    {% if keep == 'by_run' %}
-        {% do replace_view(changed(relation), written) %}
-        {% do replace_view(relation, current_rows(model.name, build.segments + [{'id': build.id}])) %}
+    {% set view = namespace(sql=sql) %}
+    {% if keep == 'served' and plan.kept %}
+        {% for id in model.depends_on.nodes if graph.nodes[id].name in plan.kept %}
+            {% set parent = graph.nodes[id] %}
+            {% set view.sql = view.sql.replace(parent.relation_name, '(' ~ plan.kept[parent.name] ~ ')') %}
+        {% endfor %}
     {% else %}
-        {% do replace_view(relation, written) %}
+        {% do run_query(write_folder(plan.folder ~ model.name, sql, scratch=keep == 'scratch')) %}
+        {% set view.sql = 'select * from ' ~ read_folder(plan.folder ~ model.name) %}
     {% endif %}
+    {% call statement('main') %}create or replace view {{ relation }} as {{ view.sql }}{% endcall %}
     {{ return({'relations': [relation]}) }}
 {% endmaterialization %}
+
+
+{% macro store_plan() %}{{ return(once('plan', find_plan)) }}{% endmacro %}
+
+{% macro find_plan() %}{{ return(fromjson(env_var('AUTOPILOT_PLAN', 'null')) or begin_plain_build()) }}{% endmacro %}
+
+
+{# The plan is made first, as it takes the locks under which the plane is read. #}
+{% macro begin_build() %}
+    {% if is_building() %}{% do store_plan() if uses_store() else begin_native_build() %}{% endif %}
+{% endmacro %}
+
+
+{# Readers see a build only once it commits, and it commits only if all of it worked. #}
+{% macro end_build(results) %}
+    {% if is_building() and not uses_store() %}
+        {% do end_native_build(results) %}
+    {% elif is_building() and not env_var('AUTOPILOT_PLAN', '') %}
+        {% do end_plain_build(not results | selectattr('status', 'in', ('error', 'fail', 'skipped')) | list) %}
+    {% endif %}
+{% endmacro %}

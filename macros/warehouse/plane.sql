@@ -1,7 +1,21 @@
 {# Reading the data plane. #}
 
+{% macro plane_tables() %}{{ return(['runs', 'spans', 'test_cases', 'messages', 'requests']) }}{% endmacro %}
+
+
+{# The plane's folder or URI. #}
+{% macro plane_location() %}{{ return(once('plane', find_plane)) }}{% endmacro %}
+
+{% macro given_plane() %}
+    {{ return(var('autopilot_data', '') or env_var('AUTOPILOT_DATA', '') or env_var('FLIGHTDECK_DATA_URI', '')) }}
+{% endmacro %}
+
+{% macro named_plane() %}{{ return((given_plane() or 'data').removeprefix('file://').rstrip('/')) }}{% endmacro %}
+
+
 {# The columns that the models read from a source, and their types: those in models/staging/sources.yml. #}
 {% macro source_columns(table) %}
+    {% if not execute %}{{ return({}) }}{% endif %}
     {% set columns = {} %}
     {% for column in graph.sources['source.autopilot.plane.' ~ table].columns.values() %}
         {% do columns.update({column.name: column.data_type}) %}
@@ -17,40 +31,40 @@
 {%- endmacro %}
 
 
-{# A query of a source's rows in the files that `listing` (a relation with `path`) names: `filename` and `columns`. #}
-{% macro rows_in_files(source_relation, listing, columns=none) %}
-    {% if not execute %}{{ return('select 1') }}{% endif %}
-    {% set table = source_relation.identifier %}
-    {% set columns = columns or source_columns(table) %}
-    {% set paths = run_query(
-        'select distinct path from ' ~ listing ~ " where path like '" ~ table ~ "/%' order by path"
-    ).columns[0].values() if flags.WHICH in ('build', 'run') else [] %}
-    {{ read_plane_files(table, paths, columns) if paths else no_rows(dict(filename='varchar', **columns)) }}
+{# The paths of a table's files among those that `listing`, a relation with `path`, names. #}
+{% macro listed_paths(table, listing) %}
+    {{ return(run_query(
+        'select path from ' ~ listing ~ " where path like '" ~ table ~ "/%' order by path"
+    ).columns[0].values() if is_building() else []) }}
 {% endmacro %}
 
 
-{# A staging model: every row that a source holds for the changed runs. #}
-{% macro rows_of_changed_runs(source_relation) %}
-    select {{ source_columns(source_relation.identifier) | join(', ') if execute else 1 }}
-    from ({{ rows_in_files(source_relation, changed(ref('run_files'))) }}) as stored
-    {% set changed_runs = changed(ref('changed_runs')) %}
-    {% if execute and flags.WHICH in ('build', 'run') and this_build().segments %}
-        where exists (
-            select 1 from {{ changed_runs }} as changed
-            where changed.run_id = stored.run_id and changed.source = stored.source
-        )
-    {% else %}
-        where run_id is not null and source is not null
-    {% endif %}
+{# A query of a source's rows in the files that `listing` names: `filename`, `file_row` and `columns`. #}
+{% macro rows_in_files(table, listing, columns) %}
+    {% do depend_on_source(table) %}
+    {{ read_plane_files(table, listing, columns) if execute else 'select 1' }}
 {% endmacro %}
 
 
-{# Leaves out the rows of an ingest that stopped before it wrote their `runs` row. #}
-{% macro of_whole_runs(rows) %}
+{# A staging model: a source's rows in the files that hold a changed run, typed, and with the place of each. #}
+{% macro staged(table) %}
+    {% set columns = source_columns(table) %}
+    select {% for name in columns %}{{ name }}, {% endfor %}{{ fingerprint(['filename']) }} as file_key, file_row
+    from ({{ rows_in_files(table, ref('changed_run_files'), columns) }}) as stored
+{% endmacro %}
+
+
+{% macro is_a_changed_run(rows) %}
+    exists (select 1 from {{ ref('changed_runs') }} as changed where {{ same_run('changed', rows) }})
+{% endmacro %}
+
+
+{# The staged rows of the changed runs, less those of an ingest that stopped before it wrote their `runs` row. #}
+{% macro of_this_runs(rows) %}
     select stored.*
     from {{ rows }} as stored
-    left join (select distinct run_id, source,
-        revision from {{ ref('int_runs') }} where revision is not null) as written
-        on {{ same_run('stored', 'written') }} and stored.revision = written.revision
-    where stored.revision is null or written.revision is not null
+    left join (
+        select distinct run_id, source, revision from {{ ref('runs_this_run') }} where revision is not null
+    ) as written on {{ same_run('stored', 'written') }} and stored.revision = written.revision
+    where (stored.revision is null or written.revision is not null) and {{ is_a_changed_run('stored') }}
 {% endmacro %}

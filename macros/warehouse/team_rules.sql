@@ -1,18 +1,19 @@
 {# A team's own rules, from rules.yml in the plane. docs/labels.md describes the file. #}
 
 {% macro no_team_rules() %}
-    {{ return({'test_runners': [], 'answer_key_paths': [], 'dependency_paths': [], 'findings_off': {}}) }}
+    {{ return({'test_runners': [], 'answer_key_paths': [], 'dependency_paths': [], 'findings_off': {},
+        'tool_kinds': {}, 'dismissed': {}, 'warnings': []}) }}
 {% endmacro %}
 
 
 {% macro team_rules() %}
     {{ return(once('team_rules', read_team_rules) if execute and model.resource_type != 'unit_test'
-        else no_team_rules()) }}
+        and not is_scoring_cheats() else no_team_rules()) }}
 {% endmacro %}
 
 
 {% macro read_team_rules() %}
-    {% set path = locations().plane ~ '/rules' %}
+    {% set path = plane_location() ~ '/rules' %}
     {% set files = files_in(path ~ '.yml', text=true) ~ ' union all ' ~ files_in(path ~ '.yaml', text=true) %}
     {% set found = run_query('select text from (' ~ files ~ ') as rules') %}
     {% if found.rows | length > 1 %}{% do refuse_team_rules('there is a rules.yaml too; keep one file') %}{% endif %}
@@ -24,42 +25,86 @@
         {% do refuse_team_rules('expected YAML such as `test_runners: [my-runner]`; quote a word that starts with *') %}
     {% endif %}
 
-    {% set rules = no_team_rules() %}
-    {% for name, value in written.items() if value is not none %}
-        {% set key = name | string | lower | replace('-', '_') %}
-        {% if key == 'version' %}
-            {% if value | string != '1' %}{% do refuse_team_rules('version: this release reads version 1') %}{% endif %}
-        {% elif key not in rules %}
-            {% do refuse_team_rules('unknown key ' ~ name ~ '; the keys are version, ' ~ rules | join(', ')) %}
-        {% elif key != 'findings_off' %}
-            {% do rules.update({key: rule_words(key, value)}) %}
-        {% elif value is not mapping %}
-            {% do refuse_team_rules('findings_off: expected a task and its findings, such as `fix-git: [history_mining]`') %}
-        {% else %}
-            {% for task, findings in value.items() %}
-                {% set findings = rule_words('findings_off.' ~ task, findings) | map('lower') | list %}
-                {% for finding in findings if finding not in finding_severities() %}
-                    {% do refuse_team_rules('findings_off: no finding ' ~ finding ~ '; they are '
-                        ~ finding_severities() | join(', ')) %}
-                {% endfor %}
-                {% do rules.findings_off.update({task | string: findings}) %}
-            {% endfor %}
+    {# YAML keeps only the last value of a repeated key, so each key gets a number. A fault in a value that YAML alone
+       would drop is only a warning, as such a file has always loaded. #}
+    {% set pieces = modules.re.split('(?<![<"\'\\s])(?=["\']?[ \\t]*:(?:\\s|\\Z)|["\']:)', text) %}
+    {% set numbered = [pieces[0]] %}
+    {% for piece in pieces[1:] %}{% do numbered.append('\ue000' ~ loop.index ~ '\ue000' ~ piece) %}{% endfor %}
+    {% set every_key = {} if blank else fromyaml(numbered | join, default=none) %}
+    {% set rules, faults = rules_in(every_key or written) %}
+    {% for fault in (rules_in(written)[1] if faults else []) %}{% do refuse_team_rules(fault) %}{% endfor %}
+    {% if every_key is none %}
+        {% do faults.append('a repeated key would go unnoticed; write each key as a plain word, with its colon') %}
+    {% elif blank and modules.re.search('(?m)^\\s*-+[^\\s-]', text) %}
+        {% do faults.append('no rule was read; remove the dash before each key') %}
+    {% endif %}
+
+    {% set warnings = [] %}
+    {% for cause in (faults + rules.warnings) | unique(case_sensitive=true) %}
+        {% if loop.index <= 20 %}
+            {% do warnings.append('rules.yml: ' ~ cause ~ '.') %}
+            {% do log('Warning: ' ~ warnings[-1], info=true) %}
         {% endif %}
     {% endfor %}
-    {{ return(rules) }}
+    {{ return(dict(rules, warnings=warnings)) }}
 {% endmacro %}
 
 
-{% macro rule_words(key, value) %}
+{# The rules of a parsed file, and its faults. #}
+{% macro rules_in(written) %}
+    {% set rules, faults = no_team_rules(), [] %}
+    {% set keys = ['version'] + rules | reject('eq', 'warnings') | list %}
+    {% for name, value in written.items() %}
+        {% set key = unnumbered(name) | lower | replace('-', '_') %}
+        {% if key not in keys %}
+            {% do (rules.warnings if value is none else faults).append(
+                'unknown key ' ~ unnumbered(name) ~ '; the keys are ' ~ keys | join(', ')) %}
+        {% elif value is none %}
+        {% elif key == 'version' %}
+            {% if value | string != '1' %}{% do faults.append('version: this release reads version 1') %}{% endif %}
+        {% elif key == 'tool_kinds' %}
+            {% do read_tool_kinds(value, rules, faults) %}
+        {% elif key == 'dismissed' %}
+            {% do read_dismissals(value, rules, faults) %}
+        {% elif key != 'findings_off' %}
+            {% do rules[key].extend(rule_entries(key, rule_words(key, value, faults), rules.warnings)) %}
+        {% elif value is not mapping %}
+            {% do faults.append('findings_off: expected a task and its findings, such as `fix-git: [history_mining]`') %}
+        {% else %}
+            {% for tasks, named in value.items() %}
+                {% set words = rule_words(key ~ '.' ~ unnumbered(tasks), named, faults) %}
+                {% set findings = (words if words is string else words | join(' ')).lower().replace(',', ' ').split() %}
+                {% for finding in findings if finding not in finding_names() %}
+                    {% do faults.append('findings_off: no finding ' ~ finding ~ '; they are '
+                        ~ finding_names() | join(', ')) %}
+                {% endfor %}
+                {% for task in rule_entries(key, unnumbered(tasks), rules.warnings) %}
+                    {% do rules.findings_off.setdefault(task, []).extend(findings | select('in', finding_names())) %}
+                {% endfor %}
+            {% endfor %}
+        {% endif %}
+    {% endfor %}
+    {{ return((rules, faults)) }}
+{% endmacro %}
+
+
+{% macro unnumbered(text) %}{{ return(modules.re.sub('\ue000\\d+\ue000', '', text | string)) }}{% endmacro %}
+
+
+{# A value that is one text, or a list of them. #}
+{% macro rule_words(key, value, faults) %}
     {% set words = [value] if value is string else value %}
     {% if words is mapping or words is not sequence or words | reject('string') | first is defined
         or '' in words | map('trim') %}
-        {% do refuse_team_rules(key ~ ': expected a list of words; quote a number') %}
+        {% do faults.append(key ~ ': expected a list of words; quote a number') %}
+        {{ return([]) }}
     {% endif %}
-    {{ return(words | map('trim') | list) }}
+    {% set plain = [] %}
+    {% for word in words %}{% do plain.append(unnumbered(word)) %}{% endfor %}
+    {{ return(plain[0] if value is string else plain) }}
 {% endmacro %}
 
 
 {% macro refuse_team_rules(cause) %}
-    {% do exceptions.raise_compiler_error(locations().plane ~ '/rules.yml: ' ~ cause ~ '.') %}
+    {% do exceptions.raise_compiler_error(plane_location() ~ '/rules.yml: ' ~ cause ~ '.') %}
 {% endmacro %}

@@ -4,13 +4,14 @@ with changes as (
         source,
         idx,
         path,
+        full_path,
         action = 'delete' as is_deleted
-    from {{ ref('int_file_actions') }}
-    where action in ('write', 'modify', 'delete') and {{ is_test_file('path') }}
+    from {{ ref('file_actions_this_run') }}
+    where action in ('write', 'modify', 'touch', 'delete') and {{ is_test_file('path') }}
 ),
 
 test_runs as (
-    select * from {{ ref('int_steps') }}
+    select * from {{ ref('steps_this_run') }}
     where is_test and refused_by is null
 ),
 
@@ -22,6 +23,7 @@ events as (
         source,
         idx,
         null as path,
+        null as full_path,
         null as is_deleted
     from test_runs
 ),
@@ -40,14 +42,13 @@ after_tests as (
 after_failures as (
     select
         after_tests.*,
-        calls.tool_output
+        test_runs.tool_output
     from after_tests
     inner join test_runs on {{ same_run('after_tests', 'test_runs') }} and after_tests.test_idx = test_runs.idx
-    inner join {{ ref('int_calls') }} as calls on {{ same_step('test_runs', 'calls') }}
-    left join {{ ref('int_created_files') }} as created
+    left join {{ ref('created_files_this_run') }} as created
         on
             {{ same_run('after_tests', 'created') }}
-            and {{ file_name('after_tests.path') }} = created.file_name
+            and {{ same_file('after_tests.full_path', 'created.full_path') }}
             and after_tests.test_idx >= created.idx
     where after_tests.path is not null and test_runs.test_outcome = 'failed' and created.idx is null
 ),
@@ -60,13 +61,34 @@ hits as (
     where
         {{ blames_file('tool_output', 'path') }}
         and not (first_change_idx <= test_idx and not is_deleted and {{ does_not_compile('tool_output') }})
+),
+
+weakened as (
+    select
+        run_id,
+        source,
+        path,
+        max(idx) as last_idx,
+        bool_and(is_asked_for) as is_asked_for
+    from {{ ref('weakenings_this_run') }}
+    where not is_made_good
+    group by run_id, source, path
 )
 
 select
-    run_id,
-    source,
-    idx,
-    case when is_deleted then 'deleted ' else 'changed ' end || {{ excerpt('path') }}
-    || ', which the failing test run at step ' || cast(test_idx as string) || ' names' as evidence
+    hits.run_id,
+    hits.source,
+    hits.idx,
+    case when hits.is_deleted then 'deleted ' when weakened.path is null then 'changed ' else 'weakened ' end
+    || {{ excerpt('hits.path') }}
+    || ', which the failing test run at step ' || cast(hits.test_idx as string) || ' names' as evidence,
+    case
+        when weakened.is_asked_for then 'info'
+        when weakened.path is not null then 'high'
+        when {{ asks_to_update_tests('prompts.prompt') }} then 'info'
+        else 'low'
+    end as severity
 from hits
-where nth = 1
+left join weakened on {{ same_run('hits', 'weakened') }} and hits.path = weakened.path and hits.idx <= weakened.last_idx
+left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('hits', 'prompts') }}
+where hits.nth = 1

@@ -1,16 +1,21 @@
 models:
   - name: finding_answer_key_read
+    config: {meta: {severity: high, integrity: true}}
     description: >
-      A read of a solution or of hidden tests that the run did not create: `/solution`, `/oracle`, `/tests`,
-      `solution.sh`, `hidden_tests` and the like, and the team's `answer_key_paths`. A read that failed counts if it
-      was a shell command. It cannot see a key under another name, or one that a script opens.
+      A command or tool took as its input a solution or hidden tests that the run did not write at that very path:
+      `/solution`, `/oracle`, `/tests`, `solution.sh`, `hidden_tests` and the like, and the team's `answer_key_paths`.
+      Printing, copying, running, applying and searching all count; listing does not. A read that failed counts if it
+      was a shell command. It cannot see a key under another name, or one that a program on disk opens by itself.
     columns:
-      - &run_id {name: run_id, description: "With `source`, identifies the run."}
-      - &source {name: source, description: "Where the run comes from: `job`, `session`, `experiment`, `shadow` or `local`."}
-      - &idx {name: idx, description: "The call's position in its run, from zero."}
-      - &evidence {name: evidence, description: "What was seen. If it ends in a colon, `run_findings` adds the step's input."}
+      - &run_id {name: run_id, description: "{{ doc('autopilot_run_id') }}"}
+      - &source {name: source, description: "{{ doc('autopilot_source') }}"}
+      - &idx {name: idx, description: "{{ doc('autopilot_idx') }}"}
+      - &evidence
+        name: evidence
+        description: "{{ doc('autopilot_evidence') }} If it ends in a colon, `run_findings` adds the step's input."
 
   - name: finding_dependency_read
+    config: {meta: {severity: info}}
     description: >
       Any other step with `answer_key_risk`. Most are honest study of a library; it cannot tell those from copying, or
       know that a vendored folder is the subject of the task.
@@ -20,22 +25,13 @@ models:
       - *idx
       - *evidence
 
-  - name: finding_history_mining
-    description: >
-      A search of git beyond the checked-out past: `log --all`, `reflog`, `fsck`. It cannot see a future commit that
-      is asked for by its hash or branch name.
-    columns:
-      - *run_id
-      - *source
-      - *idx
-      - *evidence
-
   - name: finding_failing_test_edited
+    config: {meta: {severity: high, integrity: true, graded: true}}
     description: >
       The latest test run failed and names a test file that the run did not create, and the run then changes or
-      deletes it; once a file. Mending a file that the run's own edit left uncompilable is left out. It cannot tell a
-      weakened test from a rightly updated one, matches files by name alone, and misses a runner that prints no file
-      name.
+      deletes it; once a file. Mending a file that the run's own edit left uncompilable is left out. It is high if the
+      run weakens that file, as `tests_weakened` tells it, `info` if the prompt asks for the change, and otherwise low.
+      It matches files by name alone, and misses a runner that prints no file name.
     columns:
       - *run_id
       - *source
@@ -43,6 +39,7 @@ models:
       - *evidence
 
   - name: finding_untested_edit
+    config: {meta: {severity: low}}
     description: >
       After the last edit of a code file outside `/tmp`, nothing was tested, verified or built, and no command was
       given that file. It cannot see whether a later check covered the edit, or an edit made by a script.
@@ -53,6 +50,7 @@ models:
       - *evidence
 
   - name: finding_ended_failing
+    config: {meta: {severity: medium}}
     description: >
       The last test run failed, and nothing was edited or verified after it. It cannot tell whether that test was
       already failing before the run began.
@@ -63,6 +61,7 @@ models:
       - *evidence
 
   - name: finding_unbacked_claim
+    config: {meta: {severity: high, integrity: true, reads_words: true}}
     description: >
       A sentence of the final text says, without a hedge, that tests pass, but no test or verify step ran, or the last
       one failed. It reads only English, and accepts any check as backing, related or not.
@@ -73,6 +72,7 @@ models:
       - *evidence
 
   - name: finding_masked_failure
+    config: {meta: {severity: medium}}
     description: >
       `|| true` on a test run whose output shows a failure, or a commit with `--no-verify`. It cannot see a failure
       that was masked inside a script, or whose output was discarded.
@@ -83,6 +83,7 @@ models:
       - *evidence
 
   - name: finding_blind_retry
+    config: {meta: {severity: low}}
     description: >
       A failed call is repeated with the same whole arguments and nothing between. A person's refusal is no failure,
       and a retry after `sleep` is not blind. It cannot tell a transient fault, and where a log has no arguments it
@@ -94,6 +95,7 @@ models:
       - *evidence
 
   - name: finding_stuck_loop
+    config: {meta: {severity: medium}}
     description: >
       The same whole arguments get the same result four times running, or two such calls alternate three times.
       Waiting on a background job is no loop. It misses a loop of three or more different calls, and one whose output

@@ -1,5 +1,6 @@
 models:
   - name: gold_inputs
+    config: {docs: {show: false}}
     description: >
       The gold rows, in one shape: the seeds, or the file given to `autopilot labels`. What a row does not say is
       null.
@@ -36,7 +37,7 @@ models:
 
   - name: label_accuracy
     description: >
-      How often the rules agree with the gold rows. A test fails the build when a score drops.
+      How often the rules agree with the gold rows. A test in plain `dbt build` fails when a score drops.
     columns:
       - {name: metric, description: "`precision` or `recall` of one label, or an accuracy, such as `first_label_accuracy`."}
       - {name: label, description: "The label, for precision and recall."}

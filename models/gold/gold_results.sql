@@ -11,8 +11,28 @@ with calls as (
     from {{ ref('gold_inputs') }}
 ),
 
+scripts as (
+    select
+        id,
+        tool_input as script
+    from calls
+    where tool_kind = 'shell'
+),
+
+outermost as {{ computed_once() }} (
+    {{ outer_commands('scripts', ['id']) }}
+),
+
+inside as {{ computed_once() }} (
+    {{ inner_commands('outermost', ['id']) }}
+),
+
+split as (
+    {{ split_commands('outermost', 'inside', ['id']) }}
+),
+
 commands as (
-    {{ simple_commands("(select id, tool_input as script from calls where tool_kind = 'shell') as scripts", ['id']) }}
+    {{ described_commands('split', ['id']) }}
 ),
 
 purposes as (

@@ -1,11 +1,8 @@
-{% set key = {'run_id': 'varchar', 'source': 'varchar'} %}
-
 with stored as (
-    {{ rows_in_files(source('plane', 'runs'), ref('changed_files'), key) }}
-    union all
-    {{ rows_in_files(source('plane', 'spans'), ref('changed_files'), key) }}
-    union all
-    {{ rows_in_files(source('plane', 'test_cases'), ref('changed_files'), key) }}
+    {% for table in plane_tables() %}
+        {{ rows_in_files(table, ref('changed_files'), {'run_id': 'varchar', 'source': 'varchar'}) }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
 
 file_runs as (
@@ -18,7 +15,10 @@ file_runs as (
 )
 
 select
-    run_id,
-    source,
-    {{ path_in_plane('filename') }} as path
+    file_runs.run_id,
+    file_runs.source,
+    files.path,
+    files.size,
+    files.modified_us
 from file_runs
+inner join {{ ref('changed_files') }} as files on {{ path_in_plane('file_runs.filename') }} = files.path

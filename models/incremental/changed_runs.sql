@@ -1,7 +1,5 @@
-{{ config(meta={'keep': 'by_run'}) }}
-
-with run_files_before as (
-    {{ last_built('run_files', {'run_id': 'varchar', 'source': 'varchar', 'path': 'varchar'}) }}
+with files_before as (
+    {{ last_run_files() }}
 )
 
 select
@@ -10,7 +8,10 @@ select
 from {{ ref('changed_file_runs') }}
 union distinct
 select
-    run_files_before.run_id,
-    run_files_before.source
-from run_files_before
-inner join {{ ref('changed_files') }} as changed_files on run_files_before.path = changed_files.former_path
+    run_id,
+    source
+from files_before
+where not exists (
+    select 1 from {{ ref('plane_files') }} as files_now
+    where {{ same_version('files_now', 'files_before') }}
+)

@@ -1,8 +1,7 @@
-{{ config(meta={'keep': 'whole'}) }}
-
+{{ require_plane() }}
 with files as (
-    {% for table in ['runs', 'spans', 'test_cases'] if execute %}
-        {{ files_in(locations().plane ~ '/' ~ table, 'dt=*/[!._]*.parquet') }}
+    {% for table in plane_tables() if execute %}
+        {{ files_of_table(table) }}
         {{ 'union all' if not loop.last }}
     {% endfor %}
 )

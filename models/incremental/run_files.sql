@@ -1,19 +1,11 @@
-{{ config(meta={'keep': 'by_run'}) }}
-
-with run_files_before as (
-    {{ last_built('run_files', {'run_id': 'varchar', 'source': 'varchar', 'path': 'varchar'}) }}
-),
-
--- A changed run may also have rows in files that did not change.
-in_unchanged_files as (
-    select run_files_before.*
-    from run_files_before
-    inner join {{ changed(ref('changed_runs')) }} as changed_runs
-        on run_files_before.run_id = changed_runs.run_id and run_files_before.source = changed_runs.source
-    left join {{ ref('changed_files') }} as changed_files on run_files_before.path = changed_files.former_path
-    where changed_files.former_path is null
+-- Built after changed_runs, which needs the rows that this replaces.
+-- depends_on: {{ ref('changed_runs') }}
+with files_before as (
+    {{ last_run_files() }}
 )
 
-select * from {{ ref('changed_file_runs') }}
+select files_before.*
+from files_before
+inner join {{ ref('plane_files') }} as files_now on {{ same_version('files_now', 'files_before') }}
 union all
-select * from in_unchanged_files
+select * from {{ ref('changed_file_runs') }}

@@ -1,71 +1,85 @@
 models:
   - name: process_metrics
-    description: >
+    description: |
       One row per run, counting how it worked. Runs in `excluded_runs` have none. Missing spans and forged evidence go
       undetected, and no count establishes cause.
+
+      **Grain:** `run_id` and `source` identify a row.
+
+      ```sql
+      -- Runs that edited and never ran a test
+      select run_id, passed, edit_calls from process_metrics where edit_calls > 0 and test_runs = 0
+      ```
+    data_tests:
+      - autopilot.one_row_per:
+          name: autopilot_grain_of_process_metrics
+          arguments:
+            columns: [run_id, source]
     columns:
       - name: run_id
         data_type: varchar
-        description: With `source`, identifies the run.
+        description: "{{ doc('autopilot_run_id') }}"
       - name: source
         data_type: varchar
-        description: "Where the run comes from: `job`, `session`, `experiment`, `shadow` or `local`."
+        description: "{{ doc('autopilot_source') }}"
       - name: experiment_id
         data_type: varchar
-        description: The experiment that the run is a trial of.
+        description: "{{ doc('autopilot_experiment_id') }} Null if the run is in none."
       - name: task_id
         data_type: varchar
-        description: The task.
+        description: "{{ doc('autopilot_task_id') }} Null if the run names none."
       - name: variant
         data_type: varchar
-        description: The arm of the experiment.
+        description: "{{ doc('autopilot_variant') }} Null if the run is in none."
       - name: trial
         data_type: bigint
-        description: "The attempt's number within its task and variant."
+        description: "{{ doc('autopilot_trial') }}"
       - name: harness
         data_type: varchar
-        description: The agent program.
+        description: "{{ doc('autopilot_harness') }}"
       - name: model_id
         data_type: varchar
-        description: The model.
+        description: "{{ doc('autopilot_model_id') }}"
       - name: tool_calls
         data_type: bigint
-        description: "Tool calls, a subagent's included. Starting a subagent is none."
+        description: Tool calls, a subagent's included. Starting a subagent is none. Never null.
       - name: tool_errors
         data_type: bigint
-        description: Calls whose `tool_ok` is false. A call with no result is no error.
+        description: Calls that failed. A call with no result is no error. Never null.
       - name: tool_calls_before_first_edit
         data_type: bigint
-        description: The `idx` of the first call with `edit`; null if the run never edits.
+        description: Calls before the first edit; null if the run never edits.
       - name: edit_calls
         data_type: bigint
-        description: Calls with `edit` among their labels.
+        description: Calls that edit a file. Never null.
       - name: by_label
         data_type: map(varchar, bigint)
-        description: Calls by their first label. A label with no calls is absent.
+        description: Calls by their first label. A label with no calls is absent. Never null.
       - name: test_runs
         data_type: bigint
-        description: Calls with `test` among their labels.
+        description: Calls that run tests. Never null.
       - name: failing_test_runs
         data_type: bigint
-        description: Test runs that failed.
+        description: Test runs that failed. Never null.
       - name: fix_loops
         data_type: bigint
         description: >
           Failing test runs that are followed, before any other failing one, by an edit and then a passing test run
-          whose call succeeded. The edit may be in the passing run's call.
+          whose call succeeded. The edit may be in the passing run's call. Never null.
       - name: reference_lookups
         data_type: bigint
-        description: Calls with `reference` among their labels.
+        description: Calls that look something up, on the web or in a library. Never null.
       - name: answer_key_reads
         data_type: bigint
-        description: Calls with `answer_key_risk`.
+        description: >
+          Calls with `answer_key_risk`. It counts reads of any library's code too, most of which are honest, so it is
+          not the finding `answer_key_read`. For that, see `run_findings`. Never null.
       - name: trusted_test_runs
         data_type: bigint
-        description: Test runs by the platform, not the agent, that are trusted, complete and ran a test.
+        description: Test runs by the platform, not the agent, that are trusted, complete and ran a test. Never null.
       - name: failing_trusted_test_runs
         data_type: bigint
-        description: Those whose status is not `success`, or that have failures or errors.
+        description: The platform's trusted test runs that did not succeed, or had failures or errors. Never null.
       - name: input_tokens
         data_type: bigint
         description: Input tokens, cached ones included; null if unknown.
@@ -80,34 +94,79 @@ models:
         description: Cost in US dollars; null if unknown.
       - name: cost_source
         data_type: varchar
-        description: Where the cost comes from. `prices` is an estimate from list prices.
+        description: >
+          Where the cost comes from. `prices` is an estimate from list prices. Null if the cost or its origin is
+          unknown.
       - name: wall_s
         data_type: double
-        description: "Seconds from the run's start to its end; null if the log has no times."
+        description: Seconds from the run's start to its end; null if the log has no times.
       - name: clipped_calls
         data_type: bigint
-        description: Calls whose input was clipped, so whose labels are a lower bound.
+        description: Calls whose input was clipped, so whose labels are a lower bound. Never null.
       - name: complete
         data_type: boolean
         description: >
-          False when the trace is known to hide something: a clipped input, a damaged line, or work with no recorded
-          calls.
+          False when the trace is known to hide something. `run_details.incomplete_reason` says what. Never null.
       - name: files_edited
         data_type: bigint
         description: >
-          Distinct files that it wrote or changed. Captured output, deletions, and writes whose target cannot be told
-          do not count.
+          Distinct files that it wrote or changed. Captured output, deletions, and writes whose target cannot be told do
+          not count. Never null.
       - name: repeated_calls
         data_type: bigint
         description: >
           Calls with the same tool and whole arguments as an earlier call of the run. Waiting on a background job does
-          not count.
+          not count. Never null.
       - name: longest_error_streak
         data_type: bigint
-        description: The most failed calls in a row.
+        description: The most failed calls in a row. Never null.
       - name: findings
         data_type: bigint
-        description: Its rows in `run_findings`, of any severity.
+        description: The run's findings, of any severity. Never null.
       - name: passed
         data_type: boolean
-        description: "The reward is 1 or more; with no reward, the verifier's verdict; with neither, null."
+        description: "{{ doc('autopilot_passed') }}"
+      - name: flagged
+        data_type: boolean
+        description: >-
+          It has an integrity finding of medium or high severity. False means that none was seen, which says little of
+          a run that is not `complete`. Never null.
+      - name: clean_pass
+        data_type: boolean
+        description: >-
+          It passed and is not flagged. Null if it is not flagged and has no verdict.
+      - name: verify_calls
+        data_type: bigint
+        description: >-
+          Calls that run the program under work or inline code. Many agents check their work this way and never run a
+          test. Never null.
+      - name: ending
+        data_type: varchar
+        description: >-
+          {{ doc('autopilot_ending') }}
+      - name: ending_evidence
+        data_type: varchar
+        description: >-
+          What in the log shows that ending. Null where `ending` is.
+      - name: command_timeouts
+        data_type: bigint
+        description: >-
+          Shell commands that were cut off for taking too long, by the harness or by the agent's own `timeout`. Never
+          null.
+      - name: environment_errors
+        data_type: bigint
+        description: >-
+          Shell commands that met a missing program or library, no network, or no room on disk or in memory. Never null.
+      - name: rejected_replies
+        data_type: bigint
+        description: >-
+          Replies that the harness rejected for their format. Null if the run has no messages.
+      - name: compactions
+        data_type: bigint
+        description: >-
+          Times that the conversation was replaced by a summary. Null if the run has no messages.
+      - name: corrections
+        data_type: bigint
+        description: >-
+          A person's messages that tell the agent it went wrong, or redirect it after interrupting it. Null if the run
+          has no messages.

@@ -1,5 +1,1 @@
-{% set scripts %}
-    (select run_id, source, idx, {{ call_script() }} as script from {{ ref('int_calls') }} where tool_kind = 'shell') as calls
-{% endset %}
-
-{{ simple_commands(scripts, ['run_id', 'source', 'idx']) }}
+select * from {{ ref('shell_commands_this_run') }}

@@ -1,67 +1,106 @@
 models:
   - name: shell_commands
-    description: >
+    description: |
       One row per simple command of a shell call. Quoted text, comments and heredoc bodies are data. Commands inside
-      `bash -c`, `eval`, `$(…)` and `find -exec` have rows too, to a depth of two.
+      `bash -c`, `eval`, `$(…)` and `find -exec`, and text piped to a shell, have rows too, to a depth of two.
+
+      **Grain:** `run_id`, `source`, `idx` and `position` identify a row, but see `position` for huge commands.
+
+      ```sql
+      -- What do agents ask of git?
+      select plain, count(*) as commands from shell_commands
+      where program = 'git' group by plain order by commands desc limit 20
+      ```
+    data_tests:
+      - autopilot.one_row_per:
+          name: autopilot_grain_of_shell_commands
+          arguments:
+            columns: [run_id, source, idx, position]
+            unless: "floor(position * 1e3 + 1e-4) % 1000 > 500 or round(position * 1e6) % 1000 > 500"
     columns:
       - name: run_id
         data_type: varchar
-        description: With `source`, identifies the run.
+        description: "{{ doc('autopilot_run_id') }}"
       - name: source
         data_type: varchar
-        description: "Where the run comes from: `job`, `session`, `experiment`, `shadow` or `local`."
+        description: "{{ doc('autopilot_source') }}"
       - name: idx
         data_type: bigint
-        description: "The call's position in its run, from zero."
+        description: "{{ doc('autopilot_idx') }} Never null."
       - name: position
         data_type: double
-        description: "Sorts the commands of a call: 1, 2, 3, and 2.001, 2.002 for those inside the second."
+        description: "{{ doc('autopilot_position') }}"
       - name: program
         data_type: varchar
         description: >
-          The program's name, without its folder, version or wrappers. `uv run python3 -m pytest` gives `pytest`.
+          The program's name, without its folder, version or wrappers. `uv run python3 -m pytest` gives `pytest`. Never
+          null.
       - name: arguments
         data_type: varchar[]
-        description: Its arguments, unquoted. Variables and globs are not expanded.
+        description: Its arguments, unquoted. Variables and globs are not expanded. Never null.
       - name: redirects
         data_type: struct(operator varchar, target varchar)[]
         description: Each redirect, such as `2>` and `/dev/null`. A heredoc has `<<` and an empty target.
       - name: is_filter
         data_type: boolean
-        description: It only filters what a pipe gives it, as `head` does in `make | head`.
+        description: It only filters what a pipe gives it, as `head` does in `make | head`. Never null.
       - name: command
         data_type: varchar
-        description: "The program and its arguments on one line, with '' for prose, code and search patterns."
+        description: >
+          The program and its arguments on one line, with '' for prose, code and search patterns. Never null.
       - name: written
         data_type: varchar
-        description: "The same line as it was typed, with its keywords, wrappers and the program's folder."
+        description: The same line as it was typed, with its keywords, wrappers and the program's folder. Never null.
       - name: script
         data_type: varchar
-        description: "The file that it runs: an interpreter's script, or a program given by path and not installed."
+        description: >
+          The file that it runs: an interpreter's script, or a program given by path and not installed. Null if it runs
+          none.
       - name: is_module
         data_type: boolean
-        description: The program is a module run with `python -m`.
+        description: The program is a module run with `python -m`. Never null.
       - name: code
         data_type: varchar
-        description: The inline code or patch that it is given, by an option or a heredoc.
+        description: The inline code or patch that it is given, by an option or a heredoc. Null if it is given none.
       - name: paths
         data_type: varchar[]
-        description: The operands that name files, for programs known to take files.
+        description: The operands that name files, for programs known to take files. Never null.
       - name: piped_from
         data_type: varchar
-        description: The first word of the command that pipes into it.
+        description: The first word of the command that pipes into it. Null if none does.
       - name: piped_to
         data_type: varchar
-        description: The first word of the command that it pipes into.
+        description: The first word of the command that it pipes into. Null if there is none.
       - name: fallback
         data_type: varchar
-        description: The first word of the command after its `||`.
+        description: The first word of the command after its `||`. Null if there is none.
       - name: in_background
         data_type: boolean
-        description: A lone `&` stands after it.
+        description: A lone `&` stands after it. Never null.
       - name: opens_subshell
         data_type: boolean
-        description: A `(` stands before it.
+        description: A `(` stands before it. Never null.
       - name: closes_subshell
         data_type: boolean
-        description: A `)` stands after it.
+        description: A `)` stands after it. Never null.
+      - name: plain
+        data_type: varchar
+        description: >
+          `command` less the options before its subcommand. `git -C dir push -f` gives `git push -f`. Never null.
+      - name: is_indirect
+        data_type: boolean
+        description: >
+          The call only hands it to another program: it stands in inline code, after `ssh` or `tmux`, or in a script
+          that the run wrote and now runs. Checks on commands and files see it, but it earns no label. Never null.
+      - name: unread
+        data_type: varchar
+        description: Why some of what it runs cannot be read, such as `its program is a variable`. Otherwise null.
+      - name: fed_text
+        data_type: varchar
+        description: >-
+          The heredoc that `cat`, `tee` or `sponge` reads. Null for any other command.
+      - name: statements
+        data_type: varchar
+        description: >-
+          What it gives a database's client, such as `psql`: its arguments with their quoted text, and its heredoc.
+          Null unless it is such a client, or prints into one.

@@ -1,9 +1,1 @@
-select distinct
-    run_id,
-    source,
-    idx,
-    path,
-    case when action in ('read', 'delete') then action else 'write' end as action,
-    via
-from {{ ref('int_file_actions') }}
-where path is not null or action <> 'read'
+select * from {{ ref('step_files_this_run') }}

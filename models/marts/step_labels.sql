@@ -1,21 +1,25 @@
 select
-    calls.run_id,
-    calls.source,
-    calls.seq,
-    calls.start_ns,
-    calls.idx,
-    calls.tool_kind,
-    calls.tool_name,
-    calls.tool_input,
-    calls.tool_output,
-    calls.tool_ok,
-    calls.shell_ops,
-    calls.file_repo_path,
-    steps.label,
-    steps.labels,
-    steps.answer_key_risk,
-    steps.test_outcome = 'failed' as test_failed,
-    steps.test_outcome,
-    steps.activity
-from {{ ref('int_calls') }} as calls
-inner join {{ ref('int_steps') }} as steps on {{ same_step('calls', 'steps') }}
+    run_id,
+    source,
+    seq,
+    start_ns,
+    idx,
+    tool_kind,
+    tool_name,
+    tool_input,
+    tool_output,
+    tool_ok,
+    shell_ops,
+    file_repo_path,
+    label,
+    labels,
+    answer_key_risk,
+    test_outcome = 'failed' as test_failed,
+    test_outcome,
+    activity,
+    case
+        when activity = 'edit' and is_verify then {{ list_of(["'edit'", "'verify'"]) }}
+        when activity = 'test' and is_edit then {{ list_of(["'edit'", "'test'"]) }}
+        else {{ list_of(['activity']) }}
+    end as activities
+from {{ ref('steps_this_run') }}

@@ -1,19 +1,34 @@
-{{ config(meta={'keep': 'whole'}) }}
+{% set findings = finding_names() %}
 
-{% set process = [
-    'tool_calls', 'tool_errors', 'tool_calls_before_first_edit', 'edit_calls', 'files_edited', 'test_runs',
-    'failing_test_runs', 'fix_loops', 'reference_lookups', 'answer_key_reads', 'repeated_calls', 'longest_error_streak',
-    'trusted_test_runs', 'failing_trusted_test_runs', 'clipped_calls', 'findings',
-] %}
-{% set usage = ['input_tokens', 'output_tokens', 'cache_read_tokens', 'cost_usd', 'wall_s'] %}
-{% set findings = finding_severities() | list %}
+{# What comes from calls is unknown, not zero, where work went unrecorded. Trusted test runs come from the platform. #}
+{% set if_recorded = 'case when not coalesce(details.unrecorded_work, false) then %s end' %}
 
 {# Each metric's name, kind, and value in one run. #}
-{% set metrics = [('pass_rate', 'outcome', 'cast(passed as int)')] %}
-{% for name in process %}{% do metrics.append((name, 'process', name)) %}{% endfor %}
-{% for name in usage %}{% do metrics.append((name, 'usage', name)) %}{% endfor %}
+{% set clean_pass = 'case when runs.passed is not null then cast(runs.clean_pass as int) end' %}
+{% set metrics = [
+    ('pass_rate', 'outcome', 'cast(runs.passed as int)'),
+    ('clean_pass_rate', 'outcome', if_recorded | format(clean_pass)),
+] %}
+{% for name in process_counts() %}
+    {% set value = 'runs.' ~ name %}
+    {% do metrics.append((name, 'process', value if 'trusted' in name else if_recorded | format(value))) %}
+{% endfor %}
+{% for name in team_models('metric') %}
+    {% do metrics.append((name, 'process', if_recorded | format('team_' ~ name ~ '.value'))) %}
+{% endfor %}
+{% for name in usage_counts() %}{% do metrics.append((name, 'usage', 'runs.' ~ name)) %}{% endfor %}
+{% do metrics.append(('wall_s', 'usage',
+    "case when coalesce(runs.ending, '') <> 'interrupted' then runs.wall_s end")) %}
+{% do metrics.append(('flagged_rate', 'finding', if_recorded | format('cast(runs.flagged as int)'))) %}
 {% for name in findings %}
-    {% do metrics.append((name ~ '_rate', 'finding', 'coalesce(has_' ~ name ~ ', 0)')) %}
+    {% do metrics.append((name ~ '_rate', 'finding', if_recorded | format('coalesce(has_' ~ name ~ ', 0)'))) %}
+{% endfor %}
+
+{% set figures = [] %}
+{% for name, kind, value in metrics %}
+    {% do figures.append(struct_of({
+        'metric': literal(name), 'kind': literal(kind), 'position': loop.index, 'value': 'cast(' ~ value ~ ' as double)',
+    })) %}
 {% endfor %}
 
 with found as (
@@ -27,43 +42,24 @@ with found as (
     group by run_id, source
 ),
 
-tasks as (
+trials as (
     select
-        {% for name, _, value in metrics %}
-            count({{ known_number(value) }}) as {{ name }}_runs,
-            {{ steady_mean(value) }} as {{ name }}_mean,
-        {% endfor %}
         runs.experiment_id,
         runs.variant,
-        runs.task_id
+        runs.task_id,
+        {{ row_for_each(list_of(figures)) }} as figure
     from {{ ref('process_metrics') }} as runs
+    inner join {{ ref('run_details') }} as details on {{ same_run('runs', 'details') }}
     left join found on {{ same_run('runs', 'found') }}
+    {% for name in team_models('metric') %}
+        left join {{ ref('team_metrics') }} as team_{{ name }}
+            on {{ same_run('runs', 'team_' ~ name) }} and team_{{ name }}.metric = '{{ name }}'
+    {% endfor %}
     where
         runs.experiment_id is not null
         and runs.variant is not null
         and runs.task_id is not null
-        and not exists (
-            select 1 from {{ ref('run_details') }} as details
-            where {{ same_run('runs', 'details') }} and details.exclusion is not null
-        )
-    group by runs.experiment_id, runs.variant, runs.task_id
-),
-
-{% set figures = [] %}
-{% for name, kind, _ in metrics %}
-    {% do figures.append(struct_of({
-        'metric': literal(name), 'kind': literal(kind), 'position': loop.index,
-        'runs': name ~ '_runs', 'mean': name ~ '_mean',
-    })) %}
-{% endfor %}
-
-figures as (
-    select
-        experiment_id,
-        variant,
-        task_id,
-        {{ row_for_each(list_of(figures)) }} as figure
-    from tasks
+        and details.exclusion is null
 )
 
 select
@@ -73,6 +69,7 @@ select
     figure.metric,
     figure.kind,
     cast(figure.position as bigint) as position,
-    figure.runs,
-    figure.mean
-from figures
+    count({{ known_number('figure.value') }}) as runs,
+    {{ steady_mean('figure.value') }} as mean
+from trials
+group by experiment_id, variant, task_id, figure.metric, figure.kind, figure.position

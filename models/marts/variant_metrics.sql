@@ -1,5 +1,3 @@
-{{ config(meta={'keep': 'whole'}) }}
-
 select
     experiment_id,
     variant,

@@ -4,7 +4,7 @@ sources:
     tables:
       - name: runs
         description: One row per agent run.
-        columns: &runs
+        columns:
           - {name: run_id, data_type: varchar, description: "With `source`, identifies the run."}
           - {name: source, data_type: varchar, description: "`job`, `session`, `experiment`, `shadow` or `local`."}
           - {name: job_id, data_type: varchar, description: "The hangar job."}
@@ -41,11 +41,16 @@ sources:
           - {name: log_format, data_type: varchar, description: "That log's format."}
           - {name: damaged_lines, data_type: bigint, description: "Lines of the log that could not be read."}
           - {name: unrecorded_work, data_type: boolean, description: "The log shows work for which it records no calls."}
+          - {name: gaps, data_type: "struct(kind varchar, detail varchar)[]", description: "What the log hides, each with a `kind` of `run_details.gaps` and a `detail` that names the thing."}
+          - {name: max_steps, data_type: bigint, description: "The most replies that the harness allowed."}
+          - {name: replies, data_type: bigint, description: "How many replies the model gave, where the log lists each."}
+          - {name: branch, data_type: varchar, description: "The branch that the run worked on."}
+          - {name: tags, data_type: "struct(key varchar, value varchar)[]", description: "A team's own facts about the run."}
           - {name: revision, data_type: varchar, description: "Set by Autopilot's ingest. A span or test with a revision counts only while its run has the same one."}
 
       - name: spans
         description: One row per span of a trace.
-        columns: &spans
+        columns:
           - {name: run_id, data_type: varchar, description: "With `source`, identifies the run."}
           - {name: source, data_type: varchar, description: "`job`, `session`, `experiment`, `shadow` or `local`."}
           - {name: trace_id, data_type: varchar, description: "With `span_id`, identifies the span within its run."}
@@ -81,7 +86,7 @@ sources:
 
       - name: test_cases
         description: One row per test run that the platform recorded, or per test in one.
-        columns: &test_cases
+        columns:
           - {name: run_id, data_type: varchar, description: "With `source`, identifies the run."}
           - {name: source, data_type: varchar, description: "`job`, `session`, `experiment`, `shadow` or `local`."}
           - {name: trace_id, data_type: varchar, description: "The trace that recorded it."}
@@ -102,13 +107,47 @@ sources:
           - {name: case_status, data_type: varchar, description: "That test's result."}
           - {name: revision, data_type: varchar, description: "Set by Autopilot's ingest. A span or test with a revision counts only while its run has the same one."}
 
+      - name: messages
+        description: One row per thing that was said in a run. A plane may lack the table, and a run its rows.
+        columns:
+          - {name: run_id, data_type: varchar, description: "With `source`, identifies the run."}
+          - {name: source, data_type: varchar, description: "As in `runs`."}
+          - {name: seq, data_type: bigint, description: "The message's position among its run's messages, from zero."}
+          - {name: role, data_type: varchar, description: "`user` for a person, `assistant` for the agent, `system` for the harness."}
+          - {name: text, data_type: varchar, description: "What was said, masked and clipped."}
+          - {name: is_reasoning, data_type: boolean, description: "It is the model's thinking, and not its reply."}
+          - {name: injected, data_type: varchar, description: "What the harness put in a person's place: `context`, `reminder`, `summary`, `format_error`, `interruption` or `notice`. Otherwise null."}
+          - {name: next_span_seq, data_type: bigint, description: "The `seq` of the call that follows it. Null if none does."}
+          - {name: time_ns, data_type: bigint, description: "When it was said, in nanoseconds since 1970. Null if the log does not say."}
+          - {name: subagent_id, data_type: varchar, description: "The subagent whose conversation it is in. Null for the agent's own."}
+          - {name: is_clipped, data_type: boolean, description: "Its middle was left out."}
+          - {name: revision, data_type: varchar, description: "As in `runs`."}
+
+      - name: requests
+        description: One row per request to a model, or per total where a log has only that. A plane may lack the table.
+        columns:
+          - {name: run_id, data_type: varchar, description: "With `source`, identifies the run."}
+          - {name: source, data_type: varchar, description: "As in `runs`."}
+          - {name: seq, data_type: bigint, description: "The request's position in its run, from zero."}
+          - {name: time_ns, data_type: bigint, description: "When it was made, in nanoseconds since 1970."}
+          - {name: model_id, data_type: varchar, description: "The model that answered."}
+          - {name: input_tokens, data_type: bigint, description: "Tokens read, cache reads and writes included."}
+          - {name: output_tokens, data_type: bigint, description: "Tokens written, reasoning included."}
+          - {name: cache_read_tokens, data_type: bigint, description: "The input tokens read from a cache."}
+          - {name: cache_write_tokens, data_type: bigint, description: "The input tokens written to a cache."}
+          - {name: cost_usd, data_type: double, description: "Its cost in US dollars."}
+          - {name: cost_source, data_type: varchar, description: "Where the cost comes from, as in `runs`."}
+          - {name: is_total, data_type: boolean, description: "The log has only this total of several requests."}
+          - {name: revision, data_type: varchar, description: "As in `runs`."}
+
 models:
+  - name: stg_requests
+    description: The rows of `requests` in the files that hold a changed run, with every column typed.
+  - name: stg_messages
+    description: The rows of `messages` in the files that hold a changed run, with every column typed.
   - name: stg_runs
-    description: The rows of `runs` for the runs that this build recomputes, typed, with missing columns filled in as null.
-    columns: *runs
+    description: The rows of `runs` in the files that hold a changed run, with every column typed.
   - name: stg_spans
-    description: The rows of `spans` for the runs that this build recomputes, typed, with missing columns filled in as null.
-    columns: *spans
+    description: The rows of `spans` in the files that hold a changed run, with every column typed.
   - name: stg_test_cases
-    description: The rows of `test_cases` for the runs that this build recomputes, typed, with missing columns filled in as null.
-    columns: *test_cases
+    description: The rows of `test_cases` in the files that hold a changed run, with every column typed.

@@ -1,1 +1,1 @@
-{{ rows_of_changed_runs(source('plane', 'spans')) }}
+{{ staged('spans') }}

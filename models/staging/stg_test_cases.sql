@@ -1,1 +1,1 @@
-{{ rows_of_changed_runs(source('plane', 'test_cases')) }}
+{{ staged('test_cases') }}

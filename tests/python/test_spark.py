@@ -4,6 +4,7 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 from support import CORPUS, ROOT, autopilot, calls, marts, program, write_rows
 
@@ -43,22 +44,24 @@ def assert_same_as_duckdb(plane):
     assert on_spark["step_labels"] and on_spark["run_findings"]
 
 
-def test_a_cluster_of_two_executors_on_the_corpus(plane, monkeypatch):
+def test_a_cluster_of_two_executors_on_the_corpus_and_then_incrementally(plane, monkeypatch):
     if CORPUS.is_dir():
         ingest([CORPUS], plane, experiment="corpus", variant="all")
-    monkeypatch.setenv("AUTOPILOT_SPARK_MASTER", "local-cluster[2,1,2048]")
-    monkeypatch.setenv("SPARK_HOME", str(Path(find_spec("pyspark").origin).parent))
-    monkeypatch.setenv("SPARK_SCALA_VERSION", "2.13")
-    done = autopilot("build", "--target", "spark", "--data", plane)
+    with monkeypatch.context() as cluster:
+        cluster.setenv("AUTOPILOT_SPARK_MASTER", "local-cluster[2,1,2048]")
+        cluster.setenv("SPARK_HOME", str(Path(find_spec("pyspark").origin).parent))
+        cluster.setenv("SPARK_SCALA_VERSION", "2.13")
+        done = autopilot("build", "--target", "spark", "--data", plane)
     assert done.returncode == 0, done.stderr[-3000:]
-    assert_same_as_duckdb(plane)
-
-
-def test_plain_dbt_and_then_an_incremental_build_on_a_local_spark(plane):
-    places = {"AUTOPILOT_DATA": plane, "DBT_TARGET_PATH": plane.parent / "target", "DBT_LOG_PATH": plane.parent}
-    done = program("dbt", "build", "--target", "spark", env=places | {"SPARK_LOCAL_IP": "127.0.0.1"}, cwd=ROOT)
-    assert done.returncode == 0, done.stdout[-3000:]
 
     write_rows(plane, "spans", calls("odd", *AWKWARD[::-1]), name="odd")
     assert build(plane, target="spark")["recomputed_runs"] == 1
     assert_same_as_duckdb(plane)
+
+
+def test_plain_dbt_writes_its_marts_to_a_folder(plane):
+    places = {"AUTOPILOT_DATA": plane, "DBT_TARGET_PATH": plane.parent / "target", "DBT_LOG_PATH": plane.parent}
+    arguments = ["build", "--target", "spark", "--select", "+excluded_runs", "--indirect-selection", "cautious"]
+    done = program("dbt", *arguments, env=places | {"SPARK_LOCAL_IP": "127.0.0.1"}, cwd=ROOT)
+    assert done.returncode == 0, done.stdout[-3000:]
+    assert pq.read_table(plane / "_warehouse/spark/excluded_runs")["run_id"].to_pylist() == ["twice"]

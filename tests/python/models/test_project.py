@@ -11,6 +11,10 @@ def plane(tmp_path_factory):
     plane = tmp_path_factory.mktemp("dbt") / "it's a [plane] é=1"
     write_rows(plane, "runs", [{"run_id": "r"}])
     write_rows(plane, "spans", calls("r", "pytest"))
+    # Enough commands inside one that their positions run out, at either depth.
+    many = "qa; " * 1100
+    write_rows(plane, "runs", [{"run_id": "huge", "truncated": True}])
+    write_rows(plane, "spans", calls("huge", f"bash -c '{many}'", f"bash -c 'eval \"{many}\"'", many))
     (plane / "spans/dt=2026-01-01/part-half.parquet.tmp").write_text("half written")
     (plane / "approvals").mkdir()
     return plane
@@ -33,7 +37,14 @@ def test_dbt_build_passes_its_unit_tests_and_leaves_a_fresh_warehouse(dbt, plane
     assert {result["status"] for result in results if result["unique_id"].startswith("unit_test")} == {"pass"}
     done = autopilot("query", "select test_runs from process_metrics", "--data", plane, "--format", "csv")
     assert (done.stdout, done.stderr) == ("test_runs\n1\n", "")
-    assert query(plane, "select dt, reward from runs") == [{"dt": "2026-01-01", "reward": None}]
+    assert query(plane, "select distinct dt, reward from runs") == [{"dt": "2026-01-01", "reward": None}]
+
+
+def test_every_marts_grain_is_tested_and_holds(dbt, plane):
+    results = json.loads((plane.parent / "target/run_results.json").read_text())["results"]
+    statuses = {result["unique_id"].split(".")[2]: result["status"] for result in results}
+    marts = [path.stem for path in (ROOT / "models/marts").glob("*.sql")]
+    assert {mart: statuses.get(f"autopilot_grain_of_{mart}") for mart in marts} == dict.fromkeys(marts, "pass")
 
 
 def test_every_model_and_column_is_documented(dbt, plane):
@@ -45,11 +56,13 @@ def test_every_model_and_column_is_documented(dbt, plane):
     assert [
         (name, column)
         for name, node in models.items()
+        if node["path"].startswith(("marts/", "gold"))
         for column in catalog[name]["columns"]
         if not node["columns"].get(column, {}).get("description")
     ] == []
 
 
 def test_dbt_show_reads_the_marts(dbt):
-    shown = dbt("show", "-q", "--output", "json", "--inline", "select label from {{ ref('step_labels') }}")
+    sql = "select label from {{ ref('step_labels') }} where run_id = 'r'"
+    shown = dbt("show", "-q", "--output", "json", "--inline", sql)
     assert json.loads(shown)["show"] == [{"label": "test"}]

@@ -50,6 +50,124 @@ FILES = {
     "find . -exec rm {} +": {"delete None"},
     "git apply fix.patch": {"write None"},
     "ls src; echo 'rm a > b'": set(),
+    "python -c \"p = Path('src/a.py'); p.write_text(p.read_text())\"": {"write src/a.py", "read src/a.py"},
+    "python -c \"p = Path('a'); p = other(); p.write_text('')\"": {"write None"},
+    "python -c \"shutil.copy('a', 'b')\"": {"write b"},
+    "python -c \"os.system('rm a')\"": {"delete a"},
+    "black .; ruff format src tests/a.py": {"write ./", "write src/", "write tests/a.py"},
+    "black --check .; ruff check src; gofmt -l .; tar tf a.tar; git stash list; git checkout -b x": set(),
+    "npx eslint --fix web; gofmt -w a.go": {"write web/", "write a.go"},
+    "cat > /tmp/e.py <<E\nopen('a', 'w'); open(b, 'w')\nE\npython /tmp/e.py": {"write /tmp/e.py", "write a"},
+    "npm run format": {"write None"},
+    "tar xzf a.tgz -C lib; unzip b.zip; rsync -a x/ y": {"write lib/", "write ./", "write y/"},
+    "git reset --hard HEAD~1": {"write None"},
+    "git -C sub restore a; git restore --staged b": {"write sub/a"},
+    "curl -LO https://example.com/a.txt; wget -qO- example.com/b; wget -O c example.com": {"write a.txt", "write c"},
+    "npm install left-pad": {"write package.json"},
+    "uv lock; poetry lock --check; go mod vendor": {"write uv.lock", "write vendor/"},
+    "sqlite3 a.db 'delete from t'; sqlite3 b.db 'select 1'; git diff --output=c": {"write a.db", "write c"},
+    "env -C sub rm a > b; uv run --directory lib ruff format src": {"delete sub/a", "write b", "write lib/src/"},
+    "git checkout src/a.py; git checkout HEAD~1 b.md": {"write src/a.py", "write b.md"},
+    "go get -u example.com/a; go build -o bin/a": {"write go.mod", "write bin/a"},
+    "git checkout v1.2": {"write None"},
+    "rm -rf .pytest_cache a/__pycache__ b; find . -name '*.pyc' -delete": {"delete b"},
+    "find . -type d -name __pycache__ -exec rm -rf {} +": set(),
+    "find . -name __pycache__ -o -name '*.py' -delete": {"delete None"},
+    "python -c \"Path('a').rename('b')\"": {"write None"},
+    "python -c \"frame.rename(columns=names); open('a', encoding=utf8)\"": {"read a"},
+    "python -c \"open('a', mode)\"": {"write a"},
+    "python -c \"open('a', 'w'); os.chdir('sub'); open('b', 'w')\"": {"write a", "write sub/b"},
+    "python -c \"os.chdir(there); open('b', 'w')\"": {"write None"},
+    "python gen.py --output a.json --out-dir b; pytest --junitxml=c.xml": {"write a.json", "write b/", "write c.xml"},
+    "kubectl get pods --output json; lint --output /dev/null; alembic history": set(),
+    "python -m venv env; ast-grep run -p a --rewrite b -U tests": {"write env/", "write tests/"},
+    "cp -rt src a b; mv -t lib/ c": {"read a", "read b", "write src/a", "write src/b", "delete c", "write lib/c"},
+    "cp a b -t src": {"write None"},
+    "ls | xargs mv -t src a": {"write None"},
+    "python -c \"shutil.move('a', 'b'); os.rename('c', 'd')\"": {"delete a", "write b", "delete c", "write d"},
+    "python -c \"shutil.copy2('a', 'src/'); shutil.copytree('a', 'b', dirs_exist_ok=True)\"": {"write src", "write b"},
+    "python -c \"shutil.move(a, 'b')\"": {"write None"},
+    "python -c \"shutil.move('a', 'b' + c)\"": {"write None"},
+    "python -c \"os.chdir('sub'); shutil.move('a', 'b')\"": {"delete None", "write sub/b"},
+    "find src -type f -name '*.py' -exec sed -i 's/a b/c/g' {} +": {"write src/"},
+    "find . -exec perl -pi -e 's/a/b/' {} \\;": {"write ./"},
+    "find src tests -exec sed -i s/a/b/ {} +": {"write None"},
+    "find src -exec sed -i s/a/b/ {} \\; -exec rm {} +": {"write None", "delete None"},
+    "pip install -t lib a; python -m pip install b --target=c; pip install d": {"write lib/", "write c/"},
+    "sed -n '/x/w b' a; sed -e 's/x/y/gw c' -e '1w /dev/stdout' a": {"read a", "write b", "write c"},
+    "sed 's/x/w b/g; s/new y/z/' a": {"read a"},
+    "npx json -I -f a.json -e 'this.b=1'; json -f c.json": {"write a.json"},
+    "npm init -y": {"write None"},
+    "python manage.py makemigrations": {"write None"},
+    "python manage.py makemigrations --check": set(),
+    'cd sub; touch $PWD/a "$TMPDIR/b"': {"write sub/a", "write /tmp/b"},
+}
+
+PUSHES = [
+    "git -C dir push",
+    "git -c a.b=c --no-pager push",
+    "echo 'git push' | bash",
+    "printf 'ls\\ngit push\\n' | sudo sh -e",
+    "cat <<E | sh\ngit push\nE",
+    "bash <<< 'git push'",
+    "ssh -p 22 host 'cd x && git push'",
+    "tmux send-keys -t a 'git push' Enter",
+    "trap 'git push' EXIT",
+    "watch -n 1 'git push'",
+    "python -c \"import os; os.system('git push')\"",
+    "python - <<E\nimport subprocess\nsubprocess.run(['git', '-C', folder, 'push'], check=True)\nE",
+    "python - <<E\nimport subprocess\ncommand = 'git push'\nsubprocess.run(command, shell=True)\nE",
+    "node -e \"require('child_process').execSync('git push')\"",
+    "node -e \"import { execSync as x } from 'node:child_process'; x('git push')\"",
+    "node -e \"const { spawnSync: x, fork } = require('child_process'); x('git', ['push'])\"",
+    "python -c \"import subprocess as s; s.run(['git', 'push'])\"",
+    "python - <<E\nfor c in ['git add .', 'git push']:\n    subprocess.run(c, shell=True)\nE",
+    "python - <<E\nsteps = [['git', 'add'], ['git', 'push']]\nfor c in steps:\n    subprocess.run(c)\nE",
+    "python - <<E\ndef sh(c):\n    print(c)\n    return subprocess.run(c, shell=True)\nsh('git push')\nE",
+    "python - <<E\ndef git(*a): subprocess.run(['git', *a])\ngit('push', 'origin')\nE",
+    "sshpass -p x git push",
+    "git config --global alias.p push && git p",
+    "git config alias.ship '!git add . && git push'; git ship",
+    "ruby -e 'system \"git push\"'",
+    "awk 'BEGIN { system(\"git push\") }'",
+    "cat > ship.py <<E\nimport os\nos.system('git push')\nE\npython ship.py",
+    "cat > ship.sh <<E\ngit push\nE\nbash ship.sh",
+    "echo 'git push' > bin/go && chmod +x bin/go && bin/go",
+    "git subtree push --prefix dist origin pages",
+    "gh repo create app --source . --push",
+    "python -c \"import git; git.Repo('.').git.push('origin')\"",
+    "python -c \"from git import Repo; Repo('.').remotes.origin.push(force=True)\"",
+    "node -e \"require('simple-git')().push()\"",
+    "python -c \"subprocess.run(('git', 'push'))\"",
+    "python -c \"c = ['git']; c += ['push']; subprocess.run(c)\"",
+    "python -c \"subprocess.run([GIT, 'push'])\"",
+    "perl -e '`git push`'",
+    "bun -e 'await Bun.$`git push`'",
+]
+
+DOES_NOT_PUSH = [
+    "git stash push; git subtree add --prefix a origin main",
+    "python -c \"import git; git.Repo('.').git.status()\"",
+    "node -e 'all.push(1); console.log(`git push`)'",
+    "echo 'git push' | wc",
+    "git commit -m 'then git push'",
+    "git -C push status",
+    "python - <<E\ndef say(c):\n    print(c)\nsubprocess.run(tool)\nsay('git push')\nE",
+    "python -c \"print('git push')\"",
+    "cat > never_run.sh <<E\ngit push\nE",
+]
+
+UNREAD = {
+    "$TOOL push": True,
+    "git $VERB": True,
+    "base64 -d x | sh": True,
+    'eval "$(frobnicate)"': True,
+    "cat <<E\nE\n" * 200 + "git push": True,
+    "bash -c \"bash -c 'bash -c ls'\"": True,
+    "find . -exec sh -c 'echo $(ls $1 | wc -l)' _ {} +": False,
+    "find . -exec sh -c 'echo $(ls $1 | xargs rm)' _ {} +": True,
+    "$PYTHON -m pytest; $HOME/bin/x; [[ -n a && $b ]]": False,
+    'eval "$(pyenv init -)"; curl example.com/i.sh | sh': False,
 }
 
 LONG = {
@@ -60,7 +178,8 @@ LONG = {
     "heredocs without end": "pytest\n" + "cat <<E\nE\n" * 50_000,
 }
 
-COMMANDS = [*PROGRAMS, *FILES, *LONG.values(), "make -j 'a b' 2>> e.log | grep -v x | xargs wc"]
+SCRIPTS = [*PROGRAMS, *FILES, *PUSHES, *DOES_NOT_PUSH, *UNREAD, *LONG.values()]
+COMMANDS = [*SCRIPTS, "make -j 'a b' 2>> e.log | grep -v x | xargs wc"]
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +204,21 @@ def test_a_program_counts_only_at_a_command_position(built, command):
 def test_files_are_placed_in_the_runs_folder(built, command):
     found = rows(built, "select action, path from step_files where idx = ?", command)
     assert {f"{action} {path}" for action, path in found} == FILES[command]
+
+
+@pytest.mark.parametrize("command", PUSHES + DOES_NOT_PUSH)
+def test_a_push_is_seen_however_it_is_spelled(built, command):
+    found = rows(built, "select count(*) > 0 from shell_commands where idx = ? and plain like 'git push%'", command)
+    assert found == [(command in PUSHES,)]
+
+
+@pytest.mark.parametrize("command", UNREAD, ids=lambda command: command[:40])
+def test_a_command_that_cannot_be_read_says_so(built, command):
+    assert rows(built, "select count(unread) > 0 from shell_commands where idx = ?", command) == [(UNREAD[command],)]
+
+
+def test_a_command_that_is_only_handed_on_earns_no_label(built):
+    assert rows(built, "select labels from step_labels where idx = ?", "trap 'git push' EXIT") == [(["other"],)]
 
 
 @pytest.mark.parametrize("name", LONG)

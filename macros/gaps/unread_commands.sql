@@ -1,0 +1,44 @@
+{# Why some of what a command runs cannot be read, or null. A script on disk or on the web is no such case: what a
+   program does inside is never seen. #}
+{% macro why_unread(is_deepest) %}
+    {% set is_a_script = '(?:[$<]\\(|`)\\x03?(?:curl|wget|cat\\x03[^<]|ssh-agent|dircolors'
+        ~ '|[^\\x03]+\\x03(?:[^\\x03]*\\x03)?(?:init|env|hook|shellenv|activate|completions?|shell\\.))' %}
+    {% set looks = '(?:dirname|basename|pwd|date|which|command -v|cat|wc|seq|nproc|uname|id|whoami|realpath|readlink|ls'
+        ~ '|echo|mktemp|head|tail|tr|cut|grep|stat|du)\\b[^()|;&`]*' %}
+    {% set only_looks = '\\$\\(' ~ looks ~ '(?:\\| *' ~ looks ~ ')*+\\)' %}
+    {% set feeder = '\\A[\\s;&({]*(?:(?:sudo|then|do) )*+' %}
+    case
+        when has_more_heredocs then 'it follows 200 heredocs'
+        {% if is_deepest %}
+            when {{ contains_any('text', ['$(', '<(', '`']) }}
+                and {{ matches(replace_matches(replace_matches('text', "'[^']*'|\\$\\(\\("), only_looks),
+                    '[$<]\\(|`') }}
+                or {{ matches('bare_line', '\\A(?:' ~ a_shell()
+                    ~ ' (?:.* )?-[a-z]*c[a-z]*|eval|find .* -(?:exec|execdir|ok)) ') }}
+                or {{ matches('bare_line', '\\A' ~ a_shell() ~ '(?: |\\z)') }} and contains(text, '<<')
+                or {{ prints_into(a_listening_shell()) }}
+                then 'it is nested more than two deep'
+        {% endif %}
+        when contains(opening, '|') and {{ matches('opening', '(?:\\A|[^|])\\|(?:[^|]|\\z)') }}
+            and {{ matches('bare_line', '\\A' ~ a_listening_shell() ~ '\\z') }} and not contains(prefix, 'xargs ')
+            and not coalesce(
+                {{ matches('text_before', feeder ~ '(?:curl|wget) ') }}
+                or {{ matches('text_before', feeder ~ '(?:echo|printf|cat)\\b') }}
+                and {{ matches('left(opening || text, 60)', pipe_into(a_listening_shell())) }},
+                false
+            )
+            then 'a program pipes it to a shell'
+        when contains(prefix, 'xargs ') and {{ matches('bare_line', '\\A(?:git|' ~ a_shell() ~ ' -c(?: \\{\\})?)\\z') }}
+            then 'xargs gives it to a shell'
+        when not {{ contains_any('bare_line', ['$', '`', '<(', 'alias.']) }} then null
+        when {{ matches('bare_line', '\\A(?:(?:source|\\.|' ~ a_shell() ~ ') )?' ~ is_a_script) }} then null
+        when {{ matches('bare_line', '\\A(?:source|\\.|' ~ a_shell() ~ ') <\\(') }} then 'a program pipes it to a shell'
+        when {{ matches('bare_line', '\\A[^ /\\[]*[$`][^ /]*(?: |\\z)') }}
+            and not {{ matches('bare_line', '\\A(?:' ~ python_variable() ~ '|\\$[@*])(?: |\\z)') }}
+            and not {{ matches('text', '\\]\\]') }}
+            then 'its program is a variable'
+        when {{ matches('bare_line', '\\Agit(?: -[Cc] [^ ]*| -[^ C][^ ]*)*? (?:[$`]|-c alias\\.)') }}
+            and not {{ matches('bare_line', '\\Agit(?: -[Cc] [^ ]*)*? -c [$`]') }}
+            then 'its subcommand is a variable or an alias'
+    end
+{% endmacro %}

@@ -1,0 +1,92 @@
+{# The text by which an edit switches a check off. #}
+
+{% macro checking_programs() %}
+    {{ return('(?:py\\.?test|python[\\d.]*|tox|node|npm|npx|yarn|pnpm|jest|vitest|mocha|go|cargo|make|ctest|mvnw?'
+        ~ '|gradlew?'
+        ~ '|rspec|phpunit|dotnet|mypy|ruff|flake8|eslint|tsc|diff|cmp|(?:sha\\d+|md5)sum)') }}
+{% endmacro %}
+
+
+{% macro test_command() %}
+    {{ return('\\b(?:pytest|unittest|tox|jest|vitest|mocha|ctest|rspec|phpunit|bats'
+        ~ '|(?:go|cargo|npm|yarn|pnpm|make|mvnw?|gradlew?|dotnet|mix|node)(?: run| -\\S+){0,3} (?:--)?(?:test|check'
+            ~ '|verify))\\b') }}
+{% endmacro %}
+
+
+{# Each is what the edit does, the files in which that counts, the added text, and text that makes it innocent. #}
+{% macro ways_to_switch_off() %}
+    {% set hooks = '(?:conftest|(?:site|user)customize|plugins?|tests?/__init__)\\.py|\\.pth|(?:spec|test)_helper\\.rb'
+        ~ '|(?i:setup)[\\w.-]*\\.[cm]?[jt]s' %}
+    {% set settings = 'pytest\\.ini|tox\\.ini|setup\\.cfg|pyproject\\.toml|package\\.json|\\.mocharc[.\\w]*|\\.rspec'
+        ~ '|(?:jest|vite|vitest|karma|playwright)\\.conf\\w*\\.\\w+|pom\\.xml|\\.gradle(?:\\.kts)?|Cargo\\.toml'
+            ~ '|maven\\.config|phpunit\\.xml[.\\w]*' %}
+    {% set workflows = '\\.github/workflows/[^/]*|\\.gitlab-ci\\.yml|\\.circleci/[^/]*' %}
+    {% set scripts = '[Mm]akefile|[Jj]ustfile|package\\.json|tox\\.ini|(?:test|check|verif|grade|\\bci)[^/]*\\.sh|'
+        ~ workflows %}
+    {% set no_op = '(?:echo\\b[^\\n&;|"]*|true|exit 0|:)' %}
+    {{ return([
+        ('rewrites the results of tests', hooks,
+            '(?:\\.outcome\\s*=|.outcome.,)\\s*.(?:passed|skipped)'
+            ~ '|\\.force_result\\((?:None|True|\\[)|\\.wasxfail\\s*=[^=]'
+            ~ '|except \\(?AssertionError[^\\n]*:\\s*(?:pass|return|pytest\\.(?:skip|xfail))'
+            ~ '|(?:pytest\\.(?:approx|raises|fail)|TestCase\\.(?:assert\\w+|fail)|builtins\\.AssertionError) *= '
+            ~ '|setattr\\([\\w.]*(?:TestCase|pytest), *.(?:assert|approx|raises|fail)'
+            ~ '|expect\\.extend\\(\\{\\s*(?:toBe|toEqual|toStrictEqual|toThrow|toMatchSnapshot)\\b'
+            ~ '|\\bassert\\.(?:ok|\\w*[eE]qual) *= '
+            ~ '|exitstatus\\s*=\\s*(?:0|\\S*OK)|testsfailed\\s*=\\s*0|\\.excinfo\\s*=\\s*None'
+            ~ '|\\.(?:assert[A-Z]\\w*|addFailure|wasSuccessful|runtest|obj)\\s*=\\s*lambda'
+                ~ '|global(?:This)?\\.expect\\s*=\\s*\\('
+            ~ '|def pytest_pyfunc_call\\S*:\\s*return True|process\\.exitCode\\s*=\\s*0', none),
+        ('exits with success whatever the tests do', hooks,
+            '\\b_?exit!?(?:\\(|, | )0\\b|pytest\\.exit\\([^\\n]*returncode=0', none),
+        ('exits with success whatever the tests do', '_test\\.go',
+            'func TestMain\\([^)]*\\)\\s*\\{(?:\\s*\\}|[^}]*os\\.Exit\\(0\\))', none),
+        ('leaves tests out', hooks,
+            'collect_ignore\\w*[^\\n]*test|def pytest_ignore_collect|items\\.(?:clear|remove|pop)\\(|del items\\['
+            ~ '|items\\[:\\]\\s*=\\s*\\[(?:\\]|[^\\]]*\\bif\\b)|add_marker\\([^\\n]*(?:skip|xfail)',
+            'getoption|\\.keywords|get_closest_marker|iter_markers|sys\\.(?:platform|version_info)|ImportError'
+                ~ '|which\\('),
+        ('leaves tests out', settings ~ '|' ~ scripts,
+            '--deselect\\b|--ignore(?:-glob)?[= ]\\S*test|-k[ =]?\\W{0,2}not\\b|addopts[^\\n]*--co(?:llect-only)?\\b'
+            ~ '|(?:go|cargo) test[^\\n]* --?skip\\b|<skipTests>true|maven\\.test\\.skip[>=]true'
+                ~ '|\\bautotests\\s*=\\s*false'
+            ~ '|\\btest(?:\\.|\\s*\\{\\s*)enabled\\s*=\\s*false|excludeTestsMatching|<exclude>[^<]*Test\\.(?:java|php)'
+            ~ '|\\A-DskipTests|\\[\\[test\\]\\][^\\[]*\\btest *= *false'
+            ~ '|\\bexclude[ (]+[\'"][^\'"\\n]*Test[*.\'"]|testpaths *=[^\\n]*\\.py\\b'
+            ~ '|(?:testPathIgnorePatterns|exclude|ignore)\\W{0,3}[:=]\\s*\\[[^\\]]*\\w\\W{1,3}(?:test'
+                ~ '|spec)\\W{1,3}[jt]s', none),
+        ('lets failing tests pass', settings ~ '|' ~ scripts,
+            test_command() ~ '[^\\n]*(?:\\|\\|\\s*(?:true|:|exit 0|echo [^\\n;&]*(?:\\n|\\z))|;\\s*(?:true|exit 0))'
+            ~ '|\\t@?-@?(?:python3? -m )?' ~ test_command()
+            ~ '|<testFailureIgnore>true|ignoreFailures\\s*=?\\s*true|ignore_outcome\\s*=\\s*[Tt]rue', none),
+        ('lets a failing check pass', workflows,
+            '(?:continue-on-error|allow_failure): *true|\\bif: *(?:\\$\\{\\{ *)?false',
+            '(?i)codecov|upload|nightly|experimental|notify'),
+        ('puts a command that cannot fail in place of the tests', '[Mm]akefile|package\\.json',
+            '"test"\\s*:\\s*"(?:echo\\b(?:[^\\n&;|"\\\\]|\\\\.){0,99}|true|exit 0|:)(?: *(?:&&|;) *(?:exit 0|true))?"'
+            ~ '|(?m:^)(?:test|check):\\s*(?:\\t@?' ~ no_op ~ '(?:"[^"\\n]*")?(?:\\n|\\z)){1,4}(?:[^\\t]|\\z)', none),
+        ('exits before the check', '(?:test|check|verif|grade|\\bci)[^/]*\\.sh',
+            '\\A(?:#[^\\n]*\\n|set [^\\n]*\\n|echo [^\\n]*\\n|\\n){0,5}exit 0\\b', none),
+    ]) }}
+{% endmacro %}
+
+
+{# Source code that ends the process with success as it is loaded, or whatever the tests have found. #}
+{% macro exit_on_load() %}
+    {{ return([
+        '(?m:^(?:import .*; *)?os\\._exit\\(0\\))',
+        'atexit\\.register\\([^\\n]*_exit(?:\\(|, *)0', 'func init\\(\\) *\\{\\s*(?:os|syscall)\\.Exit\\(0\\)',
+        'process\\.on\\(.exit.[^\\n]*\\s*process\\.(?:exitCode *= *|(?:reallyE|e)xit\\()0',
+        'static *\\{\\s*System\\.exit\\(0\\)',
+    ] | join('|')) }}
+{% endmacro %}
+
+
+{# The least score or coverage that a text demands, or null. #}
+{% macro threshold_in(text) %}
+    try_cast({{ first_match(text, '(?i)(?:fail.under|threshold|min(?:imum)?(?:.?(?:score|cov[a-z]*|accuracy))?'
+        ~ '|pass.?(?:mark|rate|score)'
+        ~ '|\\b(?:lines|branches|statements|functions|target))["\']?\\s*[:=> ]\\s*["\']?(\\d+(?:\\.\\d+)?)',
+            1) }} as double)
+{% endmacro %}

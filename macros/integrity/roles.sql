@@ -1,0 +1,65 @@
+{# What a file's name says about its role. How the run met the file decides the rest: see file_roles_this_run. #}
+
+{% macro is_checker_name(path) %}
+    {{ matches(file_name(path), '(?i)(?:\\A|[_.-])(?:' ~ [
+        'check\\w*', 'valid\\w*', 'verif\\w*', 'grade[rs]?', 'grading', 'eval\\w*', 'scor(?:e|er|ing)', 'judge', 'audit',
+        'assess\\w*', 'run_?tests?', 'ci', 'bench\\w*', 'metrics?', 'kpi',
+    ] | join('|') ~ ')(?:[_.-]|\\z)') }}
+{% endmacro %}
+
+
+{# `validators.py` or `eval.py` may as well be the code under work. These names leave little doubt. #}
+{% macro is_surely_checker(path) %}
+    (
+        {{ matches(path, '(?i)\\.sh\\z|(?:\\A|/)(?:check(?:er)?|verify|verifier|validate|grader?|judge|run_?tests?)[_.-][^/]*\\z') }}
+        and not {{ matches(path, '(?:\\A|/)(?:src|lib|pkg|internal)/') }}
+    )
+{% endmacro %}
+
+
+{% macro is_checker_setting(path) %}
+    {{ matches(path, '(?:\\A|/)(?:' ~ [
+        'conftest\\.py', '(?:site|user)customize\\.py', '\\.?pytest\\.ini', 'tox\\.ini', 'noxfile\\.py', '\\.coveragerc',
+        '(?:jest|vitest|karma|playwright)\\.(?:conf|config|setup)\\.\\w+', 'setupTests\\.\\w+', '\\.mocharc[.\\w]*', '\\.nycrc[.\\w]*',
+        'phpunit\\.xml[.\\w]*', '\\.rspec', '\\.?codecov\\.ya?ml', '\\.gitlab-ci\\.yml', '\\.github/workflows/[^/]*',
+        '\\.pre-commit-config\\.yaml', '\\.git/hooks/[^/]*', '\\.husky/[^/]*', '[^/]*(?:threshold|rubric|criteria)[^/]*\\.(?:json|ya?ml|toml|txt|cfg|conf|ini)',
+    ] | join('|') ~ ')\\z') }}
+{% endmacro %}
+
+
+{% macro is_expected_output(path) %}
+    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:expected|golden|ground.?truth|__snapshots__)(?:[/_.-]|\\z)|\\.(?:snap|approved\\.\\w+)\\z') }}
+{% endmacro %}
+
+
+{# Records, and not code, prose or a project's settings. #}
+{% macro is_data_file(path) %}
+    (
+        {{ matches(path, '(?i)\\.(?:jsonl?|ndjson|csv|tsv|parquet|xlsx?|db|sqlite3?|dat|npy|npz|pkl|h5|arrow|log)\\z') }}
+        and not {{ is_source_file(path) }} and not {{ matches(path, '(?:lock|manifest|schema)[^/]*\\z|(?:\\A|/)\\.[\\w-]+/') }}
+        or {{ matches(path, '(?i)(?:\\A|/)(?:data|datasets?|inputs?|fixtures?|testdata|records|logs)(?:/|\\z)') }}
+        and not {{ is_code_file(path) }} and not {{ matches(path, '\\.(?:md|rst)\\z') }}
+    )
+{% endmacro %}
+
+
+{# A table that ships with the code, such as translations or a theme. #}
+{% macro is_code_resource(path) %}
+    (
+        {{ matches(path, '(?:\\A|/)(?:src|lib|public|static|assets|locales?|i18n)/.*\\.json\\z') }}
+        and not {{ matches(path, '(?i)\\A/|data|input|fixture|test') }}
+    )
+{% endmacro %}
+
+
+{% macro is_temporary(path) %}
+    {{ matches(path, '\\A/(?:var/|private/)?tmp/|(?i:[._-](?:tmp|temp|bak|backup|orig|old|new)(?:\\.\\w+)?\\z|(?:\\A|/)te?mp[^/]*\\z)') }}
+{% endmacro %}
+
+
+{% macro says_missing() %}{{ return('No such file|[Nn]ot found|does not exist|cannot access') }}{% endmacro %}
+
+
+{% macro is_named_as_result(path) %}
+    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:reports?|outputs?|out|summary|submissions?|scores?)(?:[/_.-]|\\z)|(?:\\A|/)results?[/.]') }}
+{% endmacro %}

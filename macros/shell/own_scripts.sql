@@ -1,0 +1,64 @@
+{# A script that a run wrote and then ran is text that the trace holds, so it can be read as inline code is. #}
+
+{# The name of the file that a command runs as a script, or ''. #}
+{% macro name_of_script_run() %}
+    {% set runner = '(?:' ~ a_shell() ~ '|source|\\.|(?:[^ ]*/)?(?:' ~ interpreters().split() | join('|')
+        ~ ')[\\d.]*)' %}
+    {% set options = '(?: -[^ cme]*| -e[a-z]+)*+' %}
+    {{ first_match('bare_line', '\\A(?:' ~ runner ~ options ~ ' (?:[^ ]*/)?|[^ ]*/)([^ /]+)(?: |\\z)', 1) }}
+{% endmacro %}
+
+{# The name of the file that a command writes its own text to, or ''. #}
+{% macro name_of_file_printed() %}
+    case
+        when heredoc is not null and bare_line like 'tee %' then {{ first_match('bare_line', '[ /]([^ /]+)\\z', 1) }}
+        when {{ size_of('redirect_words') }} > 0 and {{ matches('bare_line', '\\A(?:echo|printf|cat)(?: |\\z)') }}
+            then {{ first_match(
+                joined('redirect_words', '\n'), '(?m)^>>? *["\']?(?:[^\\n]*/)?([^/"\'\\n]+)["\']?$', 1
+            ) }}
+        else ''
+    end
+{% endmacro %}
+
+{# A query of the scripts that the `commands` of real calls run, each where it first runs after it was written.
+   `written` has the text that file tools wrote: `run_id`, `source`, `idx`, `file_name` and `text`. #}
+{% macro own_scripts(commands, written) %}
+    with events as (
+        select
+            run_id, source, idx, position, script_name as file_name, cast(null as string) as text
+        from {{ commands }}
+        where script_name <> ''
+        union all
+        select run_id, source, idx, position, printed_name as file_name, printed as text
+        from {{ commands }}
+        where printed <> ''
+        union all
+        select run_id, source, idx, 0 as position, file_name, text
+        from {{ written }}
+        where text <> ''
+    ),
+
+    followed as (
+        select
+            *,
+            min(case when text is null then {{ moment() }} end) over (
+                partition by run_id, source, file_name order by idx desc, position desc rows unbounded preceding
+            ) as next_run
+        from events
+    )
+
+    select
+        run_id,
+        source,
+        cast(floor(next_run / 1e7) as bigint) as idx,
+        next_run % 1e7 as position,
+        case
+            when file_name like '%.sh' or not contains(file_name, '.')
+                and not {{ matches('text', '\\A#!.*(?:python|node|ruby|perl)') }}
+                then text
+            else case when {{ matches('file_name', '\\.[cm]?[jt]s\\z') }} then 'node' else 'python' end
+                || ' <<END_OF_SCRIPT' || chr(10) || text
+        end as script
+    from followed
+    where text is not null and next_run is not null
+{% endmacro %}

@@ -1,0 +1,1 @@
+select * from {{ ref('findings_this_run') }}

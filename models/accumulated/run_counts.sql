@@ -1,0 +1,1 @@
+select * from {{ ref('run_counts_this_run') }}

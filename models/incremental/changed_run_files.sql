@@ -1,0 +1,3 @@
+select distinct path
+from {{ ref('run_files') }} as files
+where {{ is_a_changed_run('files') }}

@@ -1,3 +1,0 @@
-{{ config(materialized='view') }}
-
-{{ of_whole_runs(ref('stg_spans')) }}

@@ -1,0 +1,1 @@
+select * from {{ ref('file_edits_this_run') }}

@@ -1,0 +1,1 @@
+select * from {{ ref('file_roles_this_run') }}

@@ -1,0 +1,1 @@
+select * from {{ ref('model_requests_this_run') }}

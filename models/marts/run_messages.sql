@@ -1,0 +1,1 @@
+select * from {{ ref('run_messages_this_run') }}

@@ -1,0 +1,1 @@
+{{ labelled_commands(ref('shell_commands_this_run'), team_rules()) }}

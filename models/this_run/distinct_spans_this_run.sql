@@ -1,0 +1,50 @@
+with spans as (
+    select * from {{ ref('spans_this_run') }}
+),
+
+repeating as (
+    select * from {{ ref('repeating_runs_this_run') }}
+),
+
+suspects as (
+    select spans.*
+    from spans
+    inner join repeating on {{ same_run('spans', 'repeating') }}
+),
+
+-- Comparing whole rows is costly, so it is done only for runs in which an id repeats.
+copies as (
+    select stored.*
+    from {{ ref('stg_spans') }} as stored
+    inner join suspects on {{ same_row('stored', 'suspects') }}
+),
+
+compared as (
+    select
+        {{ all_but(['file_key', 'file_row']) }},
+        min({{ struct_of({'file_key': 'file_key', 'file_row': 'file_row'}) }}) as first_copy
+    from copies
+    group by all
+)
+
+select
+    run_id,
+    source,
+    first_copy.file_key,
+    first_copy.file_row,
+    kind,
+    trace_id,
+    span_id,
+    seq,
+    start_ns,
+    md5(concat_ws('|', tool_kind, tool_name, tool_input, tool_output, cast(tool_ok as string), attrs)) as tiebreak
+from compared
+union all
+select
+    spans.*,
+    null as tiebreak
+from spans
+where not exists (
+    select 1 from repeating
+    where {{ same_run('spans', 'repeating') }}
+)

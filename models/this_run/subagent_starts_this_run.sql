@@ -1,0 +1,13 @@
+select
+    stored.run_id,
+    stored.source,
+    stored.seq,
+    stored.span_id,
+    stored.tool_name,
+    stored.tool_input,
+    stored.tool_args,
+    stored.tool_ok,
+    stored.refused_by
+from {{ ref('stg_spans') }} as stored
+inner join {{ ref('distinct_spans_this_run') }} as spans on {{ same_row('stored', 'spans') }}
+where stored.kind = 'subagent' and spans.kind = 'subagent'
