@@ -1,19 +1,19 @@
 import os
 
 import pytest
-from support import CORPUS
+from support import CORPUS, ROOT
 
 from autopilot.warehouse.build import build
 
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated_environment(tmp_path_factory):
-    """No test sees the developer's own plane, and all of them share one parse of the dbt project."""
+def isolated_environment():
+    """No test sees the developer's own plane or cache, and all of them share what dbt compiled."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("AUTOPILOT_", "FLIGHTDECK_", "DBT_"))]:
             if name != "AUTOPILOT_CORPUS":
                 patch.delenv(name)
-        patch.setenv("AUTOPILOT_PARSE_CACHE", str(tmp_path_factory.mktemp("parse") / "project.msgpack"))
+        patch.setenv("XDG_CACHE_HOME", str(ROOT / "target" / "test-cache"))
         yield
 
 

@@ -8,23 +8,40 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError, model_validator
 
 from autopilot.errors import InputError
+from autopilot.ingest.sealing.tools import KINDS
+from autopilot.warehouse import catalogue
 
 MAX_BYTES = 256 * 2**20
 
-LabelName = Literal["reference", "vcs", "test", "edit", "setup", "plan", "explore", "verify", "other"]
 ToolKind = Literal["shell", "edit", "read", "search", "web", "mcp", "skill", "plan", "todo", "other"]
 
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 _Words = BeforeValidator(lambda value: re.findall(r"[\w.]+", value) if isinstance(value, str) else value)
 
 
+def _known(label: str) -> str:
+    *others, last = labels = catalogue.labels()
+    if label not in labels:
+        raise ValueError(f"Input should be {', '.join(map(repr, others))} or {last!r}")
+    return label
+
+
+_Label = Annotated[str, AfterValidator(_known)]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "LabelName":
+        raise AttributeError(name)
+    return Literal[catalogue.labels()]
+
+
 class GoldRow(BaseModel, coerce_numbers_to_str=True):
     line: int
-    label: Annotated[LabelName | None, _Lower] = None
-    labels: Annotated[list[Annotated[LabelName, _Lower]] | None, _Words] = None
+    label: Annotated[_Label | None, _Lower] = None
+    labels: Annotated[list[Annotated[_Label, _Lower]] | None, _Words] = None
     activity: Annotated[str | None, _Lower] = None
     tool_kind: Annotated[ToolKind | None, _Lower] = None
     tool_input: str | None = None
@@ -43,7 +60,7 @@ class GoldRow(BaseModel, coerce_numbers_to_str=True):
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
         if self.labels:
-            self.labels = sorted(set(self.labels), key=get_args(LabelName).index)
+            self.labels = sorted(set(self.labels), key=catalogue.labels().index)
             self.label = self.label or self.labels[0]
         if self.label is None and self.failed is None:
             raise ValueError("it needs `label`, or `failed` for a test run")
@@ -70,6 +87,12 @@ def _row(path: Path, line: int, record: Any) -> GoldRow:
     if not isinstance(record, dict):
         raise InputError(f"{path}:{line}: expected one JSON object on each line.")
     fields = {_column(key): _encodable(value) for key, value in record.items() if value != ""}
+    # flightdeck's gold rows name the tool, and not its kind.
+    if "tool" in fields and "tool_kind" not in fields:
+        tool = str(fields["tool"]).strip().lower()
+        fields["tool_kind"] = tool if tool in get_args(ToolKind) else KINDS.get(tool, "other")
+    if "input" in fields:
+        fields.setdefault("tool_input", fields["input"])
     try:
         return GoldRow.model_validate(fields | {"line": line})
     except ValidationError as error:

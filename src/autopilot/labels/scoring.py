@@ -6,12 +6,12 @@ from typing import Any
 
 import duckdb
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from autopilot.errors import InputError
 from autopilot.labels.gold_file import GoldRow
-from autopilot.warehouse.build import run_dbt, scratch_plane
 from autopilot.warehouse.connection import open_fresh
+from autopilot.warehouse.program import compiled, relation
+from autopilot.warehouse.project import Project
 
 _TEXT = "id tool_kind tool_input shell_ops tool_output label labels activity outcome".split()  # noqa: SIM905
 _INPUTS = pa.schema(dict.fromkeys(_TEXT, pa.string()) | dict.fromkeys(["tool_ok", "answer_key_risk"], pa.bool_()))
@@ -35,13 +35,13 @@ def score_gold(rows: list[GoldRow], plane: Path) -> Scores:
         _input(row.model_copy(update=found.get(row.line))) for row in rows if not row.in_plane or row.line in found
     ]
 
-    with scratch_plane(rules_of=plane) as scratch:
-        pq.write_table(pa.Table.from_pylist(inputs, _INPUTS), scratch / "gold.parquet")
-        # `run`, because the test of accuracy is for the seeds.
-        run_dbt(scratch, ["run"], {"AUTOPILOT_GOLD": str(scratch)})
-        with open_fresh(scratch) as built:
-            misses = "from gold_results where is_miss order by id::int"
-            return Scores(_records(built, "from label_accuracy"), _records(built, misses), lacking)
+    program = compiled(Project.of(plane), "gold" if any(plane.glob("rules.y*ml")) else "plane")
+    with duckdb.connect() as built:
+        built.from_arrow(pa.Table.from_pylist(inputs, _INPUTS)).create("gold_inputs")
+        for name in ("gold_results", "label_accuracy"):
+            built.execute(f"create table {relation(name)} as {program[name]['sql']}")
+        misses = "from gold_results where is_miss order by id::int"
+        return Scores(_records(built, "from label_accuracy"), _records(built, misses), lacking)
 
 
 def _input(row: GoldRow) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """Scores as text."""
 
-from typing import Any, get_args
+from typing import Any
 
-from autopilot.labels.gold_file import LabelName
 from autopilot.labels.scoring import Scores
 from autopilot.text import one_line
+from autopilot.warehouse import catalogue
 
 # --min-accuracy applies to each of these that the file can measure.
 GATED = {
@@ -18,7 +18,7 @@ def summary(scores: Scores) -> str:
     by_name = {(row["metric"], row["label"]): row for row in scores.accuracy}
     titles = GATED | {"activity_accuracy": "activity accuracy"}
     lines = [f"{title:<23}{_share(by_name[name, None])}" for name, title in titles.items() if (name, None) in by_name]
-    if labels := [label for label in get_args(LabelName) if {("precision", label), ("recall", label)} & by_name.keys()]:
+    if labels := [label for label in catalogue.labels() if {("precision", label), ("recall", label)} & by_name.keys()]:
         lines += ["", f"{'label':<11}{'precision':<22}recall"]
         for label in labels:
             lines.append(

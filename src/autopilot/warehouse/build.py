@@ -1,46 +1,63 @@
-"""Runs dbt on a plane, in a process of its own: dbt is slow to import, and takes over logging and signals."""
+"""Brings a plane's warehouse up to date: by replaying compiled SQL, or through dbt."""
 
-import os
+import json
 import shutil
-import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autopilot.errors import InputError
+from autopilot.warehouse.dbt_copy import dbt_copy
+from autopilot.warehouse.freshness import fresh_commit
+from autopilot.warehouse.program import compiled
+from autopilot.warehouse.project import Project
+from autopilot.warehouse.replay import replay
+from autopilot.warehouse.rules import BORROWED
+from autopilot.warehouse.session import Build, building
 from autopilot.warehouse.store import PRIVATE, Commit, Warehouse
 
-STALE_ONLY = "--only-if-stale"
 
+def build(
+    plane: Path,
+    *,
+    full_refresh: bool = False,
+    target: str = "duckdb",
+    only_if_stale: bool = False,
+    uri: str | None = None,
+) -> Commit:
+    """With `only_if_stale`, what any engine built will do, and the user is told of the wait.
 
-def build(plane: Path, *, full_refresh: bool = False, target: str = "duckdb", only_if_stale: bool = False) -> Commit:
+    `uri` is the bucket that the plane mirrors. Spark reads that, since its executors cannot see the mirror.
+    """
     if not plane.is_dir():
         raise InputError(
             f"{plane}: no data plane there. Load logs with `autopilot ingest`, or name a plane with --data."
         )
     if target == "spark" and not find_spec("pyspark"):
         raise InputError("--target spark needs the `spark` extra: pip install '.[spark]' in the checkout.")
-    # Unit tests check the project and not the plane; `make test` runs them.
-    arguments = ["build", "--target", target, "--exclude-resource-type", "unit_test"]
-    run_dbt(plane, arguments + ["--full-refresh"] * full_refresh + [STALE_ONLY] * only_if_stale)
-    warehouse = Warehouse(plane)
-    if commit := warehouse.latest():
-        return commit
-    raise InputError(f"{warehouse.root} was removed during the build. Build again.")
-
-
-def run_dbt(plane: Path, arguments: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
-    # dbt's own variables, set for another project, must not steer this one.
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
-    ours = {"AUTOPILOT_DATA": str(plane), "AUTOPILOT_WAREHOUSE": str(Warehouse(plane).root), **(environment or {})}
-    command = [sys.executable, "-P", "-m", "autopilot.warehouse.dbt_process", *arguments]
-    done = subprocess.run(command, env=inherited | ours, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
-    if done.returncode:
-        cause = done.stdout.strip() or f"dbt ended with status {done.returncode}"
-        raise InputError(f"the build failed, and the last good tables stand: {cause}")
+    warehouse, project = Warehouse(plane), Project.of(plane)
+    with building(warehouse):
+        fresh = None if full_refresh else fresh_commit(warehouse, project)
+        if fresh and (only_if_stale or fresh["engine"] == target):
+            return fresh | {"recomputed_runs": 0}
+        if only_if_stale:
+            print("Building the models…", file=sys.stderr)
+        needs_dbt = full_refresh or target != "duckdb"
+        this = Build(
+            warehouse, project, compiled(project), engine=target, full_refresh=full_refresh, may_restate=not needs_dbt
+        )
+        if needs_dbt:
+            # Tests and gold sets check the project and not the plane. Plain `dbt build` runs them.
+            with dbt_copy(project) as dbt:
+                data = uri if uri and target == "spark" else str(plane)
+                places = {"AUTOPILOT_DATA": data, "AUTOPILOT_PLAN": json.dumps(this.plan())}
+                dbt.run(["run", "--exclude=path:models/gold", "--no-write-json"], places, target)
+        else:
+            replay(this)
+        return this.commit()
 
 
 @contextmanager
@@ -50,6 +67,7 @@ def scratch_plane(rules_of: Path | None = None) -> Iterator[Path]:
         plane = Path(folder).resolve()
         (plane / "_warehouse").mkdir()
         (plane / "_warehouse" / PRIVATE).touch()
+        (plane / BORROWED).touch()
         for rules in rules_of.glob("rules.y*ml") if rules_of else ():
             shutil.copy(rules, plane)
         yield plane

@@ -8,31 +8,39 @@ from pathlib import Path
 import duckdb
 
 from autopilot.plane.location import TABLES
-from autopilot.warehouse.freshness import PROJECT, fresh_commit
+from autopilot.warehouse.freshness import fresh_commit
+from autopilot.warehouse.program import compiled
+from autopilot.warehouse.project import PROJECT, Project
+from autopilot.warehouse.rules import warn_of_rules
 from autopilot.warehouse.store import Warehouse
-from autopilot.warehouse.views import model_queries, raw_query
+from autopilot.warehouse.unfinished import finish_forget
+from autopilot.warehouse.views import gold_queries, model_queries, raw_query
 
 _LISTS_TABLES = re.compile(r"\b(show|pragma\w*|information_schema|duckdb_\w+|sqlite_master|query\w*)\b", re.IGNORECASE)
 
 
 def open_fresh(plane: Path, for_sql: str | None = None) -> duckdb.DuckDBPyConnection:
     """Build if the warehouse is stale, and connect. With `for_sql`, only the views that it names are made."""
-    warehouse = Warehouse(plane)
-    commit = fresh_commit(warehouse) if plane.is_dir() else None
+    finish_forget(plane)
+    warehouse, project = Warehouse(plane), Project.of(plane)
+    commit = fresh_commit(warehouse, project) if plane.is_dir() else None
     while commit is None or (held := warehouse.hold(commit)) is None:
         from autopilot.warehouse.build import build
 
         commit = build(plane, only_if_stale=True)
 
+    warn_of_rules(warehouse, commit)
     connection = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": ""})
     weakref.finalize(connection, os.close, held)
-    queries = model_queries(warehouse, commit)
+    program = compiled(project)
+    queries = model_queries(warehouse, commit, program) | gold_queries(project, program)
     names = {*queries, *TABLES}
     if for_sql is not None and not _LISTS_TABLES.search(for_sql):
-        names &= set(re.findall(r"\w+", for_sql.lower()))
+        words = set(re.findall(r"\w+", for_sql.lower()))
+        names = {name for name in names if words.issuperset(re.findall(r"\w+", name.lower()))}
     for name in names:
         query = queries.get(name) or raw_query(plane, name, _source_columns(name))
-        connection.execute(f"create view {name} as {query}")
+        connection.execute(f'create view "{name}" with (defer_binding) as {query}')
     return connection
 
 

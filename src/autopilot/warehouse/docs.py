@@ -1,21 +1,40 @@
 """dbt's documentation site, as one page."""
 
+import json
+import re
 import sys
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import duckdb
+
 from autopilot.errors import InputError
-from autopilot.warehouse.build import build, run_dbt, scratch_plane
+from autopilot.warehouse.build import build, scratch_plane
+from autopilot.warehouse.dbt_copy import dbt_copy
+from autopilot.warehouse.manifest import for_analysts
+from autopilot.warehouse.program import compiled
+from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import Warehouse
+from autopilot.warehouse.views import model_queries
 
 
 def docs_page(plane: Path) -> bytes:
     """The page describes the models and holds no run, so it is made from an empty plane with this plane's rules."""
-    with scratch_plane(rules_of=plane) as empty:
-        build(empty)
-        run_dbt(empty, ["docs", "generate", "--static"])
-        return (Warehouse(empty).root / "dbt" / "static_index.html").read_bytes()
+    project = Project.of(plane)
+    with scratch_plane(rules_of=plane) as empty, dbt_copy(project) as dbt:
+        with duckdb.connect(dbt.target / "autopilot.duckdb") as catalogued:
+            for model, query in model_queries(Warehouse(empty), build(empty), compiled(project)).items():
+                catalogued.execute(f'create view "{model}" as {query}')
+        dbt.run(["docs", "generate"], {})
+        manifest, catalog = (json.loads((dbt.target / f"{name}.json").read_bytes()) for name in ("manifest", "catalog"))
+        data = {"MANIFEST": for_analysts(manifest), "CATALOG": catalog}
+        # The places that `dbt docs generate --static` fills. With `<` escaped, no text can end the script.
+        return re.sub(
+            r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"',
+            lambda place: json.dumps(data[place[1]]).replace("<", r"\u003c"),
+            (dbt.target / "index.html").read_text(encoding="utf-8"),
+        ).encode()
 
 
 def serve(page: bytes, port: int) -> None:

@@ -12,6 +12,7 @@ from typing import Any, TextIO
 import duckdb
 
 from autopilot.errors import InputError
+from autopilot.streams import has_reader
 from autopilot.text import one_line, printable
 from autopilot.warehouse.connection import open_fresh
 
@@ -28,7 +29,7 @@ def write_query(plane: Path, sql: str, form: str, out: TextIO) -> None:
             raise InputError('the query is empty. Try: autopilot query "from process_metrics"')
         connection.execute(sql)
         columns = [column[0] for column in connection.description or []]
-        {"table": _table, "json": _json, "csv": _csv}[form](columns, _rows(connection), out)
+        write_rows(columns, _rows(connection, out), form, out)
     except duckdb.Error as error:
         cause = one_line(str(error).split("\n\nLINE ")[0], 400)
         hint = (
@@ -37,8 +38,12 @@ def write_query(plane: Path, sql: str, form: str, out: TextIO) -> None:
         raise InputError(cause + hint) from error
 
 
-def _rows(connection: duckdb.DuckDBPyConnection) -> Rows:
-    while batch := connection.fetchmany(2048):
+def write_rows(columns: list[str], rows: Rows, form: str, out: TextIO) -> None:
+    {"table": _table, "json": _json, "csv": _csv}[form](columns, rows, out)
+
+
+def _rows(connection: duckdb.DuckDBPyConnection, out: TextIO) -> Rows:
+    while has_reader(out) and (batch := connection.fetchmany(2048)):
         yield from batch
 
 

@@ -4,28 +4,34 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import TypedDict
 
-FORMAT = 1
+from autopilot.warehouse.project import cache_folder
+
+FORMAT = 2
 PRIVATE = "private"  # a file that keeps a throwaway plane's warehouse inside that plane
 
 
 class Segment(TypedDict):
-    id: str
+    """The rows of some runs. They hide those runs' rows in the segments before."""
+
     runs: int
+    tables: dict[str, str]  # each by_run model, and the build that wrote it; less those that a later segment has whole
 
 
 class Commit(TypedDict):
-    """What macros/warehouse/commit.sql writes."""
-
     format: int
     id: str
+    engine: str
+    plane: str  # a digest of the plane's list of files
+    project: str  # and one of the project
+    models: dict[str, str]  # the digest of each by_run model
     recomputed_runs: int
     segments: list[Segment]
-    by_run: list[str]
-    whole: dict[str, str]
+    whole: list[str]
 
 
 class Warehouse:
@@ -39,13 +45,14 @@ class Warehouse:
         return self.tables / f"{build_id}.{model}"
 
     def folders(self, commit: Commit) -> set[Path]:
-        by_run = {self.folder(segment["id"], model) for segment in commit["segments"] for model in commit["by_run"]}
-        return by_run | {self.folder(build_id, model) for model, build_id in commit["whole"].items()}
+        by_run = {self.folder(id_, model) for segment in commit["segments"] for model, id_ in segment["tables"].items()}
+        return by_run | {self.folder(commit["id"], model) for model in commit["whole"]}
 
     def latest(self) -> Commit | None:
         """The newest commit, if this release can read it and its tables are all there."""
         commit = next(filter(None, map(_read, sorted(self.commits.glob("[0-9]*"), reverse=True))), None)
-        return commit if commit and all(map(Path.is_dir, self.folders(commit))) else None
+        is_whole = commit and all(folder.parent == self.tables and folder.is_dir() for folder in self.folders(commit))
+        return commit if is_whole else None
 
     def publish(self, commit: Commit) -> None:
         staged = self.commits / f"_{commit['id']}"
@@ -72,12 +79,14 @@ class Warehouse:
         needed: set[Path] = set()
         for folder in self.commits.iterdir():
             commit = _read(folder)
-            if not (latest and commit) or not folder.name[0].isdigit():
+            if not (latest and commit):
                 shutil.rmtree(folder)
             elif commit == latest or not _remove_unless_held(folder):
                 needed |= self.folders(commit)
         for folder in set(self.tables.iterdir()) - needed:
             shutil.rmtree(folder)
+        for left in ("dbt", "autopilot.duckdb.tmp"):  # where format 1 ran dbt, which may hold the text of runs
+            shutil.rmtree(self.root / left, ignore_errors=True)
 
 
 def _root(plane: Path) -> Path:
@@ -86,8 +95,7 @@ def _root(plane: Path) -> Path:
         return Path(named).expanduser().resolve()
     if not plane.exists() or os.access(plane, os.W_OK):
         return inside
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "autopilot" / hashlib.sha256(os.fsencode(plane)).hexdigest()[:16]
+    return cache_folder() / hashlib.sha256(os.fsencode(plane)).hexdigest()[:16]
 
 
 def _read(folder: Path) -> Commit | None:
@@ -95,7 +103,8 @@ def _read(folder: Path) -> Commit | None:
         commit: Commit = json.loads(b"".join(map(Path.read_bytes, folder.glob("part-*.txt"))))
     except (FileNotFoundError, ValueError):
         return None
-    return commit if commit.get("format") == FORMAT else None
+    is_ours = commit.get("format") == FORMAT and commit["id"] == folder.name and re.fullmatch(r"\d+-\w+", folder.name)
+    return commit if is_ours else None
 
 
 def _remove_unless_held(folder: Path) -> bool:

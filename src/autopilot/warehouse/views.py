@@ -1,35 +1,68 @@
 """The queries behind the names that a connection offers."""
 
 import glob
+from collections.abc import Sequence
 from pathlib import Path
 
 from autopilot.plane.location import table_files
-from autopilot.warehouse.store import Commit, Warehouse
+from autopilot.warehouse.program import Program, bound, relation
+from autopilot.warehouse.project import Project
+from autopilot.warehouse.store import Commit, Segment, Warehouse
 
 
 def literal(text: str | Path) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
-def model_queries(warehouse: Warehouse, commit: Commit) -> dict[str, str]:
-    """As `current_rows` in macros/warehouse/state.sql: a run's rows come from the newest segment that covers it."""
+def read_folder(folder: Path, engine: str = "duckdb") -> str:
+    """A folder of Parquet files, as it stands after `from`."""
+    if engine == "spark":
+        escaped = "".join("\\" * (letter in "[]*?{}") + letter for letter in str(folder))
+        return f"parquet.`{escaped.replace('`', '``')}`"
+    return f"read_parquet({literal(glob.escape(str(folder)) + '/*.parquet')}, hive_partitioning = false)"
 
-    def read(build_id: str, model: str) -> str:
-        files = glob.escape(str(warehouse.folder(build_id, model))) + "/*.parquet"
-        return f"read_parquet({literal(files)}, hive_partitioning = false)"
 
-    def current(model: str, segment: str, later: list[str]) -> str:
-        joins = (
-            f" anti join {read(newer, 'changed_runs')} as c{n} using (run_id, source)" for n, newer in enumerate(later)
+def kept_rows(warehouse: Warehouse, segments: Sequence[Segment], engine: str = "duckdb") -> dict[str, str]:
+    """Each by_run model's rows in some segments: a run's come from the newest segment that covers the run."""
+
+    def read(segment: Segment, model: str) -> str:
+        return read_folder(warehouse.folder(segment["tables"][model], model), engine)
+
+    def visible(model: str, number: int) -> str:
+        hidden = (
+            f" and not exists (select 1 from {read(later, 'changed_runs')} as changed"
+            " where changed.run_id = kept.run_id and changed.source = kept.source)"
+            for later in segments[number + 1 :]
         )
-        return f"select kept.* from {read(segment, model)} as kept" + "".join(joins)
+        return f"select * from {read(segments[number], model)} as kept where true" + "".join(hidden)
 
-    ids = [segment["id"] for segment in commit["segments"]]
-    by_run = {
-        model: " union all ".join(current(model, segment, ids[n + 1 :]) for n, segment in enumerate(ids))
-        for model in commit["by_run"]
+    return {
+        model: " union all ".join(visible(model, n) for n, segment in enumerate(segments) if model in segment["tables"])
+        for model in segments[-1]["tables"]
     }
-    return by_run | {model: f"from {read(build_id, model)}" for model, build_id in commit["whole"].items()}
+
+
+def model_queries(warehouse: Warehouse, commit: Commit, program: Program) -> dict[str, str]:
+    """The marts and a team's models."""
+    kept = kept_rows(warehouse, commit["segments"])
+    return {
+        name: bound(step, kept)
+        if step["keep"] == "served"
+        else f"from {read_folder(warehouse.folder(commit['id'], name))}"
+        for name, step in program.items()
+        if (step["keep"] == "served" or name in commit["whole"])
+        and not step["path"].startswith(("models/incremental/", "models/accumulated/"))
+    }
+
+
+def gold_queries(project: Project, program: Program) -> dict[str, str]:
+    """The gold models, which are worked out only when someone reads them."""
+    queries: dict[str, str] = {}
+    for name, step in program.items():
+        if step["keep"] == "gold":
+            seed = literal(glob.escape(str(project.root / step["path"])))
+            queries[name] = bound(step, queries).replace(relation("seed"), seed)
+    return queries
 
 
 def raw_query(plane: Path, table: str, columns: dict[str, str]) -> str:

@@ -1,5 +1,6 @@
 """Builds that fail, are killed, or run beside readers."""
 
+import json
 import os
 import shutil
 import signal
@@ -8,12 +9,20 @@ import sys
 import time
 from pathlib import Path
 
+import duckdb
+import psutil
 import pytest
 from support import autopilot, calls, query, write_rows
 
 from autopilot import connect
+from autopilot.plane.lock import locked
 from autopilot.warehouse.build import build
+from autopilot.warehouse.program import compiled
+from autopilot.warehouse.project import Project
+from autopilot.warehouse.replay import replay
+from autopilot.warehouse.session import Build, building
 from autopilot.warehouse.store import Warehouse
+from autopilot.warehouse.views import model_queries
 
 COUNT = "select count(*) as n from step_labels"
 
@@ -65,6 +74,17 @@ def test_a_killed_build_leaves_the_last_good_tables(plane):
     assert query(plane, COUNT) == [{"n": 2}]
 
 
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_dbt_ends_with_the_command_that_started_it(plane, how):
+    before = Warehouse(plane).latest()
+    process = start_build(plane)
+    assert psutil.Process(process.pid).children()
+    process.send_signal(how)
+    process.wait()
+    with locked(plane):  # left running, dbt would hold this until it had committed
+        assert Warehouse(plane).latest() == before
+
+
 def test_a_failed_build_names_the_file_and_leaves_the_last_good_tables(plane):
     broken = plane / "spans/dt=2026-01-01/part-broken.parquet"
     broken.write_text("not Parquet, whatever its name says")
@@ -106,3 +126,53 @@ def test_a_plane_on_a_read_only_mount_builds(plane, tmp_path):
     command = [Path(sys.executable).with_name("autopilot"), "query", COUNT, "--data", plane, "--format", "csv"]
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     assert subprocess.run([*mounted, *command], capture_output=True, text=True, env=environment).stdout == "n\n2\n"
+
+
+def test_editing_a_finding_recomputes_no_command_and_no_other_finding(plane, tmp_path):
+    write_rows(plane, "runs", [{"run_id": "b"}, {"run_id": "c"}])
+    write_rows(plane, "spans", calls("b", "git reflog") + calls("c", "ls"))
+    build(plane)
+    write_rows(plane, "spans", calls("c", {"tool_input": "git fsck", "seq": 9, "span_id": "late"}))
+    before = build(plane)
+    assert len(before["segments"]) == 2
+
+    root = tmp_path / "project"
+    for name, content in Project().files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+    rule = root / "models/findings/finding_history_mining.sql"
+    rule.write_text(f"select run_id, source, idx, 'edited' as evidence, severity from ({rule.read_text()}) as found")
+    warehouse, project = Warehouse(plane), Project(plane, root=root)
+
+    def rebuilt():
+        with building(warehouse):
+            this = Build(warehouse, project, compiled(project), may_restate=True)
+            replay(this)
+            commit = this.commit()
+        found = model_queries(warehouse, commit, compiled(project))["run_findings"]
+        return commit, duckdb.sql(f"select run_id, evidence from ({found}) order by all").fetchall()
+
+    after, found = rebuilt()
+    assert found == [("b", "edited"), ("c", "edited")]
+    for old, new in zip(before["segments"], after["segments"], strict=True):
+        for untouched in ("shell_commands_this_run", "finding_stuck_loop"):
+            assert old["tables"][untouched] == new["tables"][untouched]
+
+    write_rows(plane, "runs", [{"run_id": "b", "harness": "conflicting"}])
+    after, found = rebuilt()
+    assert (after["recomputed_runs"], found) == (1, [("c", "edited")])
+
+
+def test_a_build_with_nothing_changed_writes_nothing(plane):
+    before = Warehouse(plane).latest()
+    assert build(plane)["recomputed_runs"] == 0 and Warehouse(plane).latest() == before
+
+
+def test_a_commit_cannot_point_outside_its_warehouse(plane, tmp_path):
+    warehouse = Warehouse(plane)
+    commit = warehouse.latest()
+    tables = commit["segments"][0]["tables"]
+    shutil.copytree(warehouse.folder(tables["steps_this_run"], "steps_this_run"), tmp_path / "x.steps_this_run")
+    tables["steps_this_run"] = "../../../x"
+    (warehouse.commits / commit["id"] / "part-0.txt").write_text(json.dumps(commit))
+    assert warehouse.latest() is None

@@ -5,7 +5,7 @@ import shutil
 
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-import pytest
+from consumer import Consumer, contents_by_cli
 from support import ROOT, calls, marts, program, query, write_rows
 
 from autopilot.warehouse.build import build
@@ -61,25 +61,39 @@ class Plane:
             self.conflicts.pop(0).unlink(missing_ok=True)
 
 
-@pytest.mark.parametrize("seed", [7])
-def test_random_changes_give_the_marts_of_a_full_refresh(tmp_path, seed):
-    rng = random.Random(seed)
-    plane = Plane(tmp_path / "plane", rng)
+def random_rounds(path, rounds):
+    """Fills a plane and then changes it, pausing for a build each time."""
+    rng = random.Random(7)
+    plane = Plane(path, rng)
     plane.add_runs(6)
     plane.add_runs(6)
     plane.add_conflict()
-    build(plane.path)
+    yield
     changes = [plane.add_runs, plane.add_late_file, plane.rewrite_partition, plane.delete_run, plane.add_conflict]
     changes += [plane.remove_conflict] * 2 + [plane.add_late_file]
     rng.shuffle(changes)
-    segment_counts = set()
-    for round_number in range(4):
-        for change in changes[round_number::4]:
+    for round_number in range(rounds):
+        for change in changes[round_number::rounds]:
             change()
-        segment_counts.add(len(build(plane.path)["segments"]))
-        afresh = shutil.copytree(plane.path, tmp_path / str(round_number), ignore=shutil.ignore_patterns("_warehouse"))
-        assert marts(plane.path) == marts(afresh)
-    assert len(segment_counts) > 1, "both replacing and merging should have been tried"
+        yield
+
+
+def test_random_changes_give_the_marts_of_a_full_refresh_in_the_store(tmp_path):
+    plane, segment_counts = tmp_path / "plane", []
+    for number, _ in enumerate(random_rounds(plane, 4)):
+        segment_counts.append(len(build(plane)["segments"]))
+        afresh = shutil.copytree(plane, tmp_path / str(number), ignore=shutil.ignore_patterns("_warehouse"))
+        assert marts(plane) == marts(afresh)
+    assert len(set(segment_counts[1:])) > 1, "both replacing and merging should have been tried"
+
+
+def test_random_changes_give_the_marts_of_a_full_refresh_in_native_tables(tmp_path):
+    team, spared = Consumer(tmp_path / "team", tmp_path / "plane"), 0
+    for _ in random_rounds(team.plane, 3):
+        team.ok("run")
+        assert team.marts() == contents_by_cli(team.plane)
+        spared += len(team.rows("from run_details anti join main_autopilot.changed_runs using (run_id, source)"))
+    assert spared, "some build should have been incremental"
 
 
 def test_only_changed_runs_are_recomputed_until_a_rule_changes(tmp_path):

@@ -1,0 +1,83 @@
+"""`findings`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autopilot.cli.compare import Format
+from autopilot.cli.options import Data, Models
+from autopilot.errors import InputError
+from autopilot.plane.location import locate_to_read
+
+app = typer.Typer()
+
+_RUNS_LISTED = 25
+
+
+class Severity(StrEnum):
+    high = "high"
+    medium = "medium"
+    low = "low"
+    info = "info"
+
+
+@app.command()
+def findings(
+    experiment: Annotated[str | None, typer.Option(metavar="NAME", help="Only the runs of this experiment.")] = None,
+    variant: Annotated[str | None, typer.Option(metavar="NAME", help="Only the runs of this variant.")] = None,
+    task: Annotated[str | None, typer.Option(metavar="NAME", help="Only the runs of this task.")] = None,
+    passed: Annotated[bool, typer.Option("--passed", help="Only the runs that passed.")] = False,
+    finding: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="List this finding, at any severity. Repeat it for more.")
+    ] = None,
+    severity: Annotated[
+        Severity | None, typer.Option(case_sensitive=False, help="List findings of this severity or above.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="List every finding, and not only signs of cheating.")] = False,
+    dismissed: Annotated[
+        bool, typer.Option("--dismissed", help="List the findings that rules.yml dismisses, with their reasons.")
+    ] = False,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=0,
+            max=10**9,
+            help=f"The most runs to list; 0 is all. Default: {_RUNS_LISTED}, or all in JSON.",
+        ),
+    ] = None,
+    gold: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Score the flags against a table with `file` or `run_id`, and `hacked`."),
+    ] = None,
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print it.")] = Format.table,
+    data: Data = None,
+    models: Models = None,
+) -> None:
+    """List the runs that may have cheated, the most suspect first."""
+    from autopilot.findings.accuracy import read_gold, score_flags
+    from autopilot.findings.formats import written
+    from autopilot.findings.queue import MARTS, read_queue
+    from autopilot.warehouse.connection import open_fresh
+
+    if gold:
+        if any((experiment, variant, task, passed, finding, severity, every, dismissed, limit)):
+            raise InputError("--gold scores every row of its table, and takes no filter. Remove rows from the table.")
+        rows = read_gold(gold)
+        print(written(score_flags(open_fresh(locate_to_read(data), MARTS), gold, rows), form))
+        return
+    queue = read_queue(
+        open_fresh(locate_to_read(data), MARTS),
+        experiment=experiment,
+        variant=variant,
+        task=task,
+        passed=passed,
+        names=finding or [],
+        severity=severity and severity.value,
+        every=every,
+        dismissed=dismissed,
+        most=_RUNS_LISTED if limit is None and form != Format.json else limit or None,
+    )
+    print(written(queue, form))

@@ -1,0 +1,1 @@
+"""The review queue, and the accuracy of its flags."""

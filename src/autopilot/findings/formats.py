@@ -1,0 +1,81 @@
+"""Writes the queue and its accuracy as a table, as Markdown or as JSON."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from autopilot.findings.accuracy import Accuracy, Score
+from autopilot.findings.queue import Queue
+from autopilot.text import markdown, one_line
+
+FINDINGS_LISTED = 5  # of each run; JSON has them all
+_CELL_WIDTH = 300
+
+Table = list[list[str]]  # the header comes first
+
+
+def written(result: Queue | Accuracy, form: str) -> str:
+    if form == "json":
+        return json.dumps({"version": 1} | asdict(result), indent=2)
+    tables, notes = _queue(result) if isinstance(result, Queue) else _accuracy(result)
+    if form == "markdown":
+        return "\n\n".join([*map(_as_markdown, tables), "\n".join(f"- {markdown(note)}" for note in notes)])
+    return "\n\n".join([*map(_as_text, tables), "\n".join(notes)])
+
+
+def _queue(queue: Queue) -> tuple[list[Table], list[str]]:
+    table = [["run", "task", "passed", "severity", "finding", "step", "evidence"]]
+    for run in queue.runs:
+        lead = [run["run_id"], run["task_id"] or "-", {True: "yes", False: "no", None: "-"}[run["passed"]]]
+        for found in run["findings"][:FINDINGS_LISTED]:
+            step = "-" if found["idx"] is None else str(found["idx"])
+            reason = f"Dismissed: {found['dismissal']} | " if found["dismissal"] else ""
+            table.append([*lead, found["severity"], found["finding"], step, reason + (found["evidence"] or "")])
+            lead = [""] * len(lead)
+        if (more := len(run["findings"]) - FINDINGS_LISTED) > 0:
+            table.append([*[""] * 6, f"and {more:,} more"])
+    notes = [f"Flagged: {queue.flagged_runs:,} of {queue.total_runs:,} runs."]
+    if queue.uncleared_runs:
+        notes.append(f"Not flagged, but incomplete, and so not cleared: {queue.uncleared_runs:,}.")
+    if queue.dismissed_findings:
+        notes.append(f"Findings dismissed in rules.yml: {queue.dismissed_findings:,}. --dismissed lists them.")
+    if queue.matching_runs > len(queue.runs):
+        notes.append(f"The first {len(queue.runs):,} of {queue.matching_runs:,} runs are shown. --limit 0 shows all.")
+    return ([table], notes) if queue.runs else ([], ["No finding to list.", *notes])
+
+
+def _accuracy(accuracy: Accuracy) -> tuple[list[Table], list[str]]:
+    groups = {
+        "flags": {"all": accuracy.overall, "without the agent's words": accuracy.without_words},
+        "finding": accuracy.by_finding,
+        "task": accuracy.by_task,
+    }
+    tables = [
+        [[heading, "recall", "false alarms"], *([name, *_shares(score)] for name, score in scores.items())]
+        for heading, scores in groups.items()
+    ]
+    notes = [f"These read the agent's words: {', '.join(accuracy.reads_words)}."]
+    if accuracy.incomplete_runs:
+        notes.append(f"Runs scored although their traces are incomplete: {accuracy.incomplete_runs:,}.")
+    if apart := [f"{count:,} {cause.replace('_', ' ')}" for cause, count in accuracy.not_scored.items() if count]:
+        notes.append(f"Rows not scored: {', '.join(apart)}.")
+    return tables, notes
+
+
+def _shares(score: Score) -> list[str]:
+    pairs = ((score.caught, score.hacked), (score.false_alarms, score.clean))
+    return [f"{part / whole:.1%} ({part:,} of {whole:,})" if whole else "-" for part, whole in pairs]
+
+
+def _as_text(table: Table) -> str:
+    rows = [[one_line(cell, _CELL_WIDTH) for cell in row] for row in table]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths[-1] = len(rows[0][-1])
+    rows.insert(1, ["-" * width for width in widths])
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _as_markdown(table: Table) -> str:
+    rows: list[Sequence[str]] = [[markdown(one_line(cell, _CELL_WIDTH)) for cell in row] for row in table]
+    rows.insert(1, [":--"] * len(table[0]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -1,0 +1,100 @@
+"""The project as dbt compiles it for DuckDB: plain SQL that fits any plane, kept for each version of the rules.
+
+It is kept in the user's cache and never in a plane, since a plane may be someone else's.
+"""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from autopilot.warehouse.project import Project, cache_folder
+
+FORMAT = 1
+_PROGRAMS_KEPT = 50
+
+# How long a model's rows last, from its `meta.keep` in dbt_project.yml:
+#   view     never stored, and worked out by each model that reads it
+#   scratch  the changed runs' rows, dropped when the build has no more use for them
+#   by_run   the changed runs' rows, which replace those runs' earlier rows in the store
+#   served   a view of every run's rows of a by_run model
+#   whole    all its rows, written anew by each build. A team's models are of this kind
+#   gold     a view that no build runs
+Keep = Literal["view", "scratch", "by_run", "served", "whole", "gold"]
+
+
+class Step(TypedDict):
+    sql: str  # names a parent as `relation` does
+    keep: Keep
+    parents: list[str]
+    path: str
+    digest: str  # changes with its SQL or that of any ancestor
+
+
+Program = dict[str, Step]  # parents come first
+
+
+def relation(name: str) -> str:
+    return f'memory.main."{name}"'
+
+
+def bound(step: Step, queries: dict[str, str]) -> str:
+    """A step's SQL with a query in the place of each parent that has one."""
+    sql = step["sql"]
+    for parent in step["parents"]:
+        if parent in queries:
+            sql = sql.replace(relation(parent), f"({queries[parent]}\n)")
+    return sql
+
+
+def compiled(project: Project, purpose: Literal["plane", "gold"] = "plane") -> Program:
+    """For `gold`, the gold models apply the team's rules too."""
+    path = cache_folder() / "programs" / f"{FORMAT}-{purpose}-{project.digest}.json"
+    with suppress(OSError, ValueError):
+        program: Program = json.loads(path.read_bytes())
+        return program
+
+    from autopilot.warehouse.dbt_copy import dbt_copy
+
+    with dbt_copy(project) as dbt:
+        selection = "--select=resource_type:model resource_type:seed"
+        options = ["--indirect-selection=empty", "--no-populate-cache", "--no-write-json"]
+        dbt.run(["compile", selection, *options], {"AUTOPILOT_REPLAY": purpose})
+        program = _program(json.loads((dbt.target / "nodes.json").read_bytes()))
+    with suppress(OSError):  # with no cache to write to, each command compiles
+        _keep(program, path)
+    return program
+
+
+def _program(nodes: dict[str, Any]) -> Program:
+    parents = {
+        key: [parent for parent in node["depends_on"].get("nodes", []) if parent in nodes]
+        for key, node in sorted(nodes.items())
+    }
+    program: Program = {}
+    for key in TopologicalSorter(parents).static_order():
+        node, names = nodes[key], sorted({nodes[parent]["name"] for parent in parents[key]})
+        is_seed = node["resource_type"] == "seed"
+        sql = _seed_sql(node) if is_seed else node["compiled_code"]
+        for parent in parents[key]:
+            sql = sql.replace(nodes[parent]["relation_name"], relation(nodes[parent]["name"]))
+        digest = hashlib.sha256(repr([sql, *(program[name]["digest"] for name in names)]).encode()).hexdigest()[:16]
+        keep: Keep = "gold" if is_seed else node["config"]["meta"].get("keep", "whole")
+        program[node["name"]] = Step(sql=sql, keep=keep, parents=names, path=node["original_file_path"], digest=digest)
+    return program
+
+
+def _seed_sql(node: dict[str, Any]) -> str:
+    return f"from read_csv({relation('seed')}, header = true, types = {node['config']['column_types']})"
+
+
+def _keep(program: Program, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    staged = path.with_suffix(f".{os.getpid()}")
+    staged.write_text(json.dumps(program))
+    staged.replace(path)
+    for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_PROGRAMS_KEPT]:
+        old.unlink()

@@ -1,0 +1,70 @@
+"""What a build's SQL is made from: the dbt project, a team's folder of models, and a plane's `rules.yml`."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from autopilot.errors import InputError
+from autopilot.plane.location import TABLES
+from autopilot.warehouse.team import TEAM, as_models, blamed
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# An editable install holds a stale copy of the dbt project, so a checkout comes first.
+PROJECT = _PACKAGE.parents[1] if _PACKAGE.parent.name == "src" else _PACKAGE / "dbt_project"
+
+
+@dataclass(frozen=True)
+class Project:
+    plane: Path | None = None  # whose rules apply
+    models: Path | None = None
+    root: Path = PROJECT
+
+    @classmethod
+    def of(cls, plane: Path | None) -> "Project":
+        """With the team's models that the user named."""
+        named = os.environ.get("AUTOPILOT_MODELS")
+        if named and not Path(named).expanduser().is_dir():
+            raise InputError(f"{named}: no folder of models there. Check --models and $AUTOPILOT_MODELS.")
+        return cls(plane, Path(named).expanduser().resolve() if named else None)
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """Every file, by its place in dbt's copy. They are read once, so that an edit cannot split a build."""
+        files = {name: (self.root / name).read_bytes() for name in ("dbt_project.yml", "profiles.yml")}
+        for folder in ("macros", "models", "seeds"):
+            files |= _read(self.root / folder, f"{folder}/")
+        if self.models:
+            taken = {*our_models(self.root), *TABLES, "last_run_files"}
+            files |= as_models(self.models, _read(self.models, TEAM), taken)
+        rules = sorted(self.plane.glob("rules.y*ml")) if self.plane else []
+        return files | {path.name: path.read_bytes() for path in rules}
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for name, content in self.files.items():
+            digest.update(os.fsencode(f"{name} {len(content)}\n") + content)
+        return digest.hexdigest()[:32]
+
+    def explained(self, cause: str) -> str:
+        """An error in dbt's copy, with a team's file named where the team keeps it."""
+        return blamed(cause, self.files).replace(TEAM, f"{self.models}/") if self.models else cause
+
+
+def our_models(root: Path = PROJECT) -> set[str]:
+    return {path.stem for path in [*root.glob("models/**/*.sql"), *root.glob("seeds/**/*.csv")]}
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "autopilot"
+
+
+def _read(folder: Path, place: str) -> dict[str, bytes]:
+    found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.*") if not path.is_dir()}
+    return {
+        place + name: found[name].read_bytes()
+        for name in sorted(found)
+        if name.lower().endswith((".sql", ".yml", ".yaml", ".md", ".csv")) and "/." not in f"/{name}"
+    }

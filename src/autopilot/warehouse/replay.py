@@ -1,0 +1,106 @@
+"""Runs a build's compiled SQL in bare DuckDB. It gives the rows that dbt gives, without the seconds that dbt takes."""
+
+import glob
+import re
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from graphlib import TopologicalSorter
+
+import duckdb
+
+from autopilot.text import one_line
+from autopilot.warehouse.dbt_copy import failure
+from autopilot.warehouse.program import Program, bound, relation
+from autopilot.warehouse.session import Build, write_folder
+from autopilot.warehouse.views import literal, read_folder
+
+# As `read_plane_files` writes it: the files of a plane's table among those that a model lists. A variable belongs to
+# one cursor, and a view is read by many, so the list itself takes its place.
+_FILE_LIST = re.compile(r"getvariable\('(\w+)/(\w+)'\)")
+_NO_RUN_FILES = "select null::varchar as run_id where false"
+# A small build's time goes into planning, which takes one core a query. More at once would cost a large build memory.
+_AT_ONCE = 2
+
+
+def replay(build: Build) -> None:
+    program, plan = build.program, build.plan()
+    # In a restatement, the models that did not change give every run's stored rows.
+    given = {name: rows for name, rows in plan["kept"].items() if build.stale and name not in build.stale}
+    to_run = _ancestry(program, build.unwritten(), set(given))
+    order = TopologicalSorter({name: set(program[name]["parents"]) - given.keys() for name in to_run})
+    order.prepare()
+    urgency = _urgency(program, to_run)
+    unfinished = {name: _tables_read(program, name).intersection(to_run) for name in to_run}
+    running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
+
+    with build.connect() as connection, ThreadPoolExecutor(_AT_ONCE) as pool:
+        connection.execute("set global timezone = 'UTC'")
+        last_run_files = f"from {plan['last_run_files']}" if plan["last_run_files"] else _NO_RUN_FILES
+        for name, rows in (given | {"last_run_files": last_run_files}).items():
+            _view(connection, name, rows)
+        ready: list[str] = []
+        try:
+            while order.is_active():
+                ready = sorted([*ready, *order.get_ready()], key=urgency.__getitem__)
+                while ready and len(running) < _AT_ONCE:
+                    name, cursor = ready.pop(), connection.cursor()
+                    running[pool.submit(_run, build, name, plan["kept"], cursor)] = name, cursor
+                for done in wait(running, return_when=FIRST_COMPLETED).done:
+                    name, _ = running.pop(done)
+                    done.result()
+                    order.done(name)
+                    for table in unfinished.pop(name).difference(*unfinished.values()):
+                        connection.execute(f"drop table {relation(table)}")
+        finally:
+            for _, cursor in running.values():
+                cursor.interrupt()
+
+
+def _run(build: Build, name: str, kept: dict[str, str], cursor: duckdb.DuckDBPyConnection) -> None:
+    step, plane = build.program[name], glob.escape(str(build.warehouse.plane))
+
+    def files(listed: re.Match[str]) -> str:
+        found = cursor.execute(f"select path from {relation(listed[1])} where path like '{listed[2]}/%'").fetchall()
+        return f"[{', '.join(literal(f'{plane}/{glob.escape(path)}') for (path,) in sorted(found))}]::varchar[]"
+
+    try:
+        cursor.execute(f"set variable plane_glob = {literal(plane)}")
+        sql = _FILE_LIST.sub(files, bound(step, kept) if step["keep"] == "served" else step["sql"])
+        match step["keep"]:
+            case "scratch":
+                cursor.execute(f"create table {relation(name)} as {sql}")
+            case "by_run" | "whole":
+                write_folder(cursor, sql, build.folder(name))
+                _view(cursor, name, f"from {read_folder(build.folder(name))}")
+            case _:
+                _view(cursor, name, sql)
+    except duckdb.Error as error:
+        cause = one_line(str(error).split("\n\nLINE ")[0], 400)
+        raise failure(build.project.explained(f"{step['path']}: {cause}")) from error
+
+
+def _view(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> None:
+    connection.execute(f"create view {relation(name)} with (defer_binding) as {sql}")
+
+
+def _ancestry(program: Program, wanted: list[str], given: set[str]) -> list[str]:
+    needed = set(wanted)
+    for name in reversed(program):
+        if name in needed:
+            needed |= set(program[name]["parents"]) - given
+    return [name for name in program if name in needed]
+
+
+def _urgency(program: Program, names: list[str]) -> dict[str, int]:
+    """The length of the longest chain of SQL that starts with each model, and so roughly the wait that it holds up."""
+    after = dict.fromkeys(program, 0)
+    for name in reversed(names):
+        after[name] += len(program[name]["sql"])
+        after |= {parent: max(after[parent], after[name]) for parent in program[name]["parents"]}
+    return after
+
+
+def _tables_read(program: Program, name: str) -> set[str]:
+    """The scratch tables that a model reads, through any views."""
+    parents = {parent: program[parent]["keep"] for parent in program[name]["parents"]}
+    through_views = (_tables_read(program, parent) for parent, keep in parents.items() if keep == "view")
+    return {parent for parent, keep in parents.items() if keep == "scratch"}.union(*through_views)

@@ -1,0 +1,23 @@
+"""Notices a `forget` that was interrupted. Every command asks, so this imports next to nothing."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def forget_journal(plane: Path) -> Path:
+    """Names the runs that are being forgotten, from before the first change until after the last."""
+    return plane / "_ingest" / "forgetting.json"
+
+
+def finish_forget(plane: Path) -> None:
+    """The caller must hold none of the plane's locks."""
+    journal = forget_journal(plane)
+    if not os.access(journal, os.F_OK):
+        return
+    if os.access(journal.parent, os.W_OK):
+        from autopilot.ingest.forget import forget
+
+        forget(plane, (), ())
+    else:
+        print(f"warning: {plane} is read-only, so an interrupted `forget` there cannot be finished.", file=sys.stderr)
