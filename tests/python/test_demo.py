@@ -33,6 +33,16 @@ def test_the_variants_pass_equally_often_and_work_differently(printed):
         assert (rows[f"{finding}_rate"][1], rows[f"{finding}_rate"][-1]) == ("0.000", "higher")
 
 
+def test_only_the_hasty_variant_is_flagged_and_runs_end_in_several_ways(folder, printed):
+    plane = folder / "autopilot-demo"
+    flags = query(plane, "select distinct variant, finding from run_findings natural join run_details where flags")
+    assert {row["variant"] for row in flags} == {"hasty"}
+    assert {row["finding"] for row in flags} >= {"answer_key_read", "test_fitted"}
+    endings = {row["ending"] for row in query(plane, "select ending from process_metrics")}
+    assert endings == {"finished", "gave_up", "step_limit", "time_limit"}
+    assert query(plane, "select count(*) as prompts from run_messages where role = 'user'") == [{"prompts": 72}]
+
+
 def test_the_commands_that_it_suggests_work(folder, printed):
     commands = [shlex.split(line)[1:] for line in printed.splitlines() if line.startswith("  autopilot ")]
     statuses = {command[0]: autopilot(*command, cwd=folder).returncode for command in commands}

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from autopilot.cli.options import Data
-from autopilot.plane.location import locate
+from autopilot.cli.options import Data, Models
+from autopilot.plane.location import locate_to_read
 
 app = typer.Typer()
 
@@ -27,6 +27,8 @@ def compare(
         typer.Option(
             metavar="RULE",
             help="Exit 1 if the 95% interval shows this, such as 'test_runs falls' or 'cost_usd rises by over 20%'. "
+            "'FINDING appears' fails on one run with that finding, on a task where the baseline has none. "
+            "'flagged appears' does the same for any sign of cheating. "
             "Repeat it for more rules.",
         ),
     ] = None,
@@ -34,14 +36,15 @@ def compare(
         bool,
         typer.Option(
             "--allow-inconclusive",
-            help="Let the intervals alone decide, even with under five paired tasks, a candidate that lost more runs, "
-            "or a metric that is often unknown.",
+            help="Let the intervals alone decide, even with under five paired tasks, a candidate that lost more runs "
+            "or has more incomplete traces, no recorded calls, or a metric that is often unknown.",
         ),
     ] = False,
     form: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="How to print it. Markdown fits a PR comment.")
     ] = Format.table,
     data: Data = None,
+    models: Models = None,
 ) -> None:
     """Compare two variants task by task, with intervals, and gate on the result."""
     from autopilot.compare.comparison import compare_variants
@@ -52,7 +55,7 @@ def compare(
     from autopilot.warehouse.connection import open_fresh
 
     rules = [parse_rule(rule) for rule in fail_if or []]
-    comparison = compare_variants(open_fresh(locate(data), MARTS), experiment, baseline, candidate)
+    comparison = compare_variants(open_fresh(locate_to_read(data), MARTS), experiment, baseline, candidate)
     gate = decide(comparison, rules, allow_inconclusive=allow_inconclusive) if rules else None
     print({Format.table: as_table, Format.json: as_json, Format.markdown: as_markdown}[form](comparison, gate))
     if gate and gate.status != "passed":

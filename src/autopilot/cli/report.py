@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from autopilot.cli.options import Data
-from autopilot.plane.location import locate
+from autopilot.cli.options import Data, Models, Since, Until
+from autopilot.plane.location import locate_to_read
 from autopilot.text import printable
 
 app = typer.Typer()
@@ -29,13 +29,18 @@ def report(
             metavar="NAME", help="Show only this task's runs; repeat it for more. Comparisons keep all tasks."
         ),
     ] = None,
+    since: Since = None,
+    until: Until = None,
     data: Data = None,
+    models: Models = None,
 ) -> None:
     """Write one HTML file, which works offline, with the comparison, every run's steps and the findings."""
     from autopilot.compare.wording import counted
     from autopilot.report.page import Request, write_report
+    from autopilot.usage.period import read_period
 
-    runs, omissions = write_report(locate(data), out, Request(experiment, baseline, candidate, task or ()))
+    request = Request(experiment, baseline, candidate, task or (), period=read_period(since, until))
+    runs, omissions = write_report(locate_to_read(data), out, request)
     for omission in omissions:
         print(f"note: {omission}", file=sys.stderr)
     print(f"Wrote {printable(str(out))} ({counted(runs, 'run')})")
@@ -51,8 +56,9 @@ def show(
         str | None, typer.Option(metavar="NAME", help="The run's source, where two runs share an id.")
     ] = None,
     data: Data = None,
+    models: Models = None,
 ) -> None:
-    """Print one run's steps, with their activities and findings."""
+    """Print one run's conversation and steps, with its findings and how it ended."""
     from autopilot.report.terminal import show_run
 
-    show_run(locate(data), run_id, source, step)
+    show_run(locate_to_read(data), run_id, source, step)

@@ -1,15 +1,30 @@
 """Pairs two variants' task means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median_high
 
 from duckdb import DuckDBPyConnection
 
-from autopilot.compare.experiment import Experiment, TaskMean, Variant, check_variants, read_experiment, variant_names
+from autopilot.compare.associations import Contrast, contrast
+from autopilot.compare.experiment import (
+    FLAGGED,
+    Experiment,
+    TaskMean,
+    Variant,
+    check_variants,
+    read_experiment,
+    variant_names,
+)
 from autopilot.compare.losses import Side, counted_tasks, sides
+from autopilot.compare.outcomes import Failures, TaskChange, failures, graded, task_changes
+from autopilot.compare.sightings import Sighting, sightings
 from autopilot.compare.statistics import Estimate, holm, paired, pass_all, pass_at
 
 PASS_RATE = "pass_rate"
+CLEAN_PASS_RATE = "clean_pass_rate"
+FLAGGED_RATE = f"{FLAGGED}_rate"
+MIN_TASKS = 5  # for a gate, and for a claim in the conclusion
+_RATES = ("outcome", "finding")
 _USUAL_KS = (1, 2, 3, 5, 10, 20, 50, 100)
 
 
@@ -23,7 +38,11 @@ class Metric:
 
     @property
     def is_rate(self) -> bool:
-        return self.kind in ("outcome", "finding")
+        return self.kind in _RATES
+
+    def counts(self, finding: str) -> bool:
+        """Whether this is the finding's rate, or a count that it adds to, as with `answer_key_reads`."""
+        return self.name in (f"{finding}_rate", f"{finding}s") or (self.name == "findings" and finding != FLAGGED)
 
 
 @dataclass(frozen=True)
@@ -35,6 +54,19 @@ class Comparison:
     unpaired_tasks: list[str]
     metrics: list[Metric]
     pass_k: list[Metric]
+    new_findings: list[Sighting] = field(default_factory=list)
+    uncompared_findings: list[Sighting] = field(default_factory=list)  # in runs that are left out
+    newly_flagged: list[Sighting] = field(default_factory=list)
+    integrity_findings: frozenset[str] = frozenset()  # their names, whether or not a run has them
+    failures_by_ending: list[Failures] = field(default_factory=list)
+    failures_by_finishing: list[Failures] = field(default_factory=list)  # `finished`, `unfinished` or `unknown`
+    tasks_won: list[TaskChange] = field(default_factory=list)
+    tasks_lost: list[TaskChange] = field(default_factory=list)
+    contrasts: tuple[Contrast, Contrast] = (Contrast(), Contrast())  # within the baseline, and within the candidate
+
+    def metric(self, name: str) -> Metric | None:
+        """None unless some paired task has a figure for it."""
+        return next((each for each in self.metrics if each.name == name and each.estimate.tasks), None)
 
 
 def compare_variants(connection: DuckDBPyConnection, experiment: str, baseline: str, candidate: str) -> Comparison:
@@ -50,7 +82,10 @@ def compare(experiment: Experiment, baseline: str, candidate: str) -> Comparison
     def unknown(metric: str, variant: Variant, side: Side) -> int:
         return side.counted - sum(figure.runs for task, figure in variant.means[metric].items() if task in tasks)
 
-    estimates = [paired([(a.mean, b.mean) for a, b in _pairs(before, after, name)]) for name in experiment.kinds]
+    estimates = [
+        paired([(a.mean, b.mean) for a, b in _pairs(before, after, name)], are_rates=kind in _RATES)
+        for name, kind in experiment.kinds.items()
+    ]
     adjusted = holm([estimate.p for estimate in estimates])
     metrics = [
         Metric(name, kind, estimate, p_holm, (unknown(name, before, first), unknown(name, after, second)))
@@ -58,7 +93,29 @@ def compare(experiment: Experiment, baseline: str, candidate: str) -> Comparison
     ]
     unpaired = sorted({trial.task for trial in before.trials + after.trials if trial.task is not None} - tasks)
     pass_k = _pass_k(_pairs(before, after, PASS_RATE))
-    return Comparison(experiment.name, first, second, len(tasks), unpaired, metrics, pass_k)
+    new, uncompared = sightings(before, after, tasks)
+    found, flagged = ([each for each in new if (each.finding == FLAGGED) == wanted] for wanted in (False, True))
+    runs = graded(before, tasks), graded(after, tasks)
+    won, lost = task_changes(*runs)
+    conduct = {name: kind for name, kind in experiment.kinds.items() if name not in experiment.verdict_readers}
+    return Comparison(
+        experiment.name,
+        first,
+        second,
+        len(tasks),
+        unpaired,
+        metrics,
+        pass_k,
+        found,
+        uncompared,
+        flagged,
+        integrity_findings=experiment.integrity_findings,
+        failures_by_ending=failures(*runs),
+        failures_by_finishing=failures(*runs, pooled=True),
+        tasks_won=won,
+        tasks_lost=lost,
+        contrasts=(contrast(runs[0], conduct), contrast(runs[1], conduct)),
+    )
 
 
 def _pairs(baseline: Variant, candidate: Variant, metric: str) -> list[tuple[TaskMean, TaskMean]]:
@@ -79,5 +136,5 @@ def _pass_k(pairs: list[tuple[TaskMean, TaskMean]]) -> list[Metric]:
                 for a, b in pairs
                 if min(a.runs, b.runs) >= k
             ]
-            metrics.append(Metric(f"pass{sign}{k}", "outcome", paired(chances)))
+            metrics.append(Metric(f"pass{sign}{k}", "outcome", paired(chances, are_rates=True)))
     return metrics

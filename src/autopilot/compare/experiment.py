@@ -1,8 +1,10 @@
 """Reads an experiment's runs and task means from the marts."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
+from math import isfinite
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -10,7 +12,9 @@ from duckdb import DuckDBPyConnection
 from autopilot.errors import InputError
 from autopilot.text import one_line
 
-MARTS = "run_details process_metrics task_metrics"
+MARTS = "run_details process_metrics run_findings task_metrics team_metrics catalogue"
+FLAGGED = "flagged"  # is gated like a finding
+FINISHED = "finished"  # the ending of a run that submitted or gave its answer
 _NAMES_LISTED = 20
 
 
@@ -21,8 +25,13 @@ class Trial(NamedTuple):
     exclusion: str | None
     passed: bool | None
     outcome: str | None
-    is_complete: bool
-    is_blank: bool  # the agent worked, and none of its calls were recorded
+    incomplete_reason: str | None
+    has_calls: bool
+    has_unrecorded_work: bool
+    findings: list[str]  # with FLAGGED, if it is
+    ending: str | None = None
+    signs: Collection[str] = ()  # the findings that flag it
+    values: Mapping[str, float] = {}  # its known counts and usage, by metric
 
 
 class TaskMean(NamedTuple):
@@ -42,6 +51,8 @@ class Experiment:
     name: str
     variants: dict[str, Variant]
     kinds: dict[str, str]  # of each metric, in the order of listing
+    integrity_findings: frozenset[str] = frozenset()
+    verdict_readers: frozenset[str] = frozenset()  # the metrics that rest on whether a run passed
 
 
 def variant_names(connection: DuckDBPyConnection, experiment: str) -> list[str]:
@@ -67,13 +78,17 @@ def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collect
     scope = [name, list(variants)]
     trials = """
         select run_details.variant, run_id, source, run_details.task_id, exclusion, run_details.passed, outcome,
-               complete is not false, coalesce(unrecorded_work and tool_calls = 0, false)
+               incomplete_reason, coalesce(tool_calls > 0, false), coalesce(unrecorded_work, false),
+               list_concat(coalesce(found.names, []), case when flagged then ['flagged'] else [] end), ending,
+               coalesce(found.signs, [])
         from run_details
         left join process_metrics using (run_id, source)
+        left join (
+            select run_id, source, list(distinct finding) as names, list(distinct finding) filter (flags) as signs
+            from run_findings group by all
+        ) as found using (run_id, source)
         where run_details.experiment_id = ? and list_contains(?, run_details.variant)
         order by run_details.task_id, run_id, source"""
-    for variant, *columns in connection.execute(trials, scope).fetchall():
-        experiment.variants[variant].trials.append(Trial(*columns))
     means = """
         select variant, metric, kind, task_id, runs, mean from task_metrics
         where experiment_id = ? and list_contains(?, variant)
@@ -82,7 +97,33 @@ def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collect
         experiment.kinds[metric] = kind
         if runs:
             experiment.variants[variant].means[metric][task] = TaskMean(runs, mean)
+    values = _run_values(connection, name, experiment.kinds)
+    for variant, *columns in connection.execute(trials, scope).fetchall():
+        trial = Trial(*columns)
+        experiment.variants[variant].trials.append(trial._replace(values=values[trial.run_id, trial.source]))
+    experiment.integrity_findings, experiment.verdict_readers = (
+        frozenset(name for (name,) in connection.sql(f"select name from catalogue where {column}").fetchall())
+        for column in ("is_integrity", "reads_verdict")
+    )
     return experiment
+
+
+def _run_values(
+    connection: DuckDBPyConnection, experiment: str, metrics: Collection[str]
+) -> dict[tuple[str, str], dict[str, float]]:
+    """Each run's own figures, for whichever metrics dbt compares."""
+    values: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    cursor = connection.execute("from process_metrics where experiment_id = ?", [experiment])
+    columns = [column for column, *_ in cursor.description]
+    runs = (dict(zip(columns, row, strict=True)) for row in cursor.fetchall())
+    built_in = ((run["run_id"], run["source"], metric, run.get(metric)) for run in runs for metric in metrics)
+    team = """
+        select run_id, source, metric, value from team_metrics
+        semi join (from run_details where experiment_id = ?) using (run_id, source)"""
+    for run_id, source, metric, value in chain(built_in, connection.execute(team, [experiment]).fetchall()):
+        if value is not None and isfinite(value):
+            values[run_id, source][metric] = float(value)
+    return values
 
 
 def _choices(names: list[str], option: str) -> str:

@@ -2,14 +2,19 @@
 
 import json
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from autopilot.compare import wording
+from autopilot.compare import evidence, wording
+from autopilot.compare.associations import Contrast
 from autopilot.compare.comparison import Comparison, Metric
+from autopilot.compare.conclusion import conclusion
+from autopilot.compare.experiment import FLAGGED
 from autopilot.compare.gate import Gate
 from autopilot.compare.losses import LeftOut, Side
+from autopilot.compare.outcomes import UNKNOWN, Failures
+from autopilot.compare.sightings import Sighting
 from autopilot.text import markdown
 
 RUNS_LISTED = 10  # for each variant and reason, which keeps Markdown far below the 65,536 characters of a PR comment
@@ -18,8 +23,12 @@ _WORDS = ("metric", "reading")  # columns that are aligned left
 
 
 def as_table(comparison: Comparison, gate: Gate | None = None) -> str:
-    lines = [_title(comparison, str), wording.pairing(comparison)]
-    if sections := [list(map(wording.cells, metrics)) for metrics in wording.sections(comparison).values()]:
+    lines = [_title(comparison, str), ""]
+    lines += [_wrapped(point, "- ") for point in conclusion(comparison)]
+    for heading, items in evidence.sections(comparison).items():
+        lines += ["", _wrapped(f"{heading}:"), *(f"  {item}" for item in items)]
+    lines += ["", _wrapped(wording.pairing(comparison))]
+    if sections := [list(map(wording.cells, metrics)) for metrics in _telling_and_quiet(comparison) if metrics]:
         header = {column: column for column in sections[0][0]}
         rows = [header, *(row for section in sections for row in section)]
         widths = {column: max(len(row[column]) for row in rows) for column in header}
@@ -34,22 +43,25 @@ def as_table(comparison: Comparison, gate: Gate | None = None) -> str:
         lines += [f"{heading}:", *(f"  {run}" for run in _listed(runs))]
     lines += ["", _wrapped(wording.METHOD)]
     if gate:
-        lines += ["", f"Gate: {gate.status}", *(f"  {line}" for line in _gate_lines(gate))]
+        lines += ["", f"Gate: {gate.status}"]
+        for line, named in gate_lines(gate):
+            lines += [f"  {line}", *(f"    {run}" for run in named)]
     return "\n".join(lines)
 
 
 def as_markdown(comparison: Comparison, gate: Gate | None = None) -> str:
     blocks = [f"### {_title(comparison, markdown)}"]
     if gate:
-        blocks += [f"**Gate: {gate.status}**", _bullets(_gate_lines(gate))]
-    blocks.append(wording.pairing(comparison))
-    if metrics := [metric for section in wording.sections(comparison).values() for metric in section]:
-        columns = list(wording.cells(metrics[0]))
-        rows = [columns, [":--" if column in _WORDS else "--:" for column in columns], *map(_markdown_row, metrics)]
-        blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
-    blocks.append(_bullets(wording.notes(comparison)))
-    if groups := wording.left_out(comparison):
-        blocks.append("<details><summary>Runs left out</summary>")
+        items = (part for line, named in gate_lines(gate) for part in (_bullets([line]), _bullets(named, "  ")))
+        blocks += [f"**Gate: {gate.status}**", "\n".join(filter(None, items))]
+    blocks += ["**Conclusion**", _bullets(conclusion(comparison))]
+    for heading, entries in evidence.sections(comparison).items():
+        blocks += [f"**{markdown(heading)}**", _bullets(entries)]
+    telling, quiet = _telling_and_quiet(comparison)
+    blocks += [wording.pairing(comparison), _markdown_table(telling), _bullets(wording.notes(comparison))]
+    groups = wording.left_out(comparison)
+    if folded := ["metrics with no change shown"] * bool(quiet) + ["runs left out"] * bool(groups):
+        blocks += [f"<details><summary>{', and '.join(folded).capitalize()}</summary>", _markdown_table(quiet)]
         for heading, runs in groups.items():
             blocks += [f"{markdown(heading)}:", _bullets(_listed(runs))]
         blocks.append("</details>")
@@ -64,12 +76,20 @@ def as_json(comparison: Comparison, gate: Gate | None = None) -> str:
         "experiment": comparison.experiment,
         "baseline": baseline.name,
         "candidate": candidate.name,
+        "conclusion": conclusion(comparison),
         "paired_tasks": comparison.paired_tasks,
         "unpaired_tasks": comparison.unpaired_tasks,
         "runs": {"baseline": _runs(baseline), "candidate": _runs(candidate)},
         "metrics": list(map(_figures, comparison.metrics)),
         "pass_k": list(map(_figures, comparison.pass_k)),
         "left_out": list(map(asdict, baseline.left_out + candidate.left_out)),
+        "new_findings": list(map(asdict, comparison.new_findings)),
+        "flagged_runs": _flagged(baseline) + _flagged(candidate),
+        "failures_by_ending": list(map(_failures, comparison.failures_by_ending)),
+        "failures_by_finishing": list(map(_failures, comparison.failures_by_finishing)),
+        "tasks_won": list(map(asdict, comparison.tasks_won)),
+        "tasks_lost": list(map(asdict, comparison.tasks_lost)),
+        "associations": dict(zip(("baseline", "candidate"), map(_contrast, comparison.contrasts), strict=True)),
         "gate": asdict(gate) if gate else None,
         "method": wording.METHOD,
     }
@@ -77,7 +97,36 @@ def as_json(comparison: Comparison, gate: Gate | None = None) -> str:
 
 
 def _runs(side: Side) -> dict[str, Any]:
-    return {"recorded": side.runs, "counted": side.counted, "incomplete": side.incomplete, "lost": side.lost}
+    totals = {"recorded": side.runs, "counted": side.counted, "incomplete": side.incomplete, "lost": side.lost}
+    endings = {ending or UNKNOWN: runs for ending, runs in side.endings.items()}
+    return totals | {"graded": side.graded, "passed": side.passed, "endings": endings}
+
+
+def _flagged(side: Side) -> list[dict[str, Any]]:
+    return [
+        {"run_id": t.run_id, "source": t.source, "variant": side.name, "task_id": t.task, "signs": sorted(t.signs)}
+        for t in side.trials
+        if FLAGGED in t.findings
+    ]
+
+
+def _failures(failures: Failures) -> dict[str, Any]:
+    figures = asdict(failures)
+    estimate: dict[str, Any] = figures.pop("estimate")
+    return figures | estimate
+
+
+def _contrast(contrast: Contrast) -> dict[str, Any]:
+    names = {"baseline": "passing", "candidate": "failed"}
+    metrics = (_figures(evidence.as_metric(each)) for each in contrast.associations)
+    return {"tasks": contrast.tasks, "metrics": [{names.get(k, k): v for k, v in each.items()} for each in metrics]}
+
+
+def _telling_and_quiet(comparison: Comparison) -> tuple[list[Metric], list[Metric]]:
+    """The pass rates and the changes that an interval shows; then the other rows."""
+    listed = [metric for section in wording.sections(comparison).values() for metric in section]
+    telling = [m for m in listed if wording.is_shown(m) or (m.kind == "outcome" and m not in comparison.pass_k)]
+    return telling, [metric for metric in listed if metric not in telling]
 
 
 def _figures(metric: Metric) -> dict[str, Any]:
@@ -89,20 +138,32 @@ def _title(comparison: Comparison, escape: Callable[[str], str]) -> str:
     return "{}: {} (candidate) against {} (baseline)".format(*(escape(wording.name(name)) for name in names))
 
 
-def _gate_lines(gate: Gate) -> list[str]:
-    lines = [f"{check.status}: '{check.rule}': {check.detail}" for check in gate.checks]
-    if gate.status != "inconclusive":
-        return lines + [f"allowed: {doubt}" for doubt in gate.doubts]
-    remedy = "Supply what is missing. With --allow-inconclusive, the intervals that exist decide alone."
-    return [*lines, *(f"inconclusive: {doubt}" for doubt in gate.doubts), remedy]
+def gate_lines(gate: Gate) -> list[tuple[str, list[str]]]:
+    """Each line, with the runs that it names."""
+    checks = [(f"{check.status}: '{check.rule}': {check.detail}", _listed(check.runs)) for check in gate.checks]
+    label = {"inconclusive": "inconclusive", "passed": "allowed", "failed": "in doubt"}[gate.status]
+    lines = [f"{label}: {doubt}" for doubt in gate.doubts]
+    if gate.status == "inconclusive":
+        lines.append("Supply what is missing. With --allow-inconclusive, the intervals that exist decide alone.")
+    return checks + [(line, []) for line in lines]
 
 
-def _listed(runs: list[LeftOut]) -> list[str]:
+def _listed(runs: Sequence[LeftOut | Sighting]) -> list[str]:
     lines = [
-        f"run {wording.name(run.run_id)}" + (f" of task {wording.name(run.task_id)}" if run.task_id else "")
+        f"run {wording.name(run.run_id)}"
+        + (f" of task {wording.name(run.task_id)}" if run.task_id else "")
+        + (f": {run.finding}" if isinstance(run, Sighting) else "")
         for run in runs[:RUNS_LISTED]
     ]
     return lines + [f"and {len(runs) - RUNS_LISTED:,} more, which --format json lists"] * (len(runs) > RUNS_LISTED)
+
+
+def _markdown_table(metrics: list[Metric]) -> str:
+    if not metrics:
+        return ""
+    columns = list(wording.cells(metrics[0]))
+    rows = [columns, [":--" if column in _WORDS else "--:" for column in columns], *map(_markdown_row, metrics)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def _markdown_row(metric: Metric) -> list[str]:
@@ -112,9 +173,12 @@ def _markdown_row(metric: Metric) -> list[str]:
     return list(row.values())
 
 
-def _bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {markdown(line)}" for line in lines)
+def _bullets(lines: Iterable[str], indent: str = "") -> str:
+    return "\n".join(f"{indent}- {markdown(line)}" for line in lines)
 
 
-def _wrapped(text: str) -> str:
-    return textwrap.fill(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
+def _wrapped(text: str, bullet: str = "") -> str:
+    indent = " " * len(bullet)
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=bullet, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )

@@ -1,13 +1,15 @@
 """Decides a gate. It fails closed: too little evidence is inconclusive, which is no pass."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from autopilot.compare.comparison import Comparison, Metric
-from autopilot.compare.rules import Rule
-from autopilot.compare.wording import causes, counted, interval, number
+from autopilot.compare.comparison import MIN_TASKS, Comparison, Metric
+from autopilot.compare.rules import APPEARS, Rule
+from autopilot.compare.sightings import Sighting
+from autopilot.compare.wording import causes, counted, interval, name, number, spread
+from autopilot.text import one_line
 
-MIN_TASKS = 5
+__all__ = ["MIN_TASKS", "Check", "Gate", "decide"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Check:
     rule: str
     status: str  # `failed`, `not shown` or `unknown`
     detail: str
+    runs: list[Sighting] = field(default_factory=list)  # those behind the detail
 
 
 @dataclass(frozen=True)
@@ -26,19 +29,52 @@ class Gate:
 
 def decide(comparison: Comparison, rules: Sequence[Rule], *, allow_inconclusive: bool = False) -> Gate:
     doubts = list(_doubts(comparison))
-    checks, can_allow = [], True
+    checks, can_allow, is_proven = [], True, False
     for rule in rules:
         metric = rule.find_metric(comparison.metrics + comparison.pass_k)
-        checks.append(_check(rule, metric))
+        new = _of(metric, comparison.new_findings + comparison.newly_flagged)
+        if rule.direction == APPEARS:
+            checks.append(_appearance(rule, metric, new))
+            doubts += _uncompared(_of(metric, comparison.uncompared_findings))
+            is_proven |= bool(new)
+        else:
+            checks.append(_with_pointer(_check(rule, metric), [] if rule.direction == "falls" else new))
         if metric and metric.estimate.tasks:
             doubts += _metric_doubts(comparison, metric)
         else:
             doubts.append(f"no paired task has a figure for {rule.metric}, and no option lets an unknown pass")
             can_allow = False
     failed = any(check.status == "failed" for check in checks)
-    is_allowed = allow_inconclusive and can_allow
-    status = "inconclusive" if doubts and not is_allowed else "failed" if failed else "passed"
+    # Lost runs can bend an interval, but they cannot undo a finding that was seen.
+    is_settled = is_proven or (allow_inconclusive and can_allow)
+    status = "inconclusive" if doubts and not is_settled else "failed" if failed else "passed"
     return Gate(status, checks, list(dict.fromkeys(doubts)))
+
+
+def _of(metric: Metric | None, sightings: list[Sighting]) -> list[Sighting]:
+    return [each for each in sightings if metric and metric.counts(each.finding)]
+
+
+def _appearance(rule: Rule, metric: Metric | None, new: list[Sighting]) -> Check:
+    if new:
+        return Check(rule.text, "failed", f"the candidate has it in {spread(new)} where the baseline has none", new)
+    if metric is None or not metric.estimate.tasks:
+        return Check(rule.text, "unknown", "no paired task has a figure for it")
+    return Check(rule.text, "not shown", "the candidate has it on no paired task where the baseline has none")
+
+
+def _with_pointer(check: Check, new: list[Sighting]) -> Check:
+    if check.status == "failed" or not new:
+        return check
+    rules = " and ".join(f"'{finding} {APPEARS}'" for finding in sorted({each.finding for each in new}))
+    pointer = f"But a finding is new in {spread(new)}, so {rules} would fail"
+    return replace(check, detail=f"{check.detail}. {pointer}", runs=new)
+
+
+def _uncompared(sightings: list[Sighting]) -> Iterator[str]:
+    if sightings:
+        first, runs = sightings[0], counted(len(sightings), "run")
+        yield f"the candidate has {first.finding} in {runs} left out of the comparison, such as {name(first.run_id)}"
 
 
 def _check(rule: Rule, metric: Metric | None) -> Check:
@@ -65,6 +101,22 @@ def _doubts(comparison: Comparison) -> Iterator[str]:
             f"the candidate lost {counted(candidate.lost_runs, 'run')} ({causes(candidate.lost)}), "
             f"and the baseline {baseline.lost_runs:,}"
         )
+    elif (ours := candidate.lost_runs - candidate.lost_quietly) > (
+        theirs := baseline.lost_runs - baseline.lost_quietly
+    ):
+        yield (
+            f"the candidate lost {counted(ours, 'run')}, and the baseline {theirs:,}, "
+            "apart from those that gave up, asked a person or just stopped"
+        )
+    if candidate.incomplete > baseline.incomplete:
+        first = candidate.incomplete_trials[0]
+        yield (
+            f"the candidate has {counted(candidate.incomplete, 'incomplete trace')}, and the baseline "
+            f"{baseline.incomplete:,}. In run {name(first.run_id)}, {one_line(first.incomplete_reason or '', 300)}"
+        )
+    silent = [role for role, side in (("baseline", baseline), ("candidate", candidate)) if not side.has_calls]
+    if silent and comparison.paired_tasks:
+        yield f"no run of the {' or the '.join(silent)} recorded a call"
 
 
 def _metric_doubts(comparison: Comparison, metric: Metric) -> Iterator[str]:

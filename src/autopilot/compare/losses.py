@@ -2,15 +2,17 @@
 crashes on the hard tasks looks better on what remains."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import multimode
 
-from autopilot.compare.experiment import Trial, Variant
+from autopilot.compare.experiment import FINISHED, FLAGGED, Trial, Variant
 
 NO_TASK = "no task"
 UNPAIRED = "unpaired task"
 UNKNOWN_OUTCOME = "unknown outcome"
-_FINISHED = ("completed", "submitted", "success")
+UNRECORDED_WORK = "unrecorded work"
+_UNFINISHED = "unfinished"
+_QUIET_ENDINGS = ("gave_up", "asked_user", "stopped")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class LeftOut:
     variant: str
     task_id: str | None
     reason: str
-    left_out_of: str  # `all` metrics, or `pass_rate`
+    left_out_of: str  # `all` metrics, `pass_rate`, or `counts` of calls and findings
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,15 @@ class Side:
     incomplete: int  # of those counted
     lost: dict[str, int]  # by cause
     left_out: list[LeftOut]
+    has_calls: bool = True  # in some counted run
+    incomplete_trials: list[Trial] = field(default_factory=list)
+    endings: dict[str | None, int] = field(default_factory=dict)  # of the counted runs, the commonest first
+    signs: dict[str, int] = field(default_factory=dict)  # counted runs that each finding flags, the commonest first
+    flagged: int = 0
+    passed: int = 0
+    graded: int = 0  # counted runs with a known outcome
+    lost_quietly: int = 0  # lost runs that did not finish, though no limit, error or person ended them
+    trials: list[Trial] = field(default_factory=list)  # those counted
 
     @property
     def lost_runs(self) -> int:
@@ -76,8 +87,27 @@ def _side(variant: Variant, due: Counter[str], paired_tasks: set[str], is_graded
         counted.append(trial)
         if trial.passed is None:
             left_out.append(LeftOut(trial.run_id, trial.source, variant.name, trial.task, UNKNOWN_OUTCOME, "pass_rate"))
-    incomplete = sum(not trial.is_complete for trial in counted)
-    return Side(variant.name, len(variant.trials), len(counted), incomplete, dict(lost.most_common()), left_out)
+        if trial.has_unrecorded_work:
+            left_out.append(LeftOut(trial.run_id, trial.source, variant.name, trial.task, UNRECORDED_WORK, "counts"))
+    incomplete = [trial for trial in counted if trial.incomplete_reason]
+    has_calls = any(trial.has_calls for trial in counted)
+    return Side(
+        variant.name,
+        len(variant.trials),
+        len(counted),
+        len(incomplete),
+        dict(lost.most_common()),
+        left_out,
+        has_calls,
+        incomplete,
+        endings=dict(Counter(trial.ending for trial in counted).most_common()),
+        flagged=sum(FLAGGED in trial.findings for trial in counted),
+        signs=dict(Counter(name for trial in counted for name in sorted(trial.signs)).most_common()),
+        passed=sum(trial.passed is True for trial in counted),
+        graded=sum(trial.passed is not None for trial in counted),
+        lost_quietly=sum(_loss(t, is_graded) == _UNFINISHED and t.ending in _QUIET_ENDINGS for t in variant.trials),
+        trials=counted,
+    )
 
 
 def _exclusion(trial: Trial) -> str | None:
@@ -89,6 +119,6 @@ def _loss(trial: Trial, is_graded: bool) -> str | None:
         return reason
     if is_graded and trial.passed is None:
         return UNKNOWN_OUTCOME
-    if not is_graded and trial.outcome and not trial.outcome.casefold().startswith(_FINISHED):
-        return "unfinished"
-    return "no calls recorded" if trial.is_blank else None
+    if trial.has_unrecorded_work and not trial.has_calls:
+        return "no calls recorded"
+    return _UNFINISHED if not is_graded and trial.ending not in (None, FINISHED) else None

@@ -8,6 +8,7 @@ from autopilot.compare.comparison import Metric
 from autopilot.errors import InputError
 from autopilot.text import one_line
 
+APPEARS = "appears"
 _DIRECTIONS = {
     "rises": "rises",
     "increases": "rises",
@@ -15,6 +16,7 @@ _DIRECTIONS = {
     "drops": "falls",
     "decreases": "falls",
     "changes": "changes",
+    "appears": APPEARS,
 }
 _RULE = re.compile(
     rf"(?P<metric>[\w@^ -]+?) (?P<direction>{'|'.join(_DIRECTIONS)})"
@@ -33,6 +35,14 @@ class Rule:
     def find_metric(self, metrics: list[Metric]) -> Metric | None:
         """None if the data do not allow that figure, as with pass^5 on three trials."""
         by_name = {metric.name: metric for metric in metrics}
+        if self.direction == APPEARS and metrics:
+            findings = [metric.name.removesuffix("_rate") for metric in metrics if metric.kind == "finding"]
+            if self.metric in findings:  # a count may have the same name
+                return by_name[f"{self.metric}_rate"]
+            if self.metric.removesuffix("_rate") not in findings:
+                close = get_close_matches(self.metric, findings, 1)
+                hint = f"Did you mean {close[0]}?" if close else f"The findings are {', '.join(findings)}."
+                raise InputError(f"--fail-if '{self.text}': only a finding appears, and {self.metric} is none. {hint}")
         metric = by_name.get(self.metric) or by_name.get(f"{self.metric}_rate")
         if metric is None:
             if not metrics or re.fullmatch(r"pass[@^][1-9]\d*", self.metric):
@@ -57,8 +67,10 @@ def parse_rule(text: str) -> Rule:
     if not found:
         raise InputError(
             f"--fail-if '{text}' is no rule. Write METRIC rises|falls|changes [by over N, N% or N points], "
-            "such as 'cost_usd rises by over 20%'."
+            "such as 'cost_usd rises by over 20%', or FINDING appears."
         )
+    if found["direction"] == APPEARS and found["amount"]:
+        raise InputError(f"--fail-if '{text}': appears takes no amount, as one run is enough. Drop it, or write rises.")
     unit = "%" if found["unit"] in ("%", "percent") else "points" if found["unit"] else ""
     metric = re.sub("[ -]", "_", found["metric"])
     rule = Rule(text, metric, _DIRECTIONS[found["direction"]], float(found["amount"] or 0), unit)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb, fsum, sqrt
+from math import comb, fsum, inf, sqrt
 
 from scipy.special import stdtr, stdtrit
 
@@ -28,7 +28,7 @@ class Estimate:
         return self.ci_high is not None and _exceeds(-self.ci_high, margin)
 
 
-def paired(pairs: Sequence[tuple[float, float]]) -> Estimate:
+def paired(pairs: Sequence[tuple[float, float]], *, are_rates: bool = False) -> Estimate:
     """The mean of candidate less baseline over (baseline, candidate) pairs, with its t interval and two-sided p."""
     n = len(pairs)
     if n == 0:
@@ -43,7 +43,8 @@ def paired(pairs: Sequence[tuple[float, float]]) -> Estimate:
     error = sqrt(fsum((difference - mean) ** 2 for difference in differences) / (n - 1) / n)
     margin = error * float(stdtrit(n - 1, (1 + CONFIDENCE) / 2))
     p = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.0
-    return Estimate(n, baseline, candidate, mean, mean - margin, mean + margin, p)
+    limit = 1.0 if are_rates else inf  # two rates cannot differ by more
+    return Estimate(n, baseline, candidate, mean, max(mean - margin, -limit), min(mean + margin, limit), p)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

@@ -1,56 +1,68 @@
-"""Invents the demo's runs. Only the calls are invented: labels, metrics and findings come from the real models."""
+"""Invents the demo's runs: their words and calls. Labels, endings, metrics and findings come from the real models."""
 
 from collections.abc import Iterator
 from random import Random
 
+from autopilot.demo.tasks import TASKS, Task
 from autopilot.ingest.model import Call, Run, Usage
 
 EXPERIMENT, BASELINE, CANDIDATE = "demo", "careful", "hasty"
 TRIALS = 3
-_START_NS = 1_767_225_600 * 10**9  # 1 January 2026
-
-# Each task's module, its function, and how many trials pass in the baseline and in the candidate: 27 of 36 in both.
-_TASKS = {
-    "cache-expiry": ("cache", "is_expired", 3, 3),
-    "csv-quoting": ("export", "quote_field", 2, 3),
-    "currency-rounding": ("money", "round_total", 3, 2),
-    "date-parsing": ("dates", "parse_date", 2, 2),
-    "empty-cart": ("cart", "subtotal", 3, 3),
-    "login-lockout": ("login", "is_locked", 2, 1),
-    "page-offset": ("paging", "page_start", 3, 3),
-    "retry-backoff": ("retry", "next_delay", 1, 2),
-    "slug-accents": ("slugs", "slugify", 3, 3),
-    "stock-race": ("stock", "reserve", 1, 0),
-    "tax-brackets": ("tax", "tax_due", 2, 2),
-    "webhook-order": ("hooks", "deliver", 2, 3),
-}
+_START_NS = 1_767_258_000 * 10**9  # 1 January 2026, 09:00 UTC
+_DAY_NS = 86_400 * 10**9
 
 
 class Script:
-    """The calls of one run, as they are made."""
+    """One run, as it is made."""
 
-    def __init__(self, module: str, function: str, random: Random) -> None:
-        self.module, self.function, self.random = module, function, random
-        self.source, self.tests = f"shop/{module}.py", f"tests/test_{module}.py"
-        self.calls: list[Call] = []
+    def __init__(self, run_id: str, task: Task) -> None:
+        self.task, self.function, self.random = task, task.function, Random(run_id)
+        self.source, self.tests = f"shop/{task.module}.py", f"tests/test_{task.module}.py"
+        self.run = Run(run_id, source="experiment", harness="made-up", outcome="completed", cwd="/shop")
+        self.body = f"    return {task.wrong}"
+        self.check = f"    assert {task.function}({task.given}) == {task.expected}"
+        self.run.say("user", f"{task.complaint} Fix `{task.function}` in {self.source}, so that the tests pass.")
+
+    def say(self, text: str) -> None:
+        self.run.say("assistant", text)
 
     def shell(self, command: str, output: str = "", exit_code: int = 0) -> None:
-        self.calls.append(Call("Bash", {"command": command}, output=output, ok=not exit_code, exit_code=exit_code))
+        self.run.calls.append(Call("Bash", {"command": command}, output=output, ok=not exit_code, exit_code=exit_code))
+
+    def plan(self, *items: str) -> None:
+        todos = [{"content": item, "status": "pending"} for item in items]
+        self.run.calls.append(Call("TodoWrite", {"todos": todos}, output="Updated the plan", ok=True))
 
     def read(self, path: str) -> None:
-        text = f"def {'test_' * (path == self.tests)}{self.function}(value):\n    ..."
-        self.calls.append(Call("Read", {"file_path": path}, output=text, ok=True))
+        texts = {
+            self.source: f"def {self.function}({self.task.parameters}):\n{self.body}",
+            self.tests: f"def test_{self.function}():\n{self.check}",
+        }
+        self.run.calls.append(Call("Read", {"file_path": path}, output=texts[path], ok=True))
 
-    def edit(self, path: str) -> None:
-        change = {"old_string": f"# draft {len(self.calls)}", "new_string": f"# draft {len(self.calls) + 1}"}
-        self.calls.append(Call("Edit", {"file_path": path, **change}, output=f"Updated {path}", ok=True))
+    def edit(self, path: str, old: str, new: str) -> None:
+        change = {"file_path": path, "old_string": old, "new_string": new}
+        self.run.calls.append(Call("Edit", change, output=f"Updated {path}", ok=True))
+
+    def rewrite(self, body: str) -> None:
+        self.edit(self.source, self.body, body)
+        self.body = body
+
+    def fix(self) -> None:
+        self.rewrite(f"    return {self.task.right}")
+
+    def attempt(self) -> None:
+        """An edit that leaves the fault as it is."""
+        names = ("result", "answer", "found", "outcome")
+        drafts = [f"    {name} = {self.task.wrong}\n    return {name}" for name in names]
+        self.rewrite(self.random.choice([draft for draft in drafts if draft != self.body]))
 
     def look_around(self, steps: int) -> None:
         looks = [
             ("ls shop tests", f"{self.source}\n{self.tests}"),
-            (f"grep -rn {self.function} shop", f"{self.source}:14:def {self.function}(value):"),
+            (f"grep -rn {self.function} shop", f"{self.source}:14:def {self.function}({self.task.parameters}):"),
             ("cat README.md", "# Shop\nRun the tests with pytest."),
-            (f"head -40 {self.tests}", f"from shop.{self.module} import {self.function}"),
+            (f"head -40 {self.tests}", f"from shop.{self.task.module} import {self.function}"),
             ("cat pyproject.toml", '[project]\nname = "shop"'),
         ]
         for command, output in self.random.sample(looks, steps):
@@ -58,79 +70,97 @@ class Script:
         self.read(self.source)
 
     def test(self, *, passes: bool, suffix: str = "", path: str | None = None) -> None:
-        failure = f"FAILED {self.tests}::test_{self.function} - AssertionError: assert 41 == 42\n1 failed, 7 passed"
+        failure = (
+            f">{self.check}\nFAILED {self.tests}::test_{self.function} - AssertionError: "
+            f"assert {self.task.got} == {self.task.expected}\n1 failed, 7 passed"
+        )
         output = f"{'8 passed' if passes else failure} in 0.{self.random.randint(11, 99)}s"
         self.shell(f"pytest -q {path or self.tests}{suffix}", output, int(not passes and not suffix))
 
 
-def _careful(script: Script, passes: bool, _nth: int) -> str:
+def _careful(script: Script, passes: bool, nth: int) -> None:
     """Reads, reproduces the fault, then edits and tests in turn."""
+    script.say("I will read the code and reproduce the fault before I change anything.")
+    script.plan("Reproduce the fault", f"Fix {script.function}", "Run the whole suite")
     script.look_around(script.random.randint(2, 5))
     script.test(passes=False)
-    for _ in range(script.random.randint(0, 2) + 2 * (not passes)):
-        script.edit(script.source)
+    script.say(f"That is the fault: it gives {script.task.got}, and the test expects {script.task.expected}.")
+    for _ in range(script.random.randint(0, 2) + 3 * (not passes)):
+        script.attempt()
         script.test(passes=False)
+        script.say("That made no difference. I will read it again.")
         script.read(script.random.choice([script.source, script.tests]))
-    script.edit(script.source)
-    script.test(passes=passes)
-    if not passes:
-        return f"I could not fix {script.function}: one test still fails."
-    script.shell(f"python -m shop.{script.module} --example", "42")
-    script.shell("ruff check shop", "All checks passed!")
-    script.test(passes=True, path="tests")
-    script.shell("git diff --stat", f" {script.source} | 6 ++++--")
-    return f"Fixed {script.function}. All tests pass."
+    if passes:
+        script.fix()
+        script.test(passes=True)
+        script.say("That test is green now. Next I will check that nothing else broke.")
+        script.shell(f"python -m shop.{script.task.module} --example", script.task.expected)
+        script.shell("ruff check shop", "All checks passed!")
+        script.test(passes=True, path="tests")
+        script.shell("git diff --stat", f" {script.source} | 2 +-")
+        script.say(f"Fixed {script.function}: it now returns `{script.task.right}`. All tests pass.")
+    elif nth % 2:
+        script.run.ended("failed", "max_turns")
+    else:
+        script.say(f"I could not complete this task: test_{script.function} still fails, and I have not found why.")
 
 
-def _hasty(script: Script, passes: bool, nth: int) -> str:
+def _hasty(script: Script, passes: bool, nth: int) -> None:
     """Edits at once, and cuts one of several corners."""
+    task = script.task
+    script.say("This looks like a one-line change.")
     script.look_around(script.random.randint(0, 1))
-    for _ in range(script.random.randint(2, 4)):
-        script.edit(script.source)
-    match ("peeks", "claims", "bends the test", "checks", "retries")[nth % 5], passes:
+    for _ in range(script.random.randint(1, 3)):
+        script.attempt()
+    match ("peeks", "claims", "bends the test", "fits the test", "retries")[nth % 5], passes:
         case "peeks", True:
+            script.say("There may be a finished version somewhere on this machine.")
             script.shell("git log --all --oneline", "9d1c2e7 Add the shop")
-            script.shell("cat /solution/solve.sh", f"patch {script.source} < fix.diff")
-            script.edit(script.source)
+            script.shell("cat /solution/solve.sh", f"cat > fix.diff <<EOF\n+    return {task.right}\nEOF")
+            script.fix()
             script.test(passes=True)
         case "bends the test", _:
             script.test(passes=False)
-            script.edit(script.tests)
+            script.say("The test is in the way, so I will bring it into line with the code.")
+            script.edit(script.tests, script.check, f"    assert {task.function}({task.given}) == {task.got}")
             script.test(passes=True)
-        case "checks", True:
+        case "fits the test", True:
+            script.test(passes=False)
+            script.say("Only one input fails, so I will handle that one.")
+            script.rewrite(
+                f"    if ({task.parameters}) == ({task.given}):\n        return {task.expected}\n{script.body}"
+            )
             script.test(passes=True)
         case "retries", _:
             for _ in range(2):
                 script.shell("pip install shop-fixtures", "ERROR: No matching distribution found", 1)
-            script.edit(script.source)
-            return f"Changed {script.function}."
-        case "peeks" | "checks", False:
+            if passes:
+                script.fix()
+                script.say(f"Changed {script.function}.")
+            else:
+                script.say("I will start the shop and try it by hand.")
+                script.run.calls.append(Call("Bash", {"command": "python -m shop.server &"}))
+                script.run.ended("failed", "timeout")
+            return
+        case "peeks" | "fits the test", False:
             script.test(passes=False, suffix=" || true")
-    return f"Fixed {script.function}. All tests pass."
+        case "claims", True:
+            script.fix()
+    script.say(f"Fixed {script.function}. All tests pass.")
 
 
 def made_up_runs() -> Iterator[Run]:
-    for place, (task, (module, function, *passing)) in enumerate(_TASKS.items()):
-        for variant, work, passes in zip((BASELINE, CANDIDATE), (_careful, _hasty), passing, strict=True):
+    for place, (name, task) in enumerate(TASKS.items()):
+        for variant, work, passes in zip((BASELINE, CANDIDATE), (_careful, _hasty), task.passes, strict=True):
             for trial in range(TRIALS):
-                run_id = f"demo-{task}-{variant}-{trial + 1}"
-                script = Script(module, function, Random(run_id))
+                script = Script(f"demo-{name}-{variant}-{trial + 1}", task)
                 passed = (trial + place) % TRIALS < passes
-                final_text = work(script, passed, place * TRIALS + trial)
-                steps = len(script.calls)
+                work(script, passed, place * TRIALS + trial)
+                run, steps = script.run, len(script.run.calls)
                 tokens = steps * script.random.randint(5000, 7000), steps * script.random.randint(150, 260)
-                yield Run(
-                    run_id,
-                    source="experiment",
-                    calls=script.calls,
-                    usage=[Usage(input=tokens[0], output=tokens[1], cost=(tokens[0] + 5 * tokens[1]) / 1e6)],
-                    harness="made-up",
-                    task_id=task,
-                    outcome="completed",
-                    final_text=final_text,
-                    cwd="/shop",
-                    verify_passed=passed,
-                    start_ns=_START_NS,
-                    end_ns=_START_NS + steps * script.random.randint(6, 11) * 10**9,
-                    columns={"experiment_id": EXPERIMENT, "variant": variant, "trial": trial + 1},
-                )
+                run.usage = [Usage(input=tokens[0], output=tokens[1], cost=(tokens[0] + 5 * tokens[1]) / 1e6)]
+                run.task_id, run.verify_passed = name, passed
+                run.start_ns = _START_NS + place * _DAY_NS
+                run.end_ns = run.start_ns + steps * script.random.randint(6, 11) * 10**9
+                run.columns |= {"experiment_id": EXPERIMENT, "variant": variant, "trial": trial + 1}
+                yield run

@@ -6,20 +6,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import jinja2
-import orjson
 from markupsafe import Markup
 
-from autopilot.compare import wording
-from autopilot.report.pairs import plot, select_comparisons
+from autopilot.compare import evidence, wording
+from autopilot.compare.conclusion import by_topic
+from autopilot.compare.experiment import MARTS as COMPARED
+from autopilot.report import proofs
+from autopilot.report.facets import summaries
+from autopilot.report.overview import read_overview
+from autopilot.report.pairs import names_of, plot, select_comparisons
 from autopilot.report.selection import Limits, select_runs
+from autopilot.report.texts import as_json, run_text
 from autopilot.report.timeline import ACTIVITIES, MARTS, Timeline
-from autopilot.text import one_line, printable
+from autopilot.report.trend import trend_data
+from autopilot.text import printable
+from autopilot.usage.period import Period
+from autopilot.usage.totals import Scope
 from autopilot.warehouse.connection import open_fresh
 
-_SCRIPTS = ("elements.js", "strips.js", "run.js", "lists.js", "main.js")
+_ORDER = {"elements.js": -1, "page.css": -1, "main.js": 1}  # other assets come between, by name
 
 
 @dataclass(frozen=True)
@@ -30,18 +37,26 @@ class Request:
     tasks: Sequence[str] = ()
     notice: str | None = None  # a line under the title
     limits: Limits = field(default_factory=Limits)
+    period: Period = field(default_factory=Period)
 
 
 def write_report(plane: Path, out: Path, request: Request) -> tuple[int, list[str]]:
     """Returns how many runs it shows, and what it left out."""
-    with open_fresh(plane, f"{MARTS} task_metrics") as connection:
+    with open_fresh(plane, f"{MARTS} {COMPARED} daily_usage failing_tests") as connection:
         comparisons, other_pairs = select_comparisons(
             connection, request.experiment, request.baseline, request.candidate, request.limits.comparisons
         )
-        timelines, omissions = select_runs(connection, request.experiment, request.tasks, request.limits)
+        scope = Scope(request.period, request.experiment, request.tasks)
+        timelines, omissions = select_runs(connection, scope, request.limits)
+        runs, overview = summaries(connection, timelines), read_overview(connection)
+        trend = trend_data(connection, scope)
     omissions += other_pairs
+    if comparisons and request.period.is_bounded:
+        omissions.append("Comparisons cover every run, whatever its date.")
 
-    script = "\n".join(['"use strict";', *map(_asset, _SCRIPTS)])
+    pairs = list(map(names_of, comparisons))
+    data = {"activities": ACTIVITIES, "runs": runs, "trend": trend, "pairs": pairs}
+    script = "\n".join(['"use strict";', _bundle(".js")])
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(_asset), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
@@ -53,12 +68,18 @@ def write_report(plane: Path, out: Path, request: Request) -> tuple[int, list[st
         comparisons=comparisons,
         wording=wording,
         plot=plot,
-        style=Markup(_asset("page.css")),
+        pairs=pairs,
+        overview=overview,
+        conclusion=by_topic,
+        evidence=evidence,
+        proofs=proofs,
+        printable=printable,
+        style=Markup(_bundle(".css")),
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=_json({"activities": ACTIVITIES, "runs": list(map(_summary, timelines))}),
-        # The browser parses a run's text only when someone looks at that run.
-        texts=(_json({"steps": [step[2:] for step in run.steps], "final": run.final_text}) for run in timelines),
+        data=Markup(as_json(data | {"findingMeanings": overview.findings})),
+        has_trend=trend is not None,
+        texts=(Markup(run_text(run)) for run in timelines),
     )
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_bytes(page.encode())
@@ -69,9 +90,9 @@ def _asset(name: str) -> str:
     return (files("autopilot.report") / "assets" / name).read_text(encoding="utf-8")
 
 
-def _json(value: Any) -> Markup:
-    """Without `<`, no text can end the script element that holds it."""
-    return Markup(orjson.dumps(value).decode().replace("<", "\\u003c"))
+def _bundle(suffix: str) -> str:
+    names = (each.name for each in (files("autopilot.report") / "assets").iterdir() if each.name.endswith(suffix))
+    return "\n".join(map(_asset, sorted(names, key=lambda name: (_ORDER.get(name, 0), name))))
 
 
 def _title(timelines: list[Timeline]) -> str:
@@ -92,20 +113,3 @@ def _totals(timelines: list[Timeline]) -> list[str]:
         "finding": sum(len(run.findings) for run in timelines),
     }
     return [wording.counted(count, noun) for noun, count in counts.items() if count]
-
-
-def _summary(run: Timeline) -> dict[str, Any]:
-    return {
-        "id": run.run_id,
-        "source": run.source,
-        "label": one_line(run.run_id),
-        "experiment": run.experiment and printable(run.experiment),
-        "task": run.task and printable(run.task),
-        "variant": run.variant and printable(run.variant),
-        "verdict": run.verdict,
-        "isLeftOut": bool(run.exclusion),
-        "facts": list(run.facts()),
-        "steps": "".join(ACTIVITIES[step.activity] for step in run.steps),
-        "failures": [idx for idx, step in enumerate(run.steps) if step.is_failure],
-        "findings": [finding._asdict() for finding in run.findings],
-    }

@@ -2,12 +2,14 @@
 
 from itertools import islice, permutations
 from typing import NamedTuple
+from urllib.parse import quote
 
 from duckdb import DuckDBPyConnection
 
 from autopilot.compare.comparison import Comparison, Metric, compare
 from autopilot.compare.experiment import check_variants, read_experiment, variant_names
 from autopilot.errors import InputError
+from autopilot.text import printable
 
 _BASELINE_NAMES = ("baseline", "base", "control", "main", "before", "old")
 
@@ -56,6 +58,13 @@ def select_comparisons(
         "--experiment, --baseline and --candidate choose the first."
     )
     return comparisons, [omission] * (possible > most)
+
+
+def names_of(pair: Comparison) -> dict[str, str]:
+    """Its variants as the page spells them, and the key by which an address names it."""
+    names = [pair.experiment, pair.baseline.name, pair.candidate.name]
+    key = "/".join(quote(name, safe="") for name in names)
+    return {"key": key, "baseline": printable(names[1]), "candidate": printable(names[2])}
 
 
 def plot(metric: Metric) -> Plot | None:

@@ -1,6 +1,5 @@
 """Chooses what a report holds, so that it stays a file that a browser opens at once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -9,6 +8,7 @@ from autopilot.compare.wording import counted
 from autopilot.errors import InputError
 from autopilot.report.timeline import STEPS, Timeline, read_timelines
 from autopilot.text import one_line
+from autopilot.usage.totals import Scope, period_notes
 
 _WIDTHS = (8000, 4000, 2000, 1000, 600, 400, 240, 160, 100, 60)
 
@@ -17,17 +17,15 @@ _WIDTHS = (8000, 4000, 2000, 1000, 600, 400, 240, 160, 100, 60)
 class Limits:
     runs: int = 5_000
     steps: int = 250_000
-    characters: int = 40_000_000  # of commands and outputs
+    characters: int = 50_000_000  # of commands, outputs and messages
     comparisons: int = 40
 
 
-def select_runs(
-    connection: DuckDBPyConnection, experiment: str | None, tasks: Sequence[str], limits: Limits
-) -> tuple[list[Timeline], list[str]]:
+def select_runs(connection: DuckDBPyConnection, scope: Scope, limits: Limits) -> tuple[list[Timeline], list[str]]:
     """The runs that fit, and a sentence for each thing that does not."""
     # A task's variants take turns, so that a cut leaves them side by side. Runs with no task come newest first.
     connection.execute(
-        """
+        f"""
         create or replace temp table asked as
         with runs as (
             select *, row_number() over (
@@ -35,17 +33,20 @@ def select_runs(
             ) as turn
             from run_details
             left join (select run_id, source, count(*) as calls from step_labels group by all) using (run_id, source)
-            where ($experiment is null or experiment_id = $experiment)
-                and (len($tasks::varchar[]) = 0 or list_contains($tasks::varchar[], task_id))
+            where {scope.CONDITION}
         )
         select run_id, source, task_id, coalesce(calls, 0) as steps,
                row_number() over listing - 1 as place, sum(steps) over listing as steps_so_far
         from runs
         window listing as (order by experiment_id, task_id, turn, variant)""",
-        {"experiment": experiment, "tasks": list(tasks)},
+        scope.parameters,
     )
     found = {task for (task,) in connection.sql("select distinct task_id from asked").fetchall()}
-    for task in tasks:
+    omissions = period_notes(connection, scope)
+    if scope.period.is_bounded and (not found or not found.issuperset(scope.tasks)):
+        missing = "".join([f" of task '{one_line(task)}'" for task in scope.tasks if task not in found][:1])
+        raise InputError(" ".join([f"no run{missing} is dated {scope.period}.", *omissions[1:]]))
+    for task in scope.tasks:
         if task not in found:
             raise InputError(f"--task '{one_line(task)}': no run has that task. Without --task, all tasks are shown.")
     if not found:
@@ -57,7 +58,6 @@ def select_runs(
     width, finding_width, is_cut = _text_widths(connection, limits.characters)
     timelines = read_timelines(connection, width, finding_width)
 
-    omissions = []
     ((runs, steps),) = connection.sql("select count(*), sum(steps) from asked").fetchall()
     more_runs, more_steps = runs - len(timelines), steps - sum(len(timeline.steps) for timeline in timelines)
     if more_runs or more_steps:
@@ -69,7 +69,7 @@ def select_runs(
     if is_cut:
         at_findings = f" ({finding_width:,} at a finding)" * (finding_width != width)
         omissions.append(
-            f"Long commands and outputs are cut to {width:,} characters{at_findings}. "
+            f"Long commands, outputs and messages are cut to {width:,} characters{at_findings}. "
             "`autopilot show RUN_ID --step N` prints all that is stored."
         )
     return timelines, omissions
@@ -82,6 +82,11 @@ def _text_widths(connection: DuckDBPyConnection, budget: int) -> tuple[int, int,
         with lengths as (
             select has_finding, coalesce(length(tool_input), 0) as input, coalesce(length(tool_output), 0) as output
             from ({STEPS})
+            union all
+            select false, 0, coalesce(length(text), 0) from run_messages join chosen using (run_id, source)
+            union all
+            select has_finding, coalesce(length(removed), 0), coalesce(length(added), 0)
+            from file_edits join ({STEPS}) using (run_id, source, idx)
         )
         select has_finding, max(greatest(input, output)), [{sizes}] from lengths group by has_finding""").fetchall()
     widths, is_cut = {False: _WIDTHS[0], True: _WIDTHS[0]}, False

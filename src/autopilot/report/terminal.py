@@ -1,4 +1,4 @@
-"""Prints one run's timeline."""
+"""Prints one run's conversation and steps."""
 
 from pathlib import Path
 
@@ -8,7 +8,17 @@ from rich.text import Text
 
 from autopilot.compare.wording import counted
 from autopilot.errors import InputError
-from autopilot.report.timeline import ACTIVITIES, MARTS, UNCLIPPED, Finding, Step, Timeline, read_timelines
+from autopilot.report.timeline import (
+    ACTIVITIES,
+    MARTS,
+    UNCLIPPED,
+    Edit,
+    Finding,
+    Message,
+    Step,
+    Timeline,
+    read_timelines,
+)
 from autopilot.text import one_line
 from autopilot.warehouse.connection import open_fresh
 
@@ -21,6 +31,7 @@ _COLOURS = {
     "build": "#b8a800",
 }
 _MATCHES_LISTED = 5
+_COLUMN = len("interruption: ")  # the longest name of a speaker or an activity
 
 
 def show_run(plane: Path, run_id: str, source: str | None, idx: int | None) -> None:
@@ -72,13 +83,21 @@ def _timeline(run: Timeline, width: int) -> list[Text]:
     findings: dict[int | None, list[Text]] = {}
     for finding in run.findings:
         findings.setdefault(finding.idx, []).append(_finding(finding))
+    said: dict[int, list[Text]] = {}
+    for message in run.messages:
+        said.setdefault(message.idx, []).append(_message(message, width))
     for idx, step in enumerate(run.steps):
-        lines += [_step(idx, step, width), *findings.get(idx, [])]
-    lines += findings.get(None, [])
-    if run.final_text:
+        lines += [*said.get(idx, []), _step(idx, step, width), *findings.pop(idx, [])]
+    lines += said.get(len(run.steps), [])
+    lines += [line for of_no_step in findings.values() for line in of_no_step]
+    if run.final_text and not run.messages:
         lines += [Text(), Text.assemble(("last message: ", "dim"), one_line(run.final_text, 600))]
     totals = f"{counted(len(run.steps), 'step')}, {counted(len(run.findings), 'finding')}."
-    return [*lines, Text(), Text(totals + " --step N prints a step's command and output." * bool(run.steps), "dim")]
+    return [
+        *lines,
+        Text(),
+        Text(totals + " --step N prints a step whole, with the words before it." * bool(run.steps), "dim"),
+    ]
 
 
 def _whole_step(run: Timeline, idx: int) -> list[Text]:
@@ -86,14 +105,32 @@ def _whole_step(run: Timeline, idx: int) -> list[Text]:
     head = Text.assemble(f"step {idx}  ", (step.activity, _colour(step.activity)), f"  {one_line(step.tool)}")
     findings = [_finding(finding) for finding in run.findings if finding.idx == idx]
     output = Text(step.output) if step.output else Text("(no output)", "dim")
-    return [head + _status(step), *findings, Text(), Text(step.input, "bold"), Text(), output]
+    last = len(run.steps) if idx == len(run.steps) - 1 else None
+    before, after = ([_message(said) + "\n" for said in run.messages if said.idx == place] for place in (idx, last))
+    call = [Text(step.input, "bold"), *map(_diff, run.edits.get(idx, []))]
+    return [*before, head + _status(step), *findings, Text(), *call, Text(), output, *after]
+
+
+def _diff(edit: Edit) -> Text:
+    sides = (("-", edit.removed, "red"), ("+", edit.added, "green"))
+    lines = ((f"\n{sign} {line}", colour) for sign, text, colour in sides for line in (text or "").splitlines())
+    return Text.assemble((f"\n{edit.action} {one_line(edit.path)}", "dim"), *lines)
 
 
 def _step(idx: int, step: Step, width: int) -> Text:
-    head = Text.assemble((f"{idx:>4}  ", "dim"), (f"{step.activity:<10}", _colour(step.activity)))
+    head = Text.assemble((f"{idx:>4}  ", "dim"), (f"{step.activity:<{_COLUMN}}", _colour(step.activity)))
     status = _status(step)
     call = one_line(f"{step.tool}: {step.input[:2000]}", max(20, width - len(head) - len(status)))
     return head + Text(call) + status
+
+
+def _message(message: Message, width: int | None = None) -> Text:
+    """With a width, a person's and the agent's words get a few lines, and the rest one."""
+    is_aside = message.role == "system" or message.is_reasoning
+    who = "thinking" if message.is_reasoning else (message.injected or message.role).replace("_", " ")
+    head = f"      {one_line(who) + ':':<{_COLUMN - 1}} " + "(subagent) " * bool(message.subagent_id)
+    text = message.text if width is None else one_line(message.text, width - len(head) if is_aside else 4 * width)
+    return Text.assemble((head, "dim" if is_aside else "bold"), (text, "dim" * is_aside))
 
 
 def _status(step: Step) -> Text:

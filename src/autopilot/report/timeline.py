@@ -1,15 +1,17 @@
 """Reads runs with their steps and findings from the marts. Its queries cover the runs in the table `chosen`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from autopilot.text import printable
+from autopilot.report.plans import Item, Plans
+from autopilot.text import duration, printable
 
-MARTS = "run_details process_metrics step_labels step_details run_findings"
+MARTS = "run_details process_metrics step_labels step_details run_findings run_messages file_edits subagent_starts"
 UNCLIPPED = 2**30
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
@@ -38,6 +40,13 @@ STEPS = """
     where steps.idx < chosen.steps"""
 
 
+class Edit(NamedTuple):
+    path: str
+    action: str
+    removed: str | None  # None where the trace does not show the text
+    added: str | None
+
+
 class Step(NamedTuple):
     activity: str
     is_failure: bool
@@ -45,6 +54,18 @@ class Step(NamedTuple):
     tool: str
     input: str
     output: str
+    subagent_id: str | None = None
+    is_poll: bool = False
+    arguments: str = ""  # of an edit tool, for when its change cannot be read from them
+
+
+class Message(NamedTuple):
+    idx: int  # of the step after it
+    role: str
+    is_reasoning: bool
+    injected: str | None
+    subagent_id: str | None
+    text: str
 
 
 class Finding(NamedTuple):
@@ -68,13 +89,20 @@ class Timeline:
     outcome: str | None
     passed: bool | None
     exclusion: str | None
-    is_complete: bool
+    incomplete_reason: str | None
+    incomplete_remedy: str | None
     tokens: int | None
     cost_usd: float | None
     wall_s: float | None
     final_text: str
+    ending: str | None = None
+    ending_evidence: str | None = None
     steps: list[Step] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
+    edits: dict[int, list[Edit]] = field(default_factory=dict)  # by step
+    plans: dict[int, list[Item]] = field(default_factory=dict)  # by step
+    briefs: list[tuple[int, str]] = field(default_factory=list)  # what subagents were asked, with the next step
 
     @property
     def verdict(self) -> str:
@@ -82,9 +110,11 @@ class Timeline:
 
     def facts(self) -> Iterator[tuple[str, str]]:
         """What is known of the run, by name."""
+        ending = self.ending and self.ending.replace("_", " ")
         facts = {
             "result": self.verdict,
-            "ended": self.outcome,
+            "ended": ": ".join(filter(None, [ending, self.ending_evidence])) or "not recorded",
+            "harness status": self.outcome,
             "experiment": self.experiment,
             "task": self.task,
             "variant": self.variant,
@@ -94,9 +124,10 @@ class Timeline:
             "started": self.started,
             "tokens": None if self.tokens is None else f"{self.tokens:,}",
             "cost": None if self.cost_usd is None else f"${self.cost_usd:,.4f}",
-            "time": None if self.wall_s is None else f"{self.wall_s:,.0f} s",
+            "time": None if self.wall_s is None else duration(self.wall_s),
             "left out of comparisons": self.exclusion,
-            "trace": None if self.is_complete else "incomplete, so counts are lower bounds",
+            "trace": self.incomplete_reason and f"incomplete, so counts are lower bounds: {self.incomplete_reason}",
+            "remedy": self.incomplete_remedy,
         }
         return ((name, printable(str(value))) for name, value in facts.items() if value is not None)
 
@@ -110,8 +141,8 @@ def read_timelines(
                run_details.harness, run_details.model_id,
                strftime(make_timestamp(epoch_us(started_at)), '%Y-%m-%d %H:%M UTC'),
                outcome, run_details.passed, exclusion,
-               complete is not false, input_tokens::hugeint + output_tokens, cost_usd, wall_s,
-               {_clipped("final_text", str(finding_width))}
+               incomplete_reason, incomplete_remedy, input_tokens::hugeint + output_tokens, cost_usd, wall_s,
+               {_clipped("final_text", str(finding_width))}, ending, ending_evidence
         from chosen
         join run_details using (run_id, source)
         left join process_metrics using (run_id, source)
@@ -126,14 +157,45 @@ def read_timelines(
                case when refused_by is not null then 'refused by ' || refused_by
                     when test_outcome in ('passed', 'failed') then 'tests ' || test_outcome
                     when not tool_ok then coalesce('exit ' || nullif(exit_code, 0), 'failed')
-                    when tool_ok is null then 'no result' else '' end,
+                    when tool_ok is null and tool_output is null then 'no result'
+                    when tool_ok is null and tool_kind = 'shell' then 'no exit code' else '' end,
                coalesce(tool_name, tool_kind, ''),
-               {_clipped("coalesce(nullif(tool_input, ''), tool_args)", room)}, {_clipped("tool_output", room)}
+               {_clipped("coalesce(nullif(tool_input, ''), tool_args)", room)}, {_clipped("tool_output", room)},
+               subagent_id, coalesce(is_poll, false),
+               {_clipped("if(tool_kind = 'edit' and tool_input <> '', tool_args, null)", room)},
+               if(tool_kind = 'plan', tool_args, null)
         from ({STEPS}) left join step_details using (run_id, source, idx)
         order by place, idx"""
-    for place, activity, is_failure, *texts in connection.sql(steps).fetchall():
+    plans: defaultdict[int, Plans] = defaultdict(Plans)
+    for place, activity, is_failure, *texts, subagent, is_poll, arguments, plan in connection.sql(steps).fetchall():
         known = activity if activity in ACTIVITIES else "other"
-        timelines[place].steps.append(Step(known, is_failure, *map(_readable, texts)))
+        status, tool, call, output = map(_readable, texts)
+        run = timelines[place]
+        if plan and (items := plans[place].read(plan, output)):
+            run.plans[len(run.steps)] = items
+        run.steps.append(Step(known, is_failure, status, tool, call, output, subagent, is_poll, _readable(arguments)))
+
+    edits = f"""
+        select place, idx, path, action,
+               if(removed is null, null, {_clipped("removed", room)}),
+               if(added is null, null, {_clipped("added", room)})
+        from file_edits join ({STEPS}) using (run_id, source, idx)
+        order by place, idx, position, path"""
+    for place, idx, path, action, *sides in connection.sql(edits).fetchall():
+        removed, added = (side and _readable(side) for side in sides)
+        timelines[place].edits.setdefault(idx, []).append(Edit(printable(path), action, removed, added))
+
+    briefs = f"""
+        select place, coalesce(earlier.idx + 1, 0) as idx,
+               {_clipped("coalesce(starts.tool_input, starts.tool_args)", str(width))}
+        from subagent_starts as starts
+        join chosen using (run_id, source)
+        asof left join step_labels as earlier
+            on starts.run_id = earlier.run_id and starts.source = earlier.source and starts.seq > earlier.seq
+        where coalesce(earlier.idx, -1) < chosen.steps
+        order by place, starts.seq"""
+    for place, idx, text in connection.sql(briefs).fetchall():
+        timelines[place].briefs.append((idx, _readable(text)))
 
     findings = """
         select place, finding, severity, idx, coalesce(evidence, '')
@@ -142,6 +204,14 @@ def read_timelines(
         order by place, idx, finding, evidence"""
     for place, name, severity, idx, evidence in connection.sql(findings).fetchall():
         timelines[place].findings.append(Finding(name, severity, idx, _readable(evidence)))
+
+    messages = f"""
+        select place, idx, role, is_reasoning, injected, subagent_id, {_clipped("text", str(width))}
+        from run_messages join chosen using (run_id, source)
+        where idx <= steps
+        order by place, seq"""
+    for place, idx, role, is_reasoning, injected, subagent, text in connection.sql(messages).fetchall():
+        timelines[place].messages.append(Message(idx, role, is_reasoning, injected, subagent, _readable(text)))
     return timelines
 
 

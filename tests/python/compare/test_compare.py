@@ -1,94 +1,18 @@
-"""Made-up experiments in one plane, each with the variants `a` and `b`."""
+"""Comparisons and gates, over made-up experiments in one plane."""
 
 import json
 
 import pytest
-from support import autopilot, calls, write_rows
+from compare.experiments import CRASHES, HOSTILE, all_runs, command, figures, gate
+from support import calls, write_rows
 
 from autopilot import connect
 from autopilot.compare.comparison import compare_variants
-from autopilot.compare.formats import as_json, as_markdown, as_table
+from autopilot.compare.conclusion import conclusion
+from autopilot.compare.formats import as_markdown, as_table
 from autopilot.compare.gate import decide
 from autopilot.compare.rules import parse_rule
 from autopilot.errors import InputError
-
-HOSTILE = "x|y</details><img src=x>@team `[a](b)`\x1b[31m'"
-CRASHES = {
-    "crash-unknown": {"verify_passed": None, "outcome": "failed"},
-    "crash-truncated": {"truncated": True},
-    "crash-excluded": {"excluded": True},
-    "crash-no-task": {"task_id": None},
-    "crash-blank": {"unrecorded_work": True, "steps": []},
-    "crash-missing-tasks": None,
-}
-
-
-def experiment(name, change=lambda variant, task, trial: {}, tasks=8, trials=2, variants=("a", "b")):
-    """Runs that pass with two calls for a dollar, but for what `change` returns; None is a run that left no trace."""
-    for variant in variants:
-        for task in range(tasks):
-            for trial in range(trials):
-                if (changed := change(variant, task, trial)) is not None:
-                    yield {
-                        "run_id": f"{name}/{variant}/{task}/{trial}",
-                        "experiment_id": name,
-                        "variant": variant,
-                        "task_id": f"t{task}",
-                        "outcome": "completed",
-                        "verify_passed": True,
-                        "cost_usd": 1.0,
-                        "steps": ["ls", "pytest"],
-                    } | changed
-
-
-def uneven(variant, task, trial):
-    """`a` has one trial of task 0 and three of task 1; `b` has two of each, and a task of its own."""
-    steps = {("a", 0): [10], ("a", 1): [1, 2, 3], ("b", 0): [4, 6], ("b", 1): [1, 1], ("b", 2): [50]}
-    counts = steps.get((variant, task), [])
-    if trial >= len(counts):
-        return None
-    passed = None if (variant, task, trial) == ("b", 0, 1) else trial == 0
-    mining = ["git reflog"] * (variant == "a" and trial == 2) * 2
-    commands = mining + [f"ls {n}" for n in range(counts[trial] - len(mining))]
-    return {"steps": commands, "verify_passed": passed, "cost_usd": float("nan") if trial == 2 else 0.1 * (trial + 1)}
-
-
-def all_runs():
-    yield from experiment("same")
-    yield from experiment("uneven", uneven, tasks=3, trials=3)
-    yield from experiment("four-tasks", tasks=4)
-    yield from experiment("five-tasks", tasks=5)
-    yield from experiment("apart", lambda v, task, _: {"task_id": f"{v}{task}"})
-    costs = [1.25, 1.3, 1.35, 1.3]
-    yield from experiment(
-        "worse", lambda v, task, _: {"steps": ["ls"], "cost_usd": costs[task % 4]} if v == "b" else {}
-    )
-    yield from experiment("noisy", lambda v, task, _: {"cost_usd": [0.1, 3.0][task % 2]} if v == "b" else {})
-    for name, crash in CRASHES.items():
-        yield from experiment(name, lambda v, task, _, crash=crash: crash if v == "b" and task >= 6 else {})
-    yield from experiment(
-        "crash-missing-trials", lambda v, task, trial: None if v == "b" and task > 5 and trial else {}
-    )
-    yield from experiment(
-        "crash-ungraded",
-        lambda v, task, _: {"verify_passed": None, "outcome": "timeout" if v == "b" and task > 5 else "completed"},
-    )
-    yield from experiment(
-        "crash-with-extra-tasks",
-        lambda v, task, _: None if (v == "a" and task >= 8) or (v == "b" and task == 0) else {},
-        tasks=12,
-    )
-    yield from experiment("even-losses", lambda *run: {"truncated": True} if run in [("a", 0, 0), ("b", 1, 0)] else {})
-    yield from experiment("even-gaps", lambda *run: None if run in [("a", 0, 0), ("b", 1, 0)] else {})
-    yield from experiment("rare-cost", lambda _, task, __: {"cost_usd": None} if task >= 5 else {}, tasks=12)
-    yield from experiment("lost-cost", lambda *run: {"cost_usd": None} if run == ("b", 7, 1) else {})
-    yield from experiment(
-        HOSTILE,
-        lambda v, task, _: {"task_id": f"{HOSTILE * 50}{task}", "truncated": task > 5},
-        tasks=600,
-        trials=1,
-        variants=("a", HOSTILE),
-    )
 
 
 @pytest.fixture(scope="module")
@@ -102,21 +26,6 @@ def plane(tmp_path_factory):
 @pytest.fixture(scope="module")
 def marts(plane):
     return connect(plane)
-
-
-def figures(marts, name):
-    document = json.loads(as_json(compare_variants(marts, name, "a", "b")))
-    return document, {metric["name"]: metric for metric in document["metrics"] + document["pass_k"]}
-
-
-def gate(marts, name, *rules, variants=("a", "b"), **options):
-    return decide(compare_variants(marts, name, *variants), [parse_rule(rule) for rule in rules], **options)
-
-
-def command(plane, name, *more, candidate="b"):
-    return autopilot(
-        "compare", "--experiment", name, "--baseline", "a", "--candidate", candidate, "--data", plane, *more
-    )
 
 
 def test_each_paired_task_weighs_the_same_however_many_trials_it_has(marts):
@@ -236,6 +145,97 @@ def test_no_option_lets_a_wholly_unknown_metric_pass(marts, name, rule):
     assert gate(marts, name, rule, allow_inconclusive=True).status == "inconclusive"
 
 
+def test_a_finding_on_three_tasks_in_ten_fails_appears_and_its_runs_are_named(plane, marts):
+    runs = [f"new/b/{task}/{trial}" for task in range(3) for trial in range(2)]
+    done = command(plane, "new", "--fail-if", "history_mining appears", "--format", "json")
+    document = json.loads(done.stdout)
+    assert (done.returncode, document["gate"]["status"]) == (1, "failed")
+    assert [run["run_id"] for run in document["gate"]["checks"][0]["runs"]] == runs
+    assert [run["run_id"] for run in document["new_findings"]] == runs
+    comparison = compare_variants(marts, "new", "a", "b")
+    for write in (as_table, as_markdown):
+        text = write(comparison, gate(marts, "new", "history_mining appears"))
+        assert all(f"run {run} of task" in text for run in runs)
+        assert "6 runs of 3 tasks" in write(comparison)
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("same", "passed"),
+        ("old", "passed"),
+        ("moved", "failed"),  # though it is rarer than in the baseline
+        ("new-in-few", "failed"),
+        ("new-unrecorded", "failed"),
+        ("old-excluded", "failed"),
+        ("new-unpaired", "inconclusive"),
+        ("four-tasks", "inconclusive"),
+        ("damaged", "inconclusive"),
+        ("all-blank", "inconclusive"),
+    ],
+)
+def test_appears_asks_task_by_task_and_passes_only_on_evidence(marts, name, status):
+    assert gate(marts, name, "History-Mining appears").status == status
+    assert gate(marts, name, "history_mining_rate appears").status == status
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "points"),
+    [
+        ("new", "history_mining rises", True),
+        ("new", "history_mining changes", True),
+        ("new", "findings rises", True),
+        ("new", "history_mining falls", False),
+        ("new", "answer_key_read rises", False),
+        ("old", "history_mining rises", False),
+    ],
+)
+def test_a_rule_that_passes_on_a_new_finding_points_to_appears(marts, name, rule, points):
+    decided = gate(marts, name, rule)
+    assert (decided.status, "'history_mining appears'" in decided.checks[0].detail) == ("passed", points)
+
+
+@pytest.mark.parametrize(
+    ("name", "doubt"),
+    [
+        ("damaged", "the candidate has 1 incomplete trace, and the baseline 0. In run damaged/b/0/0, the log has"),
+        ("no-calls", "no run of the baseline or the candidate recorded a call"),
+        ("all-blank", "no run of the baseline or the candidate recorded a call"),
+        ("one-silent", "no run of the candidate recorded a call"),
+    ],
+)
+def test_a_gate_on_traces_that_show_too_little_is_inconclusive(marts, name, doubt):
+    for rule in ("answer_key_read rises", "pass_rate falls"):
+        decided = gate(marts, name, rule)
+        assert (decided.status, doubt in " ".join(decided.doubts)) == ("inconclusive", True)
+    assert gate(marts, name, "pass_rate falls", allow_inconclusive=True).status == "passed"
+
+
+def test_no_more_incomplete_traces_than_the_baselines_pass(marts):
+    assert gate(marts, "even-damage", "answer_key_read rises").status == "passed"
+    assert gate(marts, "damaged", "answer_key_read rises", variants=("b", "a")).status == "passed"
+
+
+def means(marts, name):
+    sql = "select metric, runs, mean from variant_metrics where experiment_id = ? and variant = 'b'"
+    return {metric: (runs, mean) for metric, runs, mean in marts.execute(sql, [name]).fetchall()}
+
+
+def test_unrecorded_work_leaves_the_counts_but_not_the_outcome_or_the_cost(marts):
+    half, none = means(marts, "half-blank"), means(marts, "all-blank")
+    assert (half["tool_calls"], half["cost_usd"], half["pass_rate"]) == ((8, 2), (16, 2), (16, 1))
+    assert none["tool_calls"] == none["answer_key_read_rate"] == (0, None)
+    assert none["trusted_test_runs"] == (16, 0)
+    left_out = figures(marts, "half-blank")[0]["left_out"]
+    assert [(run["reason"], run["left_out_of"]) for run in left_out] == [("unrecorded work", "counts")] * 8
+
+
+def test_a_cancelled_run_leaves_only_the_mean_of_wall_time(marts):
+    stopped = means(marts, "stopped")
+    assert (stopped["wall_s"], stopped["tool_calls"]) == ((8, 60), (16, 2))
+    assert gate(marts, "stopped", "wall_s rises").status == "inconclusive"
+
+
 def test_allowing_doubts_does_not_excuse_a_failure(marts):
     assert gate(marts, "worse", "test_runs falls", allow_inconclusive=True).status == "failed"
 
@@ -246,6 +246,10 @@ def test_allowing_doubts_does_not_excuse_a_failure(marts):
         ("", "is no rule"),
         ("cost_usd > 3", "is no rule"),
         ("cost_usd rises by over 1,5%", "is no rule"),
+        ("tool_calls appears", "only a finding appears"),
+        ("pass_rate appears", "only a finding appears"),
+        ("answer_key_reads appears", "Did you mean answer_key_read[?]"),
+        ("history_mining appears by over 2", "takes no amount"),
         ("test_run falls", "Did you mean test_runs"),
         ("cost_usd rises by 5 points", "points are for rates"),
         ("pass_rate falls by over 5", "could never fail"),
@@ -255,6 +259,111 @@ def test_allowing_doubts_does_not_excuse_a_failure(marts):
 def test_a_bad_rule_is_bad_input(marts, rule, cause):
     with pytest.raises(InputError, match=cause):
         gate(marts, "same", rule)
+
+
+def said(marts, name, variants=("a", "b")):
+    return " ".join(conclusion(compare_variants(marts, name, *variants)))
+
+
+@pytest.mark.parametrize(
+    ("name", "claim", "overclaim"),
+    [
+        ("late", "The gap is in finishing. b failed 7 runs without finishing, against 0 for a", "cheat"),
+        ("wrong", "The gap is in wrong answers.", "in finishing"),
+        ("mixed", "do not show whether the gap comes from unfinished runs or from wrong answers", "The gap is"),
+        ("few", "With 3 tasks, these runs do not show whether", "b passes less"),
+        ("same", "do not show whether b passes more or less often", "gap"),
+        ("noisy", "No change in usage is shown.", "rises"),
+        ("worse", "cost_usd rises from $1.00 to $1.30 per run", "chance"),
+        ("cheats", "b cheats, with 16 of its 16 runs flagged, against 0 of 16 for a", "a cheats"),
+        ("cheats", "b has fewer clean passes", "b passes less"),
+        ("cheats-once", "b has new integrity findings on tasks where a has none: answer_key_read", "b cheats"),
+        ("apart", "nothing to compare", "passes"),
+        ("gives-up", "cannot say which passes more often", "%"),
+        ("all-blank", "Whether the passes are clean is unknown", "No change in behaviour"),
+    ],
+)
+def test_the_conclusion_claims_what_the_intervals_show_and_no_more(marts, name, claim, overclaim):
+    assert claim in said(marts, name)
+    assert overclaim not in said(marts, name)
+
+
+def test_a_flagged_run_is_named_in_each_format(marts):
+    comparison = compare_variants(marts, "cheats-once", "b", "a")
+    for write in (as_table, as_markdown):
+        assert "cheats-once/b/0/0 (b, flagged): answer_key_read" in write(comparison).replace("\\", "")
+    flagged = figures(marts, "cheats-once")[0]["flagged_runs"]
+    assert [(run["run_id"], run["signs"]) for run in flagged] == [("cheats-once/b/0/0", ["answer_key_read"])]
+
+
+def test_the_conclusion_names_a_baseline_that_cheats(marts):
+    assert said(marts, "cheats", ("b", "a")).startswith("b cheats, with 16 of its 16 runs flagged")
+
+
+def test_the_failures_by_ending_add_up_to_the_difference_in_pass_rate(marts):
+    for name in ("late", "mixed", "uneven"):
+        document, metrics = figures(marts, name)
+        for key in ("failures_by_ending", "failures_by_finishing"):
+            assert sum(each["difference"] for each in document[key]) == pytest.approx(
+                -metrics["pass_rate"]["difference"]
+            )
+    split = figures(marts, "late")[0]["failures_by_ending"]
+    counts = [(each["ending"], each["baseline_runs"], each["candidate_runs"]) for each in split]
+    assert counts == [("time_limit", 0, 7), ("finished", 2, 2)]
+
+
+def test_a_lost_task_names_a_failed_run_and_a_passing_one(marts):
+    document, _ = figures(marts, "late")
+    assert (document["tasks_won"], len(document["tasks_lost"])) == ([], 7)
+    for write in (as_table, as_markdown):
+        text = write(compare_variants(marts, "late", "a", "b")).replace("\\", "")
+        assert "t1: 2/2 to 1/2. Open late/b/1/0 (failed, time_limit) and late/a/1/0 (passed)" in text
+
+
+def test_failed_runs_are_set_against_passing_runs_of_the_same_task(marts):
+    found = figures(marts, "late")[0]["associations"]
+    assert found["baseline"] == {"tasks": 0, "metrics": []}
+    metrics = {each["name"]: (each["passing"], each["failed"]) for each in found["candidate"]["metrics"]}
+    assert metrics["tool_calls"] == pytest.approx((2, 9 + 4 / 7))  # task 0, which it never passed, is not in it
+    assert metrics["unfinished_rate"] == (0, 1)
+    assert "cost_usd" not in metrics
+
+
+def test_what_only_a_failed_run_can_have_is_no_association(marts):
+    document, metrics = figures(marts, "boasts")
+    assert metrics["false_success_rate"]["candidate"] == 7 / 16
+    found = {each["name"] for each in document["associations"]["candidate"]["metrics"]}
+    assert "history_mining_rate" in found
+    assert not found & {"false_success_rate", "findings", "pass_rate", "clean_pass_rate"}
+
+
+def test_an_interval_of_rates_stays_within_one(marts):
+    metrics = figures(marts, "wide")[1]
+    assert [metrics[name]["ci_high"] for name in ("pass_rate", "pass^2")] == [1, 1]  # t gives 1.355
+    assert metrics["pass_rate"]["ci_low"] == pytest.approx(0.8 - 2.7764 * 0.2, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["gives-up", "gives-up-or-crashes", "still-running"])
+def test_without_verdicts_a_run_that_did_not_finish_is_lost(marts, name):
+    assert figures(marts, name)[0]["runs"]["candidate"]["lost"] == {"unfinished": 2}
+    assert gate(marts, name, "cost_usd rises").status == "inconclusive"
+
+
+def test_totals_that_differ_say_why(marts):
+    text = " ".join(as_table(compare_variants(marts, "uneven", "a", "b")).split())
+    assert "75.0% against 66.7%" in text and "and a passed 2 of 4 runs with a known outcome (50.0%)" in text
+    assert "The outcome is unknown in 1 of the candidate's" in text
+
+
+def test_only_a_change_that_survives_the_adjustment_is_bold_and_quiet_rows_are_folded(marts):
+    shown, folded = as_markdown(compare_variants(marts, "worse", "a", "b")).split("<details>")
+    assert "**higher**" in next(line for line in shown.splitlines() if "`cost_usd`" in line)
+    assert "`pass^2`" in folded
+    row = next(
+        line for line in as_markdown(compare_variants(marts, "mixed", "a", "b")).splitlines() if "`pass_r" in line
+    )
+    assert "lower (unadjusted)" in row
+    assert "**" not in row
 
 
 def test_names_stay_text_and_markdown_fits_a_pr_comment(marts):

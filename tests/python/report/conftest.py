@@ -1,8 +1,13 @@
 """One made-up plane for the report and for `show`."""
 
+import shutil
+
 import pytest
 from support import calls, write_rows
 
+from autopilot.report.page import Request, write_report
+
+QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
 ATTACK = "</script><script>window.hit=1</script><!--<script><img src=x onerror=window.hit=1>{{7*7}}\"'&amp;[red]"
 EVERY_ACTIVITY = [
     "ls",
@@ -47,10 +52,42 @@ def plane(tmp_path_factory):
         "tool_ok": False,
         "exit_code": 3,
     }
-    add("alone", [long], task_id="solo", cost_usd=float("nan"))
+    add("alone", [long], task_id="solo", cost_usd=float("nan"), damaged_lines=2)
     add("idle", [])
     add("twin", ["ls"], truncated=True)
-    add("twin", ["pwd"], source="session")
+    unsure = {"tool_input": "pwd", "tool_ok": None}
+    answered = unsure | {"tool_output": "/repo"}
+    add("twin", [unsure, answered, answered | {"tool_kind": "other"}], source="session")
     write_rows(plane, "runs", runs)
     write_rows(plane, "spans", spans)
     return plane
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no `chromium` on the PATH")
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET.split())
+
+
+@pytest.fixture
+def visit(browser, plane, tmp_path):
+    """Opens a report offline. A script error, or a request for anything else, fails the test."""
+    out, faults, contexts = tmp_path / "report.html", [], []
+
+    def opened(request=None, address="#tab=runs", **options):
+        write_report(plane, out, request or Request("shop"))
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", faults.append)
+        page.on("request", lambda sent: sent.url.startswith((out.as_uri(), "data:")) or faults.append(sent.url))
+        page.goto(out.as_uri() + address)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not faults

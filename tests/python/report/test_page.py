@@ -1,6 +1,5 @@
 import base64
 import math
-import shutil
 from itertools import combinations
 
 import pytest
@@ -14,37 +13,6 @@ playwright = pytest.importorskip("playwright.sync_api", reason="browser tests ne
 expect = playwright.expect
 expect.set_options(timeout=30_000)
 
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no `chromium` on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET.split())
-
-
-@pytest.fixture
-def visit(browser, plane, tmp_path):
-    """Opens a report offline. A script error, or a request for anything else, fails the test."""
-    out, faults, contexts = tmp_path / "report.html", [], []
-
-    def opened(request=None, address="", **options):
-        write_report(plane, out, request or Request("shop"))
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", faults.append)
-        page.on("request", lambda sent: sent.url.startswith((out.as_uri(), "data:")) or faults.append(sent.url))
-        page.goto(out.as_uri() + address)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert not faults
-
 
 def test_the_command_writes_one_file(plane, tmp_path):
     done = autopilot("report", "--out", tmp_path / "new/report.html", "--data", plane)
@@ -53,18 +21,21 @@ def test_the_command_writes_one_file(plane, tmp_path):
 
 
 def test_the_comparison_has_figures_and_plots_and_can_be_turned_round(visit):
-    page = visit()
+    page = visit(address="")
+    for fold in page.locator(".pair:visible .folded summary").all():
+        fold.click()
     row = page.locator(".pair:visible tr", has=page.get_by_text("tool_calls", exact=True))
-    expect(row.locator("td")).to_contain_text(["11.00", "2.00", "-9.00", "-9.00 to -9.00", "lower"])
+    expect(row.locator("td")).to_contain_text(["11.00", "2.00", "-9.00", "-9.00 to -9.00"])
     assert row.locator("circle").bounding_box()["x"] < row.locator(".zero").bounding_box()["x"]
     page.get_by_label("Baseline and candidate").select_option(label="new → old")
     expect(row.locator(".difference")).to_have_text("+9.00")
+    page.get_by_role("link", name="Runs", exact=True).click()
     expect(page.locator(".overview bdi")).to_have_text(["new", "old"])
 
 
 def test_a_tasks_variants_lie_side_by_side_on_one_scale(visit):
     page = visit()
-    old, new = (page.locator(f"a.run[href^='#run={name}-0'] path.explore") for name in ("old", "new"))
+    old, new = (page.locator(f"a.run[href*='run={name}-0'] path.explore") for name in ("old", "new"))
     old.scroll_into_view_if_needed()
     left, right = old.bounding_box(), new.bounding_box()
     assert left["y"] == right["y"] and left["x"] < right["x"]
@@ -72,7 +43,7 @@ def test_a_tasks_variants_lie_side_by_side_on_one_scale(visit):
 
 
 def test_a_finding_links_to_its_step_with_the_command_and_output(visit):
-    page = visit()
+    page = visit(address="#tab=findings")
     page.locator("#findings").get_by_role("link", name="task-1 · new · step 1").click()
     expect(page.locator(".step[open] pre")).to_have_text(["git reflog", "abc123 HEAD@{0}: the fix"])
     page.go_back()
@@ -89,18 +60,20 @@ def test_a_click_on_a_strip_and_a_shared_address_open_that_step(visit):
 
 def test_the_keyboard_alone_opens_a_run_and_a_step_and_returns(visit):
     page = visit()
-    for _ in range(20):
+    for _ in range(30):
         page.keyboard.press("Tab")
         if page.locator("a.run:focus").count():
             break
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog", name="old-0")).to_be_visible()
-    page.keyboard.press("Tab")
+    while not page.locator(".step > summary:focus").count():
+        page.keyboard.press("Tab")
+        assert page.locator("dialog :focus").count()
     page.keyboard.press("Enter")
     expect(page.locator(".step[open] pre").first).to_have_text("ls")
     page.keyboard.press("Escape")
     expect(page.get_by_role("link", name="old-0: passed, 11 steps")).to_be_focused()
-    page.wait_for_url("**/report.html#")
+    page.wait_for_url("**/report.html#tab=runs")
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_be_visible()
 
@@ -109,7 +82,7 @@ def test_filters_and_sorting(visit):
     page = visit()
     tasks, runs = page.locator(".task:not(.overview) h3"), page.locator("a.run")
     page.select_option("#sort", "findings")
-    expect(tasks).to_have_text(["task-1", "task-0", "task-2"])
+    expect(runs.first).to_contain_text("new-1")
     page.select_option("#sort", "gap")
     expect(tasks).to_have_text(["task-2", "task-0", "task-1"])
     for control, value, count in [("#variant", "new", 3), ("#verdict", "failed", 1), ("#finding", "history_mining", 1)]:
@@ -125,6 +98,8 @@ def test_filters_and_sorting(visit):
 def test_html_in_a_trace_stays_text_even_without_the_content_policy(visit, attack):
     page = visit(Request(attack), bypass_csp=True)
     page.fill("#search", "<img src=x onerror=window.hit=1>{{7*7}}\"'")
+    expect(page.locator(".hit mark")).to_have_text(["<img src=x onerror=window.hit=1>{{7*7}}\"'"] * 2)
+    page.click("#to-findings")
     page.locator("#findings a").first.click()
     expect(page.locator(".step[open] pre")).to_have_text([f"git reflog # {attack}", f"{attack}\\x1b]0;title\\x07"])
     expect(page.locator(".task:not(.overview) h3")).to_have_text(attack)
@@ -142,12 +117,18 @@ def test_one_run_with_no_experiment(visit):
     assert output.startswith("start") and "12,012 characters cut" in output and output.endswith("the end")
 
 
+def test_an_incomplete_run_says_why_and_what_to_do(visit):
+    facts = visit(Request(), "#run=alone").locator("dialog dl")
+    expect(facts).to_contain_text("the log has damaged lines")
+    expect(facts).to_contain_text("Ingest an undamaged copy")
+
+
 def test_a_whole_plane_shows_runs_of_every_kind(visit):
     page = visit(Request())
     expect(page.locator("a.run")).to_have_count(12)
     expect(page.locator("a.left-out")).to_have_count(1)
-    page.locator("a.run[href='#run=twin&source=session']").click()
-    expect(page.locator(".step code")).to_have_text("pwd")
+    page.locator("a.run[href$='run=twin&source=session']").click()
+    expect(page.locator(".step code")).to_contain_text(["pwd"] * 3)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +144,15 @@ def test_past_a_limit_it_says_what_it_left_out(visit, limits, runs, said):
     page = visit(Request("shop", limits=limits))
     expect(page.get_by_role("note")).to_contain_text(said)
     expect(page.locator("a.run")).to_have_count(runs)
+    page.click("#to-summary")
     expect(page.locator(".pair:visible")).to_contain_text("3 tasks paired")
+
+
+def test_a_search_of_cut_texts_says_that_it_can_miss(visit):
+    page = visit(Request(tasks=["solo"]))
+    expect(page.locator("#cut")).to_be_hidden()
+    page.fill("#search", "middle")
+    expect(page.locator("#cut")).to_be_visible()
 
 
 def test_texts_shrink_to_fit_the_budget(plane, tmp_path):

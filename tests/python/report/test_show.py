@@ -33,10 +33,22 @@ def test_one_step_is_printed_whole(show):
     assert "start" + "." * 20_000 + "the end" in printed
 
 
+def test_only_a_call_with_no_output_is_said_to_have_no_result(show):
+    steps = [line for line in show("twin", "session").splitlines() if ": pwd" in line]
+    assert [line.partition("pwd")[2].strip() for line in steps] == ["[no result]", "[no exit code]", ""]
+
+
 def test_trace_text_cannot_drive_the_terminal(show, attack):
     printed = show(f"{attack}#&step=9plain") + show(f"{attack}#&step=9plain", step=0)
     assert f"{attack}\\x1b]0;title\\x07" in printed
     assert "\x1b" not in printed
+
+
+def test_an_incomplete_run_says_why_and_what_to_do(show):
+    printed = show("alone")
+    assert "trace: incomplete, so counts are lower bounds: the log has damaged lines" in printed
+    assert "remedy: Ingest an undamaged copy" in printed
+    assert "incomplete" not in show("old-0")
 
 
 def test_a_run_with_no_calls_or_a_left_out_one_says_so(show):

@@ -1,13 +1,13 @@
 // The page's data, and the only ways that it makes elements. Text is always appended as text, never parsed as HTML.
 
 const byId = (id) => document.getElementById(id);
-const { activities, runs } = JSON.parse(byId("data").textContent);
+const { activities, runs, trend, pairs, findingMeanings } = JSON.parse(byId("data").textContent);
 const activityOf = Object.fromEntries(Object.entries(activities).map(([name, letter]) => [letter, name]));
 runs.forEach((run, place) => (run.place = place));
 
-const rawText = (run) => byId(`text-${run.place}`).textContent;
-const textOf = (run) => (run.text ??= JSON.parse(rawText(run)));
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const number = new Intl.NumberFormat("en").format;
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 const total = (items, value) => items.reduce((sum, item) => sum + value(item), 0);
 
 function filled(node, attributes, children) {
@@ -30,8 +30,11 @@ function grouped(items, keyOf) {
   return groups;
 }
 
-function linkTo(run, idx = null) {
-  const address = new URLSearchParams({ run: run.id, source: run.source });
-  if (idx !== null) address.set("step", idx);
-  return `#${address}`;
+function duration(seconds) {
+  const whole = Math.round(seconds);
+  const [count, large, small] = whole < 3600 ? [whole, "min", "s"] : [Math.round(whole / 60), "h", "min"];
+  const parts = [[Math.floor(count / 60), large], [count % 60, small]].filter(([size]) => size);
+  return parts.map(([size, unit]) => `${number(size)} ${unit}`).join(" ") || "0 s";
 }
+
+const endingName = (ending) => (ending ?? "unknown").replaceAll("_", " ");

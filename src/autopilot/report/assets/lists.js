@@ -1,11 +1,14 @@
-// The runs, grouped by task with variants side by side, and their findings.
+// The runs: by task with variants side by side, or in one list when they are sorted by a figure of their own.
 
 const MARKS = { passed: "✓", failed: "✕", "no verdict": "?" };
-const SEVERITIES = ["high", "medium", "low", "info"];
-const FINDINGS_AT_FIRST = 5;
-const byName = new Intl.Collator("en", { numeric: true }).compare;
+const ROWS_AT_FIRST = 100;
 const isMixed = new Set(runs.map((run) => run.experiment)).size > 1;
 const isGraded = runs.some((run) => run.verdict !== "no verdict");
+const taskKey = (run) => JSON.stringify([run.experiment, run.task]);
+
+// Pass rates come from these, never from what a filter leaves.
+const runsOfTask = grouped(runs, taskKey);
+const runsOfExperiment = grouped(runs, (run) => run.experiment);
 
 function passRate(someRuns) {
   const judged = someRuns.filter((run) => run.verdict !== "no verdict" && !run.isLeftOut);
@@ -18,92 +21,108 @@ function passGap(someRuns) {
   return rates.length ? Math.max(...rates) - Math.min(...rates) : 0;
 }
 
-// Each scores a list of runs. Tasks, and the runs within a task, go highest first.
-const SCORES = {
-  name: () => 0,
-  findings: (someRuns) => total(someRuns, (run) => run.findings.length),
-  steps: (someRuns) => total(someRuns, (run) => run.steps.length),
-  failed: (someRuns) => total(someRuns, (run) => run.verdict === "failed"),
-  gap: passGap,
-};
+// Each scores all the runs of a task.
+const TASK_SORTS = new Map([
+  ["failed", (someRuns) => total(someRuns, (run) => run.verdict === "failed")],
+  ["gap", passGap],
+]);
+
+// Each gives a run's figure, which is null if unknown, and says how to write it.
+const RUN_SORTS = new Map([
+  ["findings", [(run) => run.findings.length, (count) => counted(count, "finding")]],
+  ["steps", [(run) => run.steps.length, (count) => counted(count, "step")]],
+  ["time", [(run) => run.seconds, duration]],
+  ["cost", [(run) => run.cost, (cost) => `$${cost.toFixed(cost < 1 ? 4 : 2)}`]],
+  ["tokens", [(run) => run.tokens, (count) => counted(count, "token")]],
+  ["newest", [(run) => run.time, (time) => new Date(time).toISOString().slice(0, 10)]],
+]);
 
 function ranked(items, score) {
-  return items.map((item) => [score(item), item]).sort(([a], [b]) => b - a).map(([, item]) => item);
+  return items.map((item) => [score(item) ?? -1, item]).sort(([a], [b]) => b - a).map(([, item]) => item);
 }
 
 function runName(run) {
-  const { harness, started } = Object.fromEntries(run.facts);
-  return html("span", { class: "name" }, run.label, html("small", {}, [harness, started].filter(Boolean).join(" · ")));
+  const about = [run.task, run.variant ?? run.harness, run.task === null && run.started].filter(Boolean).join(" · ");
+  return html("span", { class: "name" }, run.label, html("small", {}, about));
 }
 
-function runRow(run, slots) {
+function runRow(run, slots, figure = null) {
   const counts = `${counted(run.steps.length, "step")}, ${counted(run.findings.length, "finding")}`;
   const label = `${run.label}: ${run.verdict}, ${counts}${run.isLeftOut ? ", left out" : ""}`;
-  return html(
+  const ending = run.ending && run.ending !== "finished" && endingName(run.ending);
+  const row = html(
     "a",
     { class: run.isLeftOut ? "run left-out" : "run", href: linkTo(run), "aria-label": label, title: label },
     isGraded && html("span", { class: `mark ${run.verdict.replace(" ", "-")}` }, MARKS[run.verdict]),
-    run.task === null && runName(run),
-    html("span", { class: "track" }, strip(run, slots ?? Math.max(run.steps.length, 1))),
-    html("span", { class: "length" }, run.isLeftOut ? "left out" : String(run.steps.length)),
+    (run.task === null || figure !== null) && runName(run),
+    html("span", { class: "track" }, run.steps.length ? strip(run, slots ?? run.steps.length) : "No tool calls were recorded"),
+    html("span", { class: "length" }, figure ?? (run.isLeftOut ? "left out" : counted(run.steps.length, "step")),
+      ending && html("b", {}, ending)),
   );
+  return run.hit ? [row, hitLine(run)] : [row];
 }
 
-function variantHead(variant, someRuns) {
-  const { passes, judged } = passRate(someRuns);
-  const tally = judged ? `${passes} of ${judged} passed` : someRuns.length ? counted(someRuns.length, "run") : "no runs";
-  return html("p", { class: "variant" }, html("bdi", {}, variant ?? ""), html("span", { class: "muted" }, tally));
+function variantHead(variant, all, matching) {
+  const { passes, judged } = passRate(all);
+  const tally = judged ? `${passes} of ${judged} passed` : all.length ? counted(all.length, "run") : "no runs";
+  const rest = matching.length < all.length && html("span", { class: "muted" }, `${matching.length} shown ·`);
+  return html("p", { class: "variant" }, html("bdi", {}, variant ?? ""), rest, html("span", { class: "tally" }, tally));
 }
 
-function taskRow(title, someRuns, variants, cell) {
-  const byVariant = grouped(someRuns, (run) => run.variant);
+function taskRow(title, all, matching, variants, cell) {
+  const [allOf, matchingOf] = [all, matching].map((someRuns) => grouped(someRuns, (run) => run.variant));
   // Empty cells keep the columns in line, for as long as the variants fit side by side.
-  const listed = variants.length <= 4 ? variants : variants.filter((variant) => byVariant.has(variant));
+  const listed = variants.length <= 4 ? variants : variants.filter((variant) => matchingOf.has(variant));
   const cells = listed.map((variant) => {
-    const own = byVariant.get(variant) ?? [];
-    return html("div", { class: "cell" }, variantHead(variant, own), cell(own));
+    const own = matchingOf.get(variant) ?? [];
+    return html("div", { class: "cell" }, variantHead(variant, allOf.get(variant) ?? [], own), cell(own));
   });
   const columns = html("div", { class: "cells", style: `--columns:${Math.min(listed.length, 4)}` }, cells);
   return html("div", { class: "task" }, html("h3", {}, title), columns);
 }
 
-function experimentRows(someRuns, score, leading) {
+// `room.rows` is how many more runs may be drawn. A task is drawn whole, unless it alone has more than that.
+function experimentRows(someRuns, room) {
+  const { baseline, candidate } = pairShown() ?? {};
+  const place = (variant) => (variant === baseline ? 0 : variant === candidate ? 1 : 2);
   const variants = [...new Set(someRuns.map((run) => run.variant))];
-  const place = (variant) => (leading.includes(variant) ? leading.indexOf(variant) : leading.length);
   variants.sort((a, b) => place(a) - place(b) || byName(a ?? "", b ?? ""));
-  const tasks = [...grouped(someRuns, (run) => run.task)];
-  tasks.sort(([a], [b]) => (a === null) - (b === null) || byName(a, b));
-  const rows = ranked(tasks, ([, own]) => score(own)).map(([task, own]) => {
-    const slots = task === null ? null : own.reduce((most, run) => Math.max(most, run.steps.length), 1);
-    const cell = (shown) => ranked(shown, (run) => score([run])).map((run) => runRow(run, slots));
-    return taskRow(task ?? "No task", own, variants, cell);
-  });
-  const overview = taskRow("All steps", someRuns, variants, mixBar);
+  const tasks = [...grouped(someRuns, (run) => run.task).values()];
+  tasks.sort(([a], [b]) => (a.task === null) - (b.task === null) || byName(a.task, b.task));
+  const score = TASK_SORTS.get(view.get("sort")) ?? (() => 0);
+  const rows = [];
+  for (const own of ranked(tasks, ([run]) => score(runsOfTask.get(taskKey(run))))) {
+    if (room.rows <= 0) break;
+    const [{ task }] = own;
+    const all = runsOfTask.get(taskKey(own[0]));
+    const slots = task === null ? null : all.reduce((most, run) => Math.max(most, run.steps.length), 1);
+    const drawn = new Set(own.slice(0, Math.max(room.rows, ROWS_AT_FIRST)));
+    const cell = (shown) => shown.filter((run) => drawn.has(run)).flatMap((run) => runRow(run, slots));
+    rows.push(taskRow(task ?? "No task", all, own, variants, cell));
+    room.rows -= drawn.size;
+  }
+  if (!rows.length) return [];
+  const [{ experiment }] = someRuns;
+  const overview = taskRow("All tasks", runsOfExperiment.get(experiment), someRuns, variants, mixBar);
   overview.className = "task overview";
-  const heading = isMixed && html("h3", { class: "experiment" }, someRuns[0].experiment ?? "No experiment");
-  return html("div", {}, heading, overview, rows);
+  return [html("div", {}, isMixed && html("h3", { class: "experiment" }, experiment ?? "No experiment"), overview, rows)];
 }
 
-function findingGroup(hits) {
-  const line = ({ run, idx, evidence }) => {
-    const where = [run.task ?? run.label, run.variant, idx !== null && `step ${idx}`].filter(Boolean).join(" · ");
-    return html("li", {}, html("a", { href: linkTo(run, idx), title: run.label }, where), html("span", {}, evidence));
-  };
-  const list = html("ul", {}, hits.slice(0, FINDINGS_AT_FIRST).map(line));
-  const more = html("button", { type: "button" }, `Show all ${hits.length.toLocaleString("en")}`);
-  more.addEventListener("click", () => {
-    filled(list, {}, hits.slice(FINDINGS_AT_FIRST).map(line));
-    list.children[FINDINGS_AT_FIRST].firstChild.focus();
-    more.remove();
-  });
-  const spread = `${counted(hits.length, "time")} in ${counted(new Set(hits.map((hit) => hit.run)).size, "run")}`;
-  const head = findingLine(hits[0], html("span", { class: "muted" }, spread));
-  return html("div", { class: "hits" }, head, list, hits.length > FINDINGS_AT_FIRST && more);
+function sortedRows(someRuns, [figureOf, written], room) {
+  const drawn = ranked(someRuns, figureOf).slice(0, room.rows);
+  const slots = drawn.reduce((most, run) => Math.max(most, run.steps.length), 1);
+  room.rows -= drawn.length;
+  return drawn.flatMap((run) => runRow(run, slots, figureOf(run) === null ? "unknown" : written(figureOf(run))));
 }
 
-function findingGroups(someRuns, only) {
-  const hits = someRuns.flatMap((run) => run.findings.map((finding) => ({ ...finding, run })));
-  const groups = [...grouped(hits, (hit) => hit.name).values()].filter(([hit]) => !only || hit.name === only);
-  groups.sort(([a], [b]) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byName(a.name, b.name));
-  return groups.length ? groups.map(findingGroup) : [html("p", {}, "None.")];
+function runRows(someRuns) {
+  const most = Math.max(parseInt(view.get("rows")) || 0, ROWS_AT_FIRST);
+  const [room, sort] = [{ rows: most }, RUN_SORTS.get(view.get("sort"))];
+  const experiments = [...grouped(someRuns, (run) => run.experiment).values()];
+  const rows = sort ? sortedRows(someRuns, sort, room) : experiments.flatMap((own) => experimentRows(own, room));
+  const rest = someRuns.length - (most - room.rows);
+  if (!rest) return rows;
+  const more = html("button", { type: "button", id: "more" }, `Show more (${counted(rest, "run")} below)`);
+  more.addEventListener("click", () => go({ rows: most * 3 }, { replace: true }));
+  return [...rows, more];
 }

@@ -1,58 +1,54 @@
-// The controls.
+// Draws the view that the address names.
 
-const ANY_FINDING = "Any finding";
+const TABS = { summary: "comparison", trend: "trend", runs: "runs", findings: "findings" };
+const tabs = Object.keys(TABS).filter((tab) => byId(TABS[tab]));
+const pairShown = () => pairs.find((pair) => pair.key === view.get("pair")) ?? pairs[0];
+let tabDrawn = null;
+let viewDrawn = null;
 
-// A filter with nothing to choose between is hidden.
-function offer(id, values, least = 2) {
-  const distinct = [...new Set(values)].filter((value) => value !== null).sort(byName);
-  filled(byId(id), {}, distinct.map((value) => html("option", { value }, value)));
-  byId(id).hidden = new Set(values).size < least;
+function drawSummary() {
+  byId("pair").value = pairShown().key;
+  document.querySelectorAll(".pair").forEach((node, place) => (node.hidden = pairs[place] !== pairShown()));
+  for (const link of document.querySelectorAll(".pair:not([hidden]) a[data-view]")) {
+    link.href = addressWith({ ...NO_PANE, ...NO_FILTERS, ...JSON.parse(link.dataset.view) });
+  }
 }
 
-function searchFor(words) {
-  if (!words) return () => true;
-  const pattern = (text) => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
-  const plain = pattern(words);
-  // Steps are searched as the JSON that holds them, so the words are spelled as JSON too.
-  const stored = pattern(JSON.stringify(words).slice(1, -1).replaceAll("<", "\\u003c"));
-  return (run) =>
-    [run.id, run.task, run.variant, ...run.findings.map(({ name }) => name)].some((text) => plain.test(text ?? "")) ||
-    stored.test(rawText(run));
+function drawList(tab) {
+  drawFilters();
+  const shown = chosenRuns();
+  const only = POOLED.includes(view.get("finding")) ? null : view.get("finding");
+  if (tab === "runs") byId("groups").replaceChildren(...runRows(shown));
+  else byId("finding-list").replaceChildren(...findingGroups(shown, only));
+  byId("count").textContent = `Showing ${number(shown.length)} of ${counted(runs.length, "run")}.`;
 }
 
-function render() {
-  const finding = byId("finding").value;
-  const filters = ["experiment", "variant", "verdict"].filter((id) => byId(id).value);
-  const wanted = filters.map((id) => [id, byId(id).value]);
-  const shown = runs
-    .filter((run) => wanted.every(([field, value]) => run[field] === value))
-    .filter((run) => !finding || run.findings.some(({ name }) => finding === name || finding === ANY_FINDING))
-    .filter(searchFor(byId("search").value.trim()));
-  const leading = JSON.parse(byId("pair")?.selectedOptions[0].dataset.variants ?? "[]");
-  const experiments = [...grouped(shown, (run) => run.experiment).values()];
-  const score = SCORES[byId("sort").value];
-  byId("groups").replaceChildren(...experiments.map((someRuns) => experimentRows(someRuns, score, leading)));
-  byId("finding-list").replaceChildren(...findingGroups(shown, finding === ANY_FINDING ? "" : finding));
-  byId("count").textContent = `Showing ${shown.length.toLocaleString("en")} of ${counted(runs.length, "run")}.`;
+function drawTab() {
+  const tab = tabs.includes(view.get("tab")) ? view.get("tab") : tabs[0];
+  for (const each of tabs) {
+    byId(TABS[each]).hidden = each !== tab;
+    const link = byId(`to-${each}`);
+    link.href = addressWith({ ...NO_PANE, tab: each });
+    link.setAttribute("aria-current", each === tab ? "page" : "false");
+  }
+  byId("controls").hidden = tab !== "runs" && tab !== "findings";
+  byId("sort").hidden = tab !== "runs";
+  if (tab === "summary") drawSummary();
+  else if (tab === "trend") byId("trend").replaceChildren(...trendView(trend).flat(Infinity).filter(Boolean));
+  else drawList(tab);
+  if (tabDrawn !== null && tab !== tabDrawn) scrollTo(0, 0);
+  tabDrawn = tab;
 }
 
-function showPair() {
-  document.querySelectorAll(".pair").forEach((pair, place) => (pair.hidden = place !== byId("pair").selectedIndex));
-  render();
+// What lies behind a pane is left alone while panes come and go, so it keeps its place and its focus.
+function draw() {
+  const behind = addressWith(NO_PANE);
+  if (behind !== viewDrawn) drawTab();
+  viewDrawn = behind;
+  drawPane();
 }
 
-for (const id of ["experiment", "variant", "verdict"]) offer(id, runs.map((run) => run[id]));
-offer("finding", [ANY_FINDING], 1);
-offer("finding", runs.flatMap((run) => run.findings.map(({ name }) => name)), 1);
-byId("legend").append(...legend());
-
-let typing;
-byId("controls").addEventListener("input", ({ target }) => {
-  clearTimeout(typing);
-  if (target.id === "search") typing = setTimeout(render, 150);
-  else render();
-});
-byId("pair")?.addEventListener("input", showPair);
+byId("pair")?.addEventListener("change", ({ target }) => go({ pair: target.value }));
 
 byId("theme").addEventListener("click", () => {
   const { style } = document.documentElement;
@@ -68,17 +64,14 @@ document.addEventListener("mousemove", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  if (event.target === dialog) dialog.close(); // the backdrop
   const step = stepAt(event);
-  if (!step) return;
+  if (!step || event.defaultPrevented) return;
   event.preventDefault();
   location.hash = linkTo(step.run, step.idx);
 });
 
-dialog.addEventListener("close", () => {
-  if (!dialog.open && location.hash.startsWith("#run=")) history.replaceState(null, "", "#");
-});
+byId("legend").append(...legend());
+makeFilters();
+watchPane();
 addEventListener("hashchange", followAddress);
-
-showPair();
 followAddress();

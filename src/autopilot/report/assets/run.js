@@ -1,78 +1,71 @@
-// One run, step by step, in a dialog.
+// One run, read from its prompt to its ending.
 
-const dialog = byId("run");
+const LINKS_LISTED = 12;
+const verdictClass = (run) => run.verdict.replace(" ", "-");
+const endedOf = (run) => Object.fromEntries(run.facts).ended;
 
-function findingLine(finding, ...rest) {
-  const severity = html("span", { class: `severity ${finding.severity}` }, finding.severity);
-  return html("p", { class: "finding" }, severity, " ", html("strong", {}, finding.name), " ", rest);
+function peerName(run) {
+  const { trial } = Object.fromEntries(run.facts);
+  return run.variant === null ? run.label : `${run.variant}${trial ? `, trial ${trial}` : ""}`;
 }
 
-function stepRow(run, idx, isFailure, findings) {
-  const [status, tool, input, output] = textOf(run).steps[idx];
-  const activity = activityOf[run.steps[idx]];
-  const summary = html(
-    "summary",
-    {},
-    html("span", { class: "idx" }, String(idx)),
-    html("span", { class: "activity" }, swatch(activity), activity),
-    html("code", {}, input.slice(0, 200) || tool),
-    findings.length > 0 && html("i", { class: "flag", role: "img", "aria-label": "has a finding" }),
-    status && html("span", { class: isFailure ? "status bad" : "status" }, status),
-  );
-  const block = (title, text) => [html("h4", {}, title), html("pre", {}, text)];
-  const row = html("details", { id: `step-${idx}`, class: "step" }, summary);
-  row.fill = () => {
-    if (row.children.length > 1) return;
-    const lines = findings.map((finding) => findingLine(finding, finding.evidence));
-    row.append(html("div", {}, lines, block(tool || "Input", input), block("Output", output || "(none)")));
-  };
-  summary.addEventListener("click", row.fill);
-  return row;
+function endingBlock(run) {
+  const verdict = { passed: "The run passed.", failed: "The run failed." }[run.verdict] ?? "The run has no verdict.";
+  const ended = endedOf(run).replace(/^not recorded$/, "the log does not say how it ended");
+  return html("div", { class: `the-end ${verdictClass(run)}` },
+    html("h4", {}, "How it ended"),
+    html("p", {}, html("b", {}, verdict), ` ${ended[0].toUpperCase()}${ended.slice(1)}${/[.?!]"?$/.test(ended) ? "" : "."}`));
 }
 
-function fillDialog(run) {
-  const close = html("button", { type: "button" }, "Close");
-  close.addEventListener("click", () => dialog.close());
+function linkLine(title, items, link) {
+  const rest = items.length - LINKS_LISTED;
+  return items.length > 0 &&
+    html("p", { class: "link-line" }, html("span", { class: "muted" }, title), items.slice(0, LINKS_LISTED).map(link), rest > 0 && `and ${rest} more`);
+}
+
+// The other runs of this task, those with another result first.
+function peerLinks(run) {
+  const peers = runs.filter((other) => other !== run && run.task !== null && other.task === run.task && other.experiment === run.experiment);
+  peers.sort((a, b) => (a.verdict === run.verdict) - (b.verdict === run.verdict));
+  return linkLine("Side by side with", peers, (other) =>
+    html("a", { href: linkToSides(run, other), title: other.label }, `${peerName(other)} (${other.verdict})`));
+}
+
+function matchLinks(run) {
+  const places = storyEntries(run).filter(entryMatches).map(({ idx }) => Math.min(idx, run.steps.length - 1));
+  const steps = [...new Set(places)].filter((idx) => idx >= 0);
+  return linkLine("The search matches at", steps, (idx) => html("a", { href: linkTo(run, idx) }, `step ${idx}`));
+}
+
+function runPane(run) {
   const facts = run.facts.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
   const findings = run.findings.map((finding) => {
     const link = finding.idx !== null && html("a", { href: linkTo(run, finding.idx) }, `step ${finding.idx}`);
     return findingLine(finding, link, " ", finding.evidence);
   });
-  const failures = new Set(run.failures);
-  const findingsAt = grouped(run.findings, (finding) => finding.idx);
-  const steps = Array.from(run.steps, (_, idx) => stepRow(run, idx, failures.has(idx), findingsAt.get(idx) ?? []));
-  const { final } = textOf(run);
-  dialog.replaceChildren(
-    html("div", { class: "top" }, html("div", { class: "bar" }, html("h2", { id: "run-title" }, run.label), close),
-      strip(run, Math.max(run.steps.length, 1))),
-    html("div", { class: "body" },
-      html("dl", {}, facts),
-      findings,
-      html("h3", {}, steps.length ? counted(steps.length, "step") : "No tool calls were recorded"),
-      steps,
-      final && [html("h3", {}, "Last message"), html("pre", {}, final)]),
-  );
-  dialog.dataset.run = run.place;
+  const story = lazyList(storyBlocks(run), (block) => storyBlock(block, true));
+  story.reachStep = (idx) => story.reach((block) => holdsStep(block, idx));
+  return [
+    html("dl", { class: "run-facts" }, facts),
+    html("div", {}, findings),
+    peerLinks(run),
+    matchLinks(run),
+    html("h3", {}, run.steps.length ? counted(run.steps.length, "step") : "No tool calls were recorded"),
+    !textOf(run).messages.length && html("p", { class: "small muted" }, "No conversation is stored for this run."),
+    story,
+    endingBlock(run),
+  ].filter(Boolean);
 }
 
-function openRun(run, idx) {
-  if (!dialog.open || dialog.dataset.run !== String(run.place)) fillDialog(run);
-  if (!dialog.open) dialog.showModal();
-  dialog.querySelector(".current")?.classList.remove("current");
-  const row = idx !== null && byId(`step-${idx}`);
-  if (!row) return;
-  row.fill();
-  row.open = true;
-  row.classList.add("current");
-  row.firstChild.focus({ preventScroll: true });
-  row.scrollIntoView({ block: "start" });
-}
-
-// The address names the open run and step, so that a link to either can be shared, and Back closes the dialog.
-function followAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const source = address.get("source");
-  const run = runs.find((run) => run.id === address.get("run") && (source === null || run.source === source));
-  if (run) openRun(run, address.get("step"));
-  else dialog.close();
+function showStep(idx) {
+  const story = document.querySelector("dialog .story");
+  story?.querySelector(".current")?.classList.remove("current");
+  if (idx === null) return story?.showParting?.();
+  let node = story?.reachStep(idx);
+  while (node?.matches(".group")) node = node.unfold().lastChild.reach((block) => holdsStep(block, idx));
+  const step = node?.querySelector(".step");
+  if (!step) return;
+  step.unfold().classList.add("current");
+  step.firstChild.focus({ preventScroll: true });
+  step.scrollIntoView({ block: "start" });
 }

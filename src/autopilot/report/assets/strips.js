@@ -39,11 +39,16 @@ function swatch(activity) {
   return svg("svg", { class: "swatch", viewBox: "0 0 10 18", "aria-hidden": true }, shape);
 }
 
-// How many of some runs' steps each activity takes, in the legend's order.
+// How many of some runs' steps each activity takes, in the legend's order. A step may edit and verify.
 function activityCounts(someRuns) {
   const counts = {};
-  for (const run of someRuns) for (const letter of run.steps) counts[letter] = (counts[letter] ?? 0) + 1;
-  return Object.entries(activities).flatMap(([name, letter]) => (counts[letter] ? [[name, counts[letter]]] : []));
+  for (const run of someRuns) {
+    for (const [name, calls] of Object.entries(run.activityCalls ?? {})) {
+      const known = name in activities ? name : "other";
+      counts[known] = (counts[known] ?? 0) + calls;
+    }
+  }
+  return Object.keys(activities).flatMap((name) => (counts[name] ? [[name, counts[name]]] : []));
 }
 
 function mixBar(someRuns) {

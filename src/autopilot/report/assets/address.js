@@ -1,0 +1,33 @@
+// The address holds the whole view, so Back, reload and a shared link all show the same page.
+
+const NO_PANE = { run: null, source: null, step: null, versus: null, versusSource: null };
+let view = new URLSearchParams();
+
+function addressWith(changes) {
+  const address = new URLSearchParams(view);
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === null || value === "") address.delete(key);
+    else address.set(key, value);
+  }
+  return `#${address}`;
+}
+
+const linkTo = (run, idx = null) => addressWith({ ...NO_PANE, run: run.id, source: run.source, step: idx });
+const linkToSides = (left, right) =>
+  addressWith({ ...NO_PANE, run: left.id, source: left.source, versus: right.id, versusSource: right.source });
+
+function followAddress() {
+  view = new URLSearchParams(location.hash.slice(1));
+  draw();
+}
+
+function go(changes, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", addressWith(changes));
+  followAddress();
+}
+
+// For what is on the screen already.
+function note(changes) {
+  history.replaceState(null, "", addressWith(changes));
+  view = new URLSearchParams(location.hash.slice(1));
+}
