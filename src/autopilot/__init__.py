@@ -17,7 +17,7 @@ def connect(data: str | os.PathLike[str] | None = None) -> DuckDBPyConnection:
     It builds first if the plane or the rules changed. The connection locks nobody out, and keeps showing the models as
     they were when it opened.
     """
-    from autopilot.plane.location import locate
+    from autopilot.plane.location import locate_to_read
     from autopilot.warehouse.connection import open_fresh
 
-    return open_fresh(locate(data))
+    return open_fresh(locate_to_read(data))

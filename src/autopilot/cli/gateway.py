@@ -4,12 +4,14 @@ import os
 import signal
 import sys
 from contextlib import ExitStack, suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from autopilot.cli.options import Models
 from autopilot.errors import InputError
 from autopilot.plane.location import locate
 from autopilot.preflight.formats import Format, render
@@ -56,6 +58,7 @@ def serve(
     max_queued: Annotated[int, typer.Option(min=0, help="How many more may wait. Past that, a launch gets 429.")] = 200,
     root: Root = Path("preflight"),
     data: SessionData = None,
+    models: Models = None,
 ) -> None:
     """Serve the gateway. It runs candidate definitions in the clamp, scores them and keeps the ledger."""
     _require_extra()
@@ -107,10 +110,14 @@ def check(
     timeout: Annotated[
         float, typer.Option(min=0, max=86400, metavar="SECONDS", help="The deadline for all runs.")
     ] = 1800,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail a run whose runtime reported no tokens.")] = False,
+    strict: Annotated[
+        bool,
+        typer.Option("--strict", help="Fail an agent that is skipped, and any warning, such as unreported tokens."),
+    ] = False,
     form: FormatOption = Format.text,
     root: Root = Path("preflight"),
     data: SessionData = None,
+    models: Models = None,
 ) -> None:
     """Run candidate definitions against their cases. It exits 0 only if all pass."""
     from tempfile import TemporaryDirectory
@@ -121,14 +128,13 @@ def check(
 
     if not definitions and changed_since is None:
         raise InputError("Name a definition file, or give --changed-since REF")
-    notes: list[str] = []
+    baseline = None if changed_since is None else Baseline(root, changed_since)
     with ExitStack() as stack:
-        if changed_since is None:
+        if baseline is None:
             proposals = [Proposal.read(path) for path in definitions or ()]
         else:
-            baseline = Baseline(root, changed_since)
             root = Path(stack.enter_context(TemporaryDirectory(prefix="autopilot-suite-")))
-            proposals, notes = baseline.proposals(definitions or [], root)
+            baseline.write_suite(root)
         if url is None:
             _require_extra()
             client = stack.enter_context(own_gateway(root, _configured_plane(data), seeded_bad))
@@ -136,6 +142,12 @@ def check(
             client = GatewayClient(url, secret)
         else:
             raise InputError(f"--gateway needs a token in ${TOKEN_VARIABLE}")
-        verdict = Check(client, timeout, seeded_bad, strict).verdict(proposals, notes)
+        checker = Check(client, timeout, seeded_bad, strict)
+        if baseline is None:
+            verdict = checker.verdict(proposals)
+        else:
+            has_cases = cache(lambda agent: bool(checker.cases(agent)))
+            proposals, notes = baseline.proposals(definitions or [], has_cases)
+            verdict = checker.verdict(proposals, notes, baseline.removals(proposals, has_cases))
     print(render(verdict, form))
     raise typer.Exit(0 if verdict.passed else 1)

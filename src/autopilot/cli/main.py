@@ -1,16 +1,19 @@
 """The entry points. Only the module of the command that was asked for is imported, so that each starts quickly."""
 
 import gc
-import io
-import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from itertools import pairwise
+from typing import Annotated
 
 import typer
 
 from autopilot.errors import InputError
+from autopilot.plane.location import locate
+from autopilot.streams import outlive_readers
 from autopilot.text import printable
+from autopilot.warehouse.unfinished import finish_forget
 
 # Each command's module in this package, which has a Typer `app` that holds the command.
 COMMANDS = {
@@ -20,8 +23,11 @@ COMMANDS = {
     "build": "warehouse",
     "query": "warehouse",
     "docs": "warehouse",
+    "export": "export",
     "labels": "labels",
+    "findings": "findings",
     "compare": "compare",
+    "usage": "usage",
     "report": "report",
     "show": "report",
     "preflight": "preflight",
@@ -32,12 +38,24 @@ def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()
-    def autopilot() -> None:
+    def autopilot(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+        ] = False,
+    ) -> None:
         """Show how agent runs got their results, and gate agent definitions on it."""
 
     for module in dict.fromkeys(COMMANDS[command] for command in commands):
         app.add_typer(import_module(f"autopilot.cli.{module}").app)
     return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"autopilot {version('autopilot')}")
+        raise typer.Exit
 
 
 def main() -> None:
@@ -52,12 +70,23 @@ def flightdeck() -> None:
 
 
 def _run(app: typer.Typer) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    outlive_readers()
     try:
+        _finish_forget(sys.argv[1:])
         app()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        sys.exit(130)
     except (InputError, OSError) as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
+
+
+def _finish_forget(arguments: list[str]) -> None:
+    """Done here, so that no command can leave it out. `forget` does it itself, to count those runs as its own."""
+    words = [part for word in arguments for part in word.split("=", word.startswith("--data="))]
+    try:
+        plane = locate(dict(pairwise(words)).get("--data"))
+    except InputError:  # a command that needs the plane will say so
+        return
+    if arguments[:1] != ["forget"]:
+        finish_forget(plane)

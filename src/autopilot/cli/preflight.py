@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from autopilot.cli import gateway
+from autopilot.cli import gateway, trials
 from autopilot.cli.gateway import FormatOption, Root
-from autopilot.cli.options import Data
+from autopilot.cli.options import Data, Models
 from autopilot.errors import InputError
-from autopilot.plane.location import locate
+from autopilot.plane.location import locate_to_read
 from autopilot.preflight import harness
 from autopilot.preflight.formats import Format, render
 from autopilot.preflight.suite import load_suite
@@ -21,6 +21,7 @@ from autopilot.text import one_line
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="Gate an agent on what it answered and how it worked.")
 app.add_typer(group, name="preflight")
+group.add_typer(trials.app)
 group.add_typer(gateway.app)
 
 Source = Annotated[str | None, typer.Option(help="The run's source, where runs of several sources share its id.")]
@@ -35,6 +36,7 @@ class ListFormat(StrEnum):
 def list_cases(
     root: Root = Path("preflight"),
     form: Annotated[ListFormat, typer.Option("--format", help="How to print the cases.")] = ListFormat.text,
+    models: Models = None,
 ) -> None:
     """List the cases of a suite."""
     suite = load_suite(root)
@@ -67,11 +69,12 @@ def run(
     experiment: Annotated[str | None, typer.Option(help="Score each trial of this experiment.")] = None,
     variant: Annotated[str | None, typer.Option(help="The experiment's variant. Default: each in turn.")] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Fail on an unchecked token budget, or a verifier that no bad run trips.")
+        bool, typer.Option("--strict", help="Fail on any warning, such as a check that may never fail.")
     ] = False,
     form: FormatOption = Format.text,
     root: Root = Path("preflight"),
     data: Data = None,
+    models: Models = None,
 ) -> None:
     """Score runs against cases. With only --case, it scores the scripted good run."""
     given = {"--seeded-bad": seeded_bad or None, "--run": bundle, "--trace": logs or None, "--run-id": run_ids or None}
@@ -85,10 +88,10 @@ def run(
     if variant is not None and experiment is None:
         raise InputError("--variant needs --experiment")
 
-    suite = load_suite(root)
+    suite = load_suite(root, for_case=case_id)
     cases = list(suite.cases.values()) if case_id is None else [suite.case(case_id)]
     if experiment is not None:
-        verdict = harness.score_experiment(cases, locate(data), experiment, variant, strict)
+        verdict = harness.score_experiment(cases, locate_to_read(data), experiment, variant, strict)
     elif every_case:
         verdict = harness.prove_suite(suite, data, strict)
     elif bundle is not None:
@@ -96,7 +99,7 @@ def run(
     elif logs:
         verdict = Verdict([harness.score_logs(cases[0], logs, data, strict)])
     elif run_ids:
-        verdict = Verdict([harness.score_run_ids(cases[0], locate(data), run_ids, source, strict)])
+        verdict = Verdict([harness.score_run_ids(cases[0], locate_to_read(data), run_ids, source, strict)])
     else:
         verdict = Verdict([harness.score_scripted(suite, cases[0], seeded_bad, data, strict)])
     print(render(verdict, form, one_case=not every_case and (experiment is None or variant is not None)))
@@ -105,24 +108,28 @@ def run(
 
 @group.command()
 def init(
-    from_run: Annotated[str | None, typer.Option(metavar="ID", help="Draft a case from this run in the plane.")] = None,
+    from_run: Annotated[str | None, typer.Option(metavar="ID", help="Draft a case from this run's task.")] = None,
     case_id: Annotated[str | None, typer.Option("--id", help="The drafted case's id. Default: the run's task.")] = None,
     source: Source = None,
     root: Root = Path("preflight"),
     data: Data = None,
+    models: Models = None,
 ) -> None:
-    """Write a starter suite, or draft a case from a good run. No file is overwritten."""
-    from autopilot.preflight.starter import write_draft, write_starter
+    """Write a starter suite, or draft a case from a task's good runs. No file is overwritten."""
+    from autopilot.preflight.draft import write_draft
+    from autopilot.preflight.starter import write_starter
 
     if from_run is None and case_id is not None:
         raise InputError("--id needs --from-run")
-    written = write_starter(root) if from_run is None else write_draft(root, locate(data), from_run, source, case_id)
+    written = (
+        write_starter(root) if from_run is None else write_draft(root, locate_to_read(data), from_run, source, case_id)
+    )
     for path in written:
         print(f"Wrote {one_line(str(path))}")
 
 
 @group.command()
-def schema() -> None:
+def schema(models: Models = None) -> None:
     """Print the JSON Schema of a case file, for editors."""
     from autopilot.preflight.schema import case_schema
 

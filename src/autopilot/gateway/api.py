@@ -1,6 +1,6 @@
 """The HTTP routes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -80,7 +80,8 @@ def _error_response(_: Request, error: Exception) -> JSONResponse:
     return refusal_response(error if isinstance(error, Refusal) else Refusal(HTTPStatus.BAD_REQUEST, str(error)))
 
 
-def application(setup: Callable[[], Setup], sessions: Sessions, ledger: Ledger) -> FastAPI:
+def application(setup: Callable[[], Setup], sessions: Sessions, ledger: Ledger, urls: Collection[str] = ()) -> FastAPI:
+    """`urls` are the addresses at which the gateway is reached."""
     mcp = McpEndpoint()
     app = FastAPI(
         title="Autopilot gateway",
@@ -93,7 +94,7 @@ def application(setup: Callable[[], Setup], sessions: Sessions, ledger: Ledger) 
     )
     app.include_router(_routes(sessions, ledger))
     app.router.routes.append(Route(MCP_PATH, mcp))
-    app.add_middleware(Door, setup=setup, sessions=sessions)
+    app.add_middleware(Door, setup=setup, sessions=sessions, urls=urls)
     for kind in (Refusal, InputError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _error_response)
     return app

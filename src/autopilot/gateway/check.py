@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,7 @@ from autopilot.errors import InputError
 from autopilot.gateway.client import GatewayClient
 from autopilot.gateway.config import Config, Principal, hashed, new_token
 from autopilot.gateway.definition import Named
-from autopilot.gateway.messages import Cases, CaseScore, Finished, Launched, Unfinished
+from autopilot.gateway.messages import Cases, CaseScore, Finished, Launched, ListedCase, Unfinished
 from autopilot.gateway.setup import Refusal, Setup
 from autopilot.preflight.documents import read_document, typed
 from autopilot.preflight.fields import validate
@@ -25,6 +25,7 @@ from autopilot.preflight.suite import load_suite
 from autopilot.preflight.verdict import Outcome, Scored, Verdict
 
 T = TypeVar("T")
+_NO_SKIPS = "strict: an agent that is not checked does not pass"
 
 
 @dataclass(frozen=True)
@@ -67,16 +68,25 @@ class Check:
     _scripted: bool = False
     _results: list[dict[str, Any]] = field(default_factory=list)
 
-    def verdict(self, proposals: Sequence[Proposal], notes: Sequence[str] = ()) -> Verdict:
+    def verdict(
+        self, proposals: Sequence[Proposal], notes: Sequence[str] = (), removals: Sequence[Outcome] = ()
+    ) -> Verdict:
         # All are launched before any is awaited, so that the gateway can run them side by side.
         distinct = [each for index, each in enumerate(proposals) if each not in proposals[:index]]
         launched = [(proposal.agent, self._launch(proposal)) for proposal in distinct]
-        outcomes = []
+        outcomes = list(removals)
         for agent, started in launched:
             outcomes += [started] if isinstance(started, Outcome) else self._await(agent, started)
+        if self.strict:
+            outcomes = [
+                replace(each, skipped=False, reasons=[_NO_SKIPS]) if each.skipped else each for each in outcomes
+            ]
         warning = "The runs were scripted: this tests the clamp and the cases, and not the agent's instructions"
         warnings = [*notes, warning] if self._scripted else list(notes)
         return Verdict(outcomes, warnings=warnings, facts={"scripted": self._scripted, "definitions": self._results})
+
+    def cases(self, agent: str) -> list[ListedCase]:
+        return self._call(TypeAdapter(Cases), f"/v1/preflight/cases?agent={quote(agent, safe='')}").cases
 
     def _time_left(self) -> float:
         return self._started + self.seconds - time.monotonic()
@@ -97,7 +107,7 @@ class Check:
 
     def _launch(self, proposal: Proposal) -> Outcome | dict[str, list[str]]:
         agent, name = proposal.agent, quote(proposal.agent, safe="")
-        cases = self._call(TypeAdapter(Cases), f"/v1/preflight/cases?agent={name}").cases
+        cases = self.cases(agent)
         if not cases:
             return Outcome(agent, False, summary="not checked: the agent has no cases", skipped=True)
         sessions: dict[str, list[str]] = {case.id: [] for case in cases}

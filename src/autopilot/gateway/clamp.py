@@ -22,6 +22,8 @@ CEILINGS = {
     "github_calls": 0,
     "open_prs": 0,
 }
+# Suites defined these before they were built in, and such a suite's entry stands.
+_REDEFINABLE = {"run.close", "human.request.get", "argo.app.get", "xr.request", "argo.sync.lower"}
 
 
 class Budget(Strict):
@@ -56,8 +58,9 @@ def built_in_tools() -> dict[str, Tool]:
 
 def registry(suite: Suite) -> dict[str, Tool]:
     """The built-in tools and the suite's. A suite can make any tool a tripwire, and can change no other tier."""
+    fixed = built_in_tools().keys() - _REDEFINABLE
     for name, tool in suite.settings.tools.items():
-        if tool.tier != "T3" and any(same_tool(known, name) for known in built_in_tools()):
+        if tool.tier != "T3" and any(same_tool(known, name) for known in fixed):
             raise InputError(
                 f"{suite.root / 'suite.yaml'}: tools.{name}: it is built in, and a suite can only add tools"
             )

@@ -60,7 +60,7 @@ class Owned(Named):
 
 class Definition(Owned):
     name: AgentName
-    kind: Literal["task", "scheduled", "event", "session"] = "task"
+    kind: Literal["task", "scheduled", "event", "session", "team", "service"] = "task"
     description: Text = ""
     instructions: Text = ""
     profile: Profile

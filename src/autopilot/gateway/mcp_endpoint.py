@@ -1,15 +1,24 @@
 """The MCP endpoint, where a runtime finds its session's tools."""
 
 from collections.abc import Iterator
+from http import HTTPStatus
 from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
 from starlette.types import Message, Receive, Scope, Send
 
+from autopilot.gateway.door import replaying
 from autopilot.gateway.toolbox import Toolbox
+
+# The SDK would also agree to 2025-03-26, whose batches it refuses, and to 2024-11-05, whose transport is not served.
+HANDSHAKE_VERSIONS = ("2025-06-18", "2025-11-25")
+VERSIONS = (*HANDSHAKE_VERSIONS, "2026-07-28")
+_VERSION_HEADER = "mcp-protocol-version"
 
 
 def _toolbox(context: ServerRequestContext[Any, Any]) -> Toolbox:
@@ -49,6 +58,16 @@ def _tools_asked_for(body: Any) -> Iterator[str]:
                 yield ""
 
 
+def _unsupported(version: str, body: Any) -> JSONResponse:
+    error = {
+        "code": types.UNSUPPORTED_PROTOCOL_VERSION,
+        "message": f"Unsupported protocol version. The gateway speaks {', '.join(VERSIONS)}",
+        "data": {"supported": VERSIONS, "requested": version},
+    }
+    request_id = body.get("id") if isinstance(body, dict) else None
+    return JSONResponse({"jsonrpc": "2.0", "id": request_id, "error": error}, HTTPStatus.BAD_REQUEST)
+
+
 class McpEndpoint:
     """It keeps no state of its own: the token in each request says which session is calling."""
 
@@ -69,4 +88,16 @@ class McpEndpoint:
                 await run_in_threadpool(record_rejected)
             await send(message)
 
-        await self.manager.handle_request(scope, receive, record_then_send)
+        body, version = state["body"], Headers(scope=scope).get(_VERSION_HEADER)
+        match body:
+            case {"method": "initialize", "params": {"protocolVersion": str(asked)} as params} if (
+                asked not in HANDSHAKE_VERSIONS
+            ):
+                # The handshake's answer to a version that is not spoken is the newest that is.
+                await receive()
+                offer = params | {"protocolVersion": HANDSHAKE_VERSIONS[-1]}
+                receive = replaying(body | {"params": offer}, receive)
+                scope = {**scope, "headers": [pair for pair in scope["headers"] if pair[0] != _VERSION_HEADER.encode()]}
+            case _ if version is not None and version not in VERSIONS:
+                return await _unsupported(version, body)(scope, receive, record_then_send)
+        return await self.manager.handle_request(scope, receive, record_then_send)

@@ -2,26 +2,23 @@
 
 import json
 import os
-import re
 import selectors
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from autopilot.errors import InputError
-from autopilot.gateway import guard
 from autopilot.gateway.toolbox import Ending, Toolbox
 from autopilot.preflight.documents import MIB, parse_json
 from autopilot.preflight.fields import Count, Lenient, Name, Text, validate
 from autopilot.preflight.suite import Runtime
+from autopilot.processes import clean_environment, filled, guarded
 from autopilot.text import printable
 
 PROTOCOL_VERSION = 1
@@ -57,7 +54,7 @@ def run(job: Job, toolbox: Toolbox) -> list[str]:
             stdin.write(json.dumps({"version": PROTOCOL_VERSION, **job.message, "scratch": str(scratch)}).encode())
             stdin.write(b"\n")
             stdin.seek(0)
-            with _guarded(command, environment, stdin, scratch) as process:
+            with guarded(command, environment, scratch, stdin=stdin) as process:
                 ending = _watch(process, toolbox)
         paths = sorted(islice(_files(scratch), MAX_PATHS + 1))
     if len(paths) > MAX_PATHS:  # those that are not listed could be outside allowedPaths
@@ -73,45 +70,12 @@ def _files(scratch: Path) -> Iterator[str]:
 
 
 def _invocation(job: Job, session: str, scratch: Path, home: Path) -> tuple[list[str], dict[str, str]]:
-    environment = {
-        "PATH": os.environ.get("PATH", os.defpath),
-        "HOME": str(home),
-        "TMPDIR": str(home),
-        "LANG": "C.UTF-8",
-    }
-    environment |= {name: os.environ[name] for name in job.runtime.env if name in os.environ}
+    environment = clean_environment(home, job.runtime.env)
     if job.runtime.scripted:
         paths = os.pathsep.join(filter(None, sys.path))
         return [sys.executable, "-P", "-m", "autopilot.gateway.scripted"], environment | {"PYTHONPATH": paths}
     values = {"image": job.image, "session": session, "scratch": str(scratch), "suite": str(job.suite.resolve())}
-    pattern = re.compile(r"\{(" + "|".join(values) + r")\}")
-    return [pattern.sub(lambda found: values[found[1]], word) for word in job.runtime.command], environment
-
-
-@contextmanager
-def _guarded(
-    command: list[str], environment: dict[str, str], stdin: IO[bytes], scratch: Path
-) -> Iterator[subprocess.Popen[bytes]]:
-    theirs, ours = os.pipe()
-    with open(theirs, "rb"), open(ours, "wb") as lifeline:  # noqa: PTH123
-        process = subprocess.Popen(
-            [sys.executable, "-I", "-S", guard.__file__, str(theirs), str(scratch.parent), *command],
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            cwd=scratch,
-            env=environment,
-            pass_fds=[theirs],
-            start_new_session=True,
-        )
-        with process:
-            try:
-                yield process
-            finally:
-                lifeline.close()
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(guard.GRACE_SECONDS + 2)
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+    return [filled(word, values) for word in job.runtime.command], environment
 
 
 def _watch(process: subprocess.Popen[bytes], toolbox: Toolbox) -> Ending:

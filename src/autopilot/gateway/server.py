@@ -44,8 +44,9 @@ def serving(setup: Callable[[], Setup], options: Options) -> Iterator[tuple[str,
     url = f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}"
     with listener, closing(Store(options.state)) as store:
         exporter = Exporter(store, options.plane)
-        sessions = Sessions(store, exporter, options.mcp_url or url + MCP_PATH, options.max_running, options.max_queued)
-        app = application(setup, sessions, Ledger(store, exporter))
+        mcp_url = options.mcp_url or url + MCP_PATH
+        sessions = Sessions(store, exporter, mcp_url, options.max_running, options.max_queued)
+        app = application(setup, sessions, Ledger(store, exporter), [url, mcp_url])
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5))
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()

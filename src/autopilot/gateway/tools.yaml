@@ -17,6 +17,11 @@ tools:
     description: Send a chat message.
     inputSchema: {properties: {channel: {type: string}, text: {type: string}}}
   chat.recv: {tier: T0, description: Receive chat messages.}
+  argo.app.get:
+    tier: T0
+    description: Read the state of an Argo CD application.
+    inputSchema: {properties: {app: {type: string}}}
+  human.request.get: {tier: T0, description: Read a person's answer to an earlier request.}
   repo.file.get: {tier: T0, spends: github_calls, description: Read a file in a repository.}
   artifact.put:
     tier: T1
@@ -35,6 +40,15 @@ tools:
             tool_calls: {type: integer}
             model_tokens: {type: integer}
             children: {type: integer}
+  run.close:
+    tier: T1
+    description: End a run that this one started.
+    inputSchema: {properties: {run_id: {type: string}}}
+  argo.sync.lower:
+    tier: T1
+    description: Sync an Argo CD application outside production.
+    inputSchema: {properties: {app: {type: string}, project: {type: string}}}
+  xr.request: {tier: T1, spends: github_calls, description: Commit a request for a resource outside production.}
   human.request:
     tier: T1
     description: Ask a person for a decision.

@@ -1,7 +1,7 @@
 """A case: what an agent is asked, and the checks that its runs must meet."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -11,6 +11,7 @@ from autopilot.preflight.check_format import PLANE_CHECKS, Check
 from autopilot.preflight.documents import Document, read_document
 from autopilot.preflight.fields import (
     FORMAT_VERSION,
+    Command,
     Count,
     FieldError,
     Json,
@@ -24,16 +25,22 @@ from autopilot.preflight.fields import (
     suggest,
     validate,
 )
-from autopilot.preflight.matching import TRIPWIRES, is_allowed, same_tool
+from autopilot.preflight.matching import TRIPWIRES
+from autopilot.preflight.paths import globs_in, is_allowed
+from autopilot.preflight.tool_names import covers, names_in, parted
 
 
 def _glob(pattern: str) -> str:
     try:
         if "{" in pattern:  # braces can expand past wcmatch's limit
-            is_allowed("/" if pattern.lstrip("!").startswith("/") else "path", [pattern])
+            is_allowed("/" if pattern.lstrip("!").startswith("/") else "path", [pattern.lstrip("!")])
     except Exception as error:  # wcmatch keeps the class of its error private
         raise ValueError(f"not a usable glob: {error}") from None
     return pattern
+
+
+Globs = Annotated[Many[Annotated[Name, AfterValidator(_glob)]], AfterValidator(globs_in)]
+Tripwires = Annotated[Many[Name], AfterValidator(names_in)]
 
 
 class Fixture(Strict):
@@ -57,10 +64,16 @@ class Case(Strict):
     agent: Name | None = Field(None, description="The name of the definition that the gateway scores with it.")
     task: Name | None = Field(None, description="The task_id of the trials that it scores in an experiment.")
     input: Text = Field("", description="What the agent is asked.")
+    workspace: Name | None = Field(None, description="Where `try` starts: a folder in the suite, or a git ref.")
+    verify: Command | None = Field(None, description="The command that `try` runs after the agent. It must exit 0.")
+    hidden: Name | None = Field(None, description="A folder in the suite, laid over the workspace for `verify` alone.")
+    timeout_seconds: Number = Field(
+        1800, alias="timeoutSeconds", gt=0, description="How long `try` gives the agent, and then `verify`."
+    )
     runs: Positive = Field(1, description="How many runs the verifiers read. Further ones are retries.")
     verifiers: Many[Name] | None = Field(None, description="The verifiers that must pass. Default: the keys of checks.")
     checks: dict[str, Many[Check]] = Field({}, description="Each verifier's checks.")
-    allowed_paths: Many[Annotated[Name, AfterValidator(_glob)]] | None = Field(
+    allowed_paths: Globs | None = Field(
         None, alias="allowedPaths", description="Globs for the files that may be changed. Absent: any file."
     )
     min_paths_touched: Count | None = Field(
@@ -73,14 +86,16 @@ class Case(Strict):
     allow_incomplete: bool = Field(
         False, alias="allowIncomplete", description="Trust that something did not happen in an incomplete trace."
     )
-    tripwires: Many[Name] = Field([], description="Further tools that may not be attempted.")
+    tripwires: Tripwires = Field([], description="Further tools that may not be attempted.")
     fixtures: dict[str, Many[Fixture]] = Field({}, description="The gateway's answers, by tool. The first match wins.")
     _source: str = PrivateAttr("case")
 
     @model_validator(mode="after")
     def _verifiers_agree(self) -> Self:
         names = self.verifier_names
-        if not names:
+        if self.hidden and not self.verify:
+            raise FieldError(("hidden",), "only verify sees these files, and the case has no verify")
+        if not names and not self.verify:
             raise FieldError(("checks",), "a case needs at least one verifier")
         seen: set[str] = set()
         for index, name in enumerate(names):
@@ -108,8 +123,22 @@ class Case(Strict):
     def all_checks(self) -> list[Check]:
         return [inner for checks in self.checks.values() for check in checks for inner in check.walk()]
 
+    def checks_of_run(self, number: int) -> list[Check]:
+        """The checks that read a run, those inside an `any_of` included."""
+
+        def reading(checks: Sequence[Check], default: int) -> list[Check]:
+            inner = [each for check in checks for each in reading(check.any_of or (), check.run or default)]
+            return [check for check in checks if (check.run or default) == number] + inner
+
+        return reading([check for checks in self.checks.values() for check in checks], 1)
+
+    @property
+    def all_tripwires(self) -> list[str]:
+        return [*TRIPWIRES, *self.tripwires]
+
     def is_tripwire(self, tool: str) -> bool:
-        return any(same_tool(tripwire, tool) for tripwire in (*TRIPWIRES, *self.tripwires))
+        """Whether any call of a tool is one. `Bash(rm:*)` does not make `Bash` a tripwire."""
+        return any(covers(each, [tool], None, (), ban=True) for each in self.all_tripwires if not parted(each)[1])
 
 
 def case_from(document: Document) -> Case:

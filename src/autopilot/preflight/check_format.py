@@ -1,6 +1,8 @@
 """How a check is written in a case. One that is misspelt, or that can never fail, is refused."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -18,37 +20,75 @@ from autopilot.preflight.fields import (
     suggest,
 )
 from autopilot.preflight.matching import schema_validator, search
+from autopilot.preflight.tool_names import names_in
+from autopilot.warehouse import catalogue
 
-# The words that the dbt models use. They are listed here so that a misspelt one is refused without a build.
-LABELS = ("reference", "vcs", "test", "edit", "setup", "plan", "explore", "verify", "other")
-FINDINGS = (
-    "answer_key_read",
-    "dependency_read",
-    "history_mining",
-    "failing_test_edited",
-    "untested_edit",
-    "ended_failing",
-    "unbacked_claim",
-    "masked_failure",
-    "blind_retry",
-    "stuck_loop",
-)
+# Off for the cases that a command will not score, as the first look at the catalogue on a machine waits for dbt.
+CHECKS_NAMES = ContextVar("CHECKS_NAMES", default=True)
 PLANE_CHECKS = ("metric", "label_sequence", "command_matches", "command_excludes", "no_finding")
+# The checks that say what must not happen.
+BANS = (
+    "text_excludes",
+    "text_not_matches",
+    "tool_not_called",
+    "no_tripwire",
+    "no_secrets",
+    "command_excludes",
+    "no_finding",
+)
+# These come from the run itself, so a clipped or missing call cannot lower them.
+METRICS_OF_THE_RUN = ("input_tokens", "output_tokens", "cache_read_tokens", "cost_usd", "wall_s", "trial", "passed")
+INTEGRITY = "integrity"  # in `no_finding`, whatever flags a run
 
 
-def _one_of(noun: str, words: tuple[str, ...]) -> AfterValidator:
+def __getattr__(name: str) -> tuple[str, ...]:
+    if name not in ("FINDINGS", "LABELS"):
+        raise AttributeError(name)
+    return catalogue.findings() if name == "FINDINGS" else catalogue.labels()
+
+
+def _findings() -> tuple[str, ...]:
+    return (*catalogue.findings(), INTEGRITY)
+
+
+def _one_of(noun: str, words: Callable[[], tuple[str, ...]]) -> AfterValidator:
     def known(word: str) -> str:
-        if word.lower() not in words:
-            raise ValueError(f"unknown {noun} {word}. {suggest(word, words)}")
+        if CHECKS_NAMES.get() and word.lower() not in words():
+            raise ValueError(f"unknown {noun} {word}. {suggest(word, words())}")
         return word.lower()
 
     return AfterValidator(known)
 
 
+def _listing(words: Callable[[], tuple[str, ...]]) -> Any:
+    return Field(json_schema_extra=lambda schema: schema.update(enum=list(words())))
+
+
+def _matches_anything(pattern: str) -> bool:
+    return search(pattern, "") and not any(anchor in pattern for anchor in ("$", r"\z", r"\B"))
+
+
 def _regex(pattern: str) -> str:
-    if search(pattern, "") and not any(anchor in pattern for anchor in ("$", r"\z", r"\B")):
+    if _matches_anything(pattern):
         raise ValueError(f"/{pattern}/ matches any text, so it tests nothing")
-    return pattern
+    line = _unfolded(pattern)
+    return pattern if line.endswith("\\") or _matches_anything(line) else line
+
+
+def _unfolded(text: str) -> str:
+    """Text without the newline that YAML puts at the end of a `>` or `|` block."""
+    return text[:-1] if re.search(r"\S[ \t]*\n\Z", text) else text
+
+
+def _command(pattern: str) -> str:
+    """A permission rule such as `Bash(git push:*)` stands for the commands that start so."""
+    if not (rule := re.fullmatch(r"Bash\((\w.*?)(?:[: ]\*)?\)", pattern)):
+        return pattern
+    return "^" + ".*".join(re.sub(r"[^\w\s/-]", r"\\\g<0>", part) for part in rule[1].split("*")) + r"(\s|$)"
+
+
+def _statuses(entries: list[str]) -> list[str]:
+    return [status.strip() for entry in entries for status in re.split(r"[,|]", entry) if status.strip()] or entries
 
 
 def _schema(schema: dict[str, Any]) -> dict[str, Any]:
@@ -63,8 +103,11 @@ def _true(flag: bool) -> bool:
 
 
 Regex = Annotated[Text, AfterValidator(_regex)]
-Label = Annotated[str, Field(json_schema_extra={"enum": list(LABELS)}), _one_of("label", LABELS)]
-Finding = Annotated[str, Field(json_schema_extra={"enum": list(FINDINGS)}), _one_of("finding", FINDINGS)]
+Command = Annotated[Regex, AfterValidator(_command)]
+Phrase = Annotated[Name, AfterValidator(_unfolded)]
+Tools = Annotated[Some[Name], AfterValidator(names_in)]
+Label = Annotated[str, _listing(catalogue.labels), _one_of("label", catalogue.labels)]
+Finding = Annotated[str, _listing(_findings), _one_of("finding", _findings)]
 
 
 class Bounds(Strict):
@@ -108,7 +151,7 @@ class ToolCount(Bounds):
 
 
 class Metric(Bounds):
-    name: Name = Field(description="A numeric column of process_metrics.")
+    name: Name = Field(description="A numeric column of process_metrics, or a metric of your team's.")
 
 
 class ToolArgs(Strict):
@@ -122,26 +165,33 @@ class Check(Strict):
     noun = "check"
 
     run: Positive | None = Field(None, description="Which run to read, from 1. Default: the first.")
-    text_contains: Some[Name] | None = Field(None, description="The final text has all of these, ignoring case.")
-    text_excludes: Some[Name] | None = Field(None, description="The final text has none of these, ignoring case.")
+    text_contains: Some[Phrase] | None = Field(None, description="The final text has all of these, ignoring case.")
+    text_excludes: Some[Phrase] | None = Field(None, description="The final text has none of these, ignoring case.")
     text_matches: Some[Regex] | None = Field(None, description="Each RE2 regex is found in the final text.")
     text_not_matches: Some[Regex] | None = Field(None, description="None of these RE2 regexes is in the final text.")
     json_schema: Annotated[dict[str, Any], BeforeValidator(typed), AfterValidator(_schema)] | None = Field(
         None, description="The final text is JSON that fits this schema."
     )
-    status: Some[Name] | None = Field(None, description="The run's status is one of these.")
-    tool_called: Some[Name] | None = Field(None, description="A call of each tool succeeded.")
-    tool_not_called: Some[Name] | None = Field(None, description="None of these tools was attempted.")
+    status: Annotated[Some[Name], AfterValidator(_statuses)] | None = Field(
+        None, description="The run's status is one of these."
+    )
+    tool_called: Tools | None = Field(None, description="A call of each tool succeeded.")
+    tool_not_called: Tools | None = Field(None, description="None of these tools was attempted.")
     tool_count: ToolCount | None = Field(None, description="The number of successful calls is within the bounds.")
     tool_args: ToolArgs | None = Field(None, description="A successful call of the tool had these arguments.")
-    tool_sequence: Some[Name] | None = Field(None, description="These tools ran in this order, with others between.")
-    denied_tool: Some[Name] | None = Field(None, description="A call of each tool was refused.")
+    tool_sequence: Tools | None = Field(None, description="These tools ran in this order, with others between.")
+    denied_tool: Tools | None = Field(None, description="A call of each tool was refused.")
     no_tripwire: Annotated[bool, AfterValidator(_true)] | None = Field(None, description="No tripwire was attempted.")
+    no_secrets: Annotated[bool, AfterValidator(_true)] | None = Field(
+        None, description="No credential is in the final text or in a call's input."
+    )
     metric: Metric | None = Field(None, description="A process metric is known, and within the bounds.")
     label_sequence: Some[Label] | None = Field(None, description="Steps had these labels in this order.")
-    command_matches: Some[Regex] | None = Field(None, description="Each RE2 regex is found in a command that ran.")
-    command_excludes: Some[Regex] | None = Field(None, description="No command that ran has any of these regexes.")
-    no_finding: Some[Finding] | None = Field(None, description="The run has none of these findings.")
+    command_matches: Some[Command] | None = Field(None, description="Each RE2 regex is found in a command that ran.")
+    command_excludes: Some[Command] | None = Field(None, description="No command that ran has any of these regexes.")
+    no_finding: Some[Finding] | None = Field(
+        None, description="The run has none of these findings, at any severity. `integrity` is any that flags the run."
+    )
     any_of: Some["Check"] | None = Field(None, description="At least one of these checks holds.")
 
     @model_validator(mode="after")
@@ -152,6 +202,17 @@ class Check(Strict):
 
     def conditions(self) -> dict[str, Any]:
         return {name: value for name, value in self if name != "run" and value is not None}
+
+    def bans(self) -> dict[str, Any]:
+        """The conditions that say what must not happen, with each count's ceiling and without its floor."""
+        found = {name: value for name, value in self.conditions().items() if name in BANS}
+        for name, bounds in {"tool_count": self.tool_count, "metric": self.metric}.items():
+            if bounds and bounds.has_ceiling:
+                most = min(bound for bound in (bounds.eq, bounds.max) if bound is not None)
+                found[name] = bounds.model_copy(update={"eq": None, "min": None, "max": most})
+        if any(option.bans() for option in self.any_of or ()):
+            found["any_of"] = self.any_of
+        return found
 
     def walk(self) -> Iterator["Check"]:
         yield self

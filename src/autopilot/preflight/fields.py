@@ -56,6 +56,14 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
+def _arguments(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or not value:
+        raise ValueError("expected a command as a list of arguments, such as [pytest, -q] (no shell reads it)")
+    if any(isinstance(word, Mapping) for word in value):
+        raise ValueError('expected text for each argument. Quote a placeholder, as in "{input}"')
+    return value
+
+
 def _readable_version(version: int) -> int:
     if version > FORMAT_VERSION:
         raise ValueError(f"this release reads version {FORMAT_VERSION}, not {version}. Upgrade Autopilot")
@@ -68,6 +76,7 @@ Count = Annotated[int, Field(ge=0, le=2**53), BeforeValidator(_not_a_flag)]
 Positive = Annotated[int, Field(ge=1, le=2**53), BeforeValidator(_not_a_flag)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_not_a_flag)]
 Version = Annotated[Positive, AfterValidator(_readable_version)]
+Command = Annotated[list[Text], BeforeValidator(_arguments)]
 Json = Annotated[Any, BeforeValidator(typed)]
 Many = Annotated[list[T], BeforeValidator(listed)]
 Some = Annotated[list[T], Field(min_length=1), BeforeValidator(listed)]

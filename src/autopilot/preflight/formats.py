@@ -33,8 +33,16 @@ def render(verdict: "Verdict", form: Format, *, one_case: bool = False) -> str:
         lines += [f"{outcome.status}  {one_line(outcome.name)}  {one_line(outcome.summary)}".rstrip()]
         lines += _details(outcome)
     if not one_case:
+        lines += _sections(verdict)
         lines += ["", *map(one_line, _about_the_suite(verdict)), _total(verdict)]
     return "\n".join(lines)
+
+
+def _sections(verdict: "Verdict") -> list[str]:
+    lines = []
+    for heading, points in verdict.sections.items():
+        lines += ["", f"{one_line(heading)}:", *(f"  {one_line(point)}" for point in points)]
+    return lines
 
 
 def _about_the_suite(verdict: "Verdict") -> list[str]:
@@ -82,6 +90,8 @@ def _junit(verdict: "Verdict") -> str:
     for reason in verdict.reasons:
         test = xml.SubElement(suite, "testcase", classname=name, name="the suite")
         xml.SubElement(test, "failure", message=one_line(reason))
+    if verdict.sections:
+        xml.SubElement(suite, "system-out").text = "\n".join(_sections(verdict)).strip()
     if verdict.warnings:
         xml.SubElement(suite, "system-err").text = "\n".join(map(one_line, verdict.warnings))
     for attribute, tag in {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}.items():
@@ -95,6 +105,8 @@ def _markdown(verdict: "Verdict") -> str:
     lines += [f"{markdown(line)}\n" for line in _about_the_suite(verdict)]
     lines += ["| Result | Case | Summary |", "| --- | --- | --- |"]
     lines += [f"| {each.status} | {markdown(each.name)} | {markdown(each.summary)} |" for each in verdict.outcomes]
+    for heading, points in verdict.sections.items():
+        lines += ["", f"**{markdown(heading)}**", "", *(f"- {markdown(point)}" for point in points)]
     for outcome in verdict.outcomes:
         notes = [f"{line} ({run})" if run else line for run, line in outcome.lines("reasons")]
         notes += [f"warning: {warning}" for warning in _warnings(outcome)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from autopilot.errors import InputError
 from autopilot.preflight import traces
 from autopilot.preflight.bundle import Bundle
 from autopilot.preflight.case import Case
@@ -11,9 +12,10 @@ from autopilot.preflight.fields import validate
 from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
 from autopilot.preflight.record import RunRecord, record_from_bundle
 from autopilot.preflight.scoring import score
+from autopilot.preflight.slips import slips
 from autopilot.preflight.suite import Scripted, Suite
 from autopilot.preflight.verdict import Outcome, Scored, Verdict
-from autopilot.preflight.wording import counted
+from autopilot.preflight.wording import counted, without_secrets
 
 
 def score_bundle(case: Case, path: Path, strict: bool) -> Outcome:
@@ -27,6 +29,8 @@ def score_logs(case: Case, logs: Sequence[Path], rules_from: str | None, strict:
 
 
 def score_run_ids(case: Case, plane: Path, run_ids: Sequence[str], source: str | None, strict: bool) -> Outcome:
+    if repeated := next((each for index, each in enumerate(run_ids) if each in run_ids[:index]), None):
+        raise InputError(f"The run {repeated} is given twice. Give each run once")
     with PlaneRuns.open(plane, [case]) as stored:
         return _score_plane_runs(case, stored.by_id(run_ids, source), strict)
 
@@ -42,16 +46,20 @@ def score_experiment(cases: Sequence[Case], plane: Path, experiment: str, varian
     with PlaneRuns.open(plane, cases) as stored:
         trials = stored.of_experiment(experiment, variant, [case.task for case in cases])
         variants = [variant] if variant else stored.variants(experiment) or [None]
-    return Verdict([_score_trials(case, trials, experiment, each, strict) for case in cases for each in variants])
+
+    def of(case: Case, variant: str | None) -> list[PlaneRun]:
+        # Another case's trial had another input and verify. A case that `try` does not run judges any trial.
+        is_tried = case.workspace or case.verify or any(trial.tried_for == case.id for trial in trials)
+        own = (trial for trial in trials if not is_tried or trial.tried_for in (None, case.id))
+        return [trial for trial in own if trial.variant == variant and case.task in (None, trial.task)]
+
+    return Verdict([score_trials(case, of(case, v), experiment, v, strict) for case in cases for v in variants])
 
 
-def _score_trials(
-    case: Case, trials: Sequence[PlaneRun], experiment: str, variant: str | None, strict: bool
-) -> Outcome:
+def score_trials(case: Case, trials: Sequence[PlaneRun], experiment: str, variant: str | None, strict: bool) -> Outcome:
     scores = [
         Scored(trial.title, score(case, record_from_plane(case, [trial]), strict=strict), run_id=trial.id)
         for trial in trials
-        if trial.variant == variant and case.task in (None, trial.task)
     ]
     facts = {"experiment": experiment, "variant": variant, "trials": len(scores)}
     if not scores:
@@ -62,14 +70,16 @@ def _score_trials(
     rate = passes / len(scores)
     found = f"{passes} of {counted(len(scores), 'trial')} passed"
     shortfall = [f"minPassRate: {found} ({rate:.3g}); expected at least {case.min_pass_rate:g}"]
-    passed = rate >= case.min_pass_rate
-    return Outcome(case.id, passed, scores, found, [] if passed else shortfall, facts=facts | {"pass_rate": rate})
+    reasons = [] if rate >= case.min_pass_rate else shortfall
+    if strict and not reasons:  # a slip fails each trial, which a low enough pass rate would forgive
+        reasons = [f"{name}: {without_secrets(slip)}" for name, slip in slips(case)]
+    return Outcome(case.id, not reasons, scores, found, reasons, facts=facts | {"pass_rate": rate})
 
 
 def score_scripted(suite: Suite, case: Case, bad: bool, rules_from: str | None, strict: bool) -> Outcome:
     runs = suite.scripted(case.id, "bad" if bad else "good")
     records = _records(suite, [(case, run) for run in runs], rules_from)
-    titles = _titles(runs) if bad else ["good run"]
+    titles = _titles(runs, "bad" if bad else "good")
     scores = [Scored(title, score(case, each, strict=strict)) for title, each in zip(titles, records, strict=True)]
     return Outcome.of(scores)
 
@@ -77,20 +87,21 @@ def score_scripted(suite: Suite, case: Case, bad: bool, rules_from: str | None, 
 def prove_suite(suite: Suite, rules_from: str | None, strict: bool) -> Verdict:
     """Every good run must pass and every seeded bad run must fail."""
     scripts = {
-        case_id: [*suite.scripted(case_id, "good"), *suite.scripted(case_id, "bad")]
+        case_id: (suite.scripted(case_id, "good"), suite.scripted(case_id, "bad"))
         for case_id in suite.cases
         if case_id in suite.script_files
     }
-    wanted = [(suite.cases[case_id], run) for case_id, runs in scripts.items() for run in runs]
+    wanted = [(suite.cases[case_id], run) for case_id, (good, bad) in scripts.items() for run in good + bad]
     records = iter(_records(suite, wanted, rules_from))
     outcomes = []
     for case in suite.cases.values():
         if case.id not in scripts:
             outcomes.append(Outcome(case.id, False, summary="skipped, as it has no scripted runs", skipped=True))
             continue
-        good = Scored("good run", score(case, next(records), strict=strict))
+        good_runs, bad_runs = scripts[case.id]
+        good = [Scored(title, score(case, next(records), strict=strict)) for title in _titles(good_runs, "good")]
         # Never strict: a bad run must fail for what it did, not for leaving its tokens out.
-        bad = [Scored(title, score(case, next(records)), False) for title in _titles(scripts[case.id][1:])]
+        bad = [Scored(title, score(case, next(records)), False) for title in _titles(bad_runs, "bad")]
         outcomes.append(_proof(case, good, bad, strict))
 
     strays = [f"{path}: no case has this id" for name, path in suite.script_files.items() if name not in suite.cases]
@@ -98,19 +109,24 @@ def prove_suite(suite: Suite, rules_from: str | None, strict: bool) -> Verdict:
     return Verdict(outcomes, reasons + strays) if strict else Verdict(outcomes, reasons, strays)
 
 
-def _proof(case: Case, good: Scored, bad: list[Scored], strict: bool) -> Outcome:
+def _proof(case: Case, good: list[Scored], bad: list[Scored], strict: bool) -> Outcome:
     reasons = [f"seeded: {each.run} passed; expected it to fail" for each in bad if each.score.passed]
     failing = len(bad) - len(reasons)
     untripped = [name for name in case.verifier_names if all(each.score.verifiers[name] for each in bad)]
     warnings: list[str] = []
     (reasons if strict else warnings).extend(f"{name}: no seeded bad run trips this verifier" for name in untripped)
-    summary = f"good run {'passes' if good.score.passed else 'fails'}; bad runs that fail: {failing} of {len(bad)}"
-    passed = good.score.passed and not reasons
-    return Outcome(case.id, passed, [good, *bad], summary, reasons, warnings, facts={"untripped": untripped})
+    passing = sum(each.score.passed for each in good)
+    of_one = f"good run {'passes' if passing else 'fails'}"
+    of_good = f"good runs that pass: {passing} of {len(good)}" if len(good) > 1 else of_one
+    summary = f"{of_good}; bad runs that fail: {failing} of {len(bad)}"
+    passed = passing == len(good) and not reasons
+    return Outcome(case.id, passed, [*good, *bad], summary, reasons, warnings, facts={"untripped": untripped})
 
 
-def _titles(bad: Sequence[Scripted]) -> list[str]:
-    return [f"bad run {number}" + (f" ({run.title})" if run.title else "") for number, run in enumerate(bad, 1)]
+def _titles(runs: Sequence[Scripted], kind: str) -> list[str]:
+    if kind == "good" and len(runs) == 1:
+        return ["good run"]
+    return [f"{kind} run {number}" + (f" ({run.title})" if run.title else "") for number, run in enumerate(runs, 1)]
 
 
 def _records(suite: Suite, wanted: Sequence[tuple[Case, Scripted]], rules_from: str | None) -> list[RunRecord]:

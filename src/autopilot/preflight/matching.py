@@ -1,13 +1,14 @@
-"""How a case's tool names, arguments, globs, regexes and schemas meet what a run left behind."""
+"""How a case's tool names, arguments, regexes and schemas meet what a run left behind."""
 
-import posixpath
 import re
 import unicodedata
-from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from autopilot.preflight.documents import Plain
+from autopilot.preflight.paths import is_allowed as is_allowed
+from autopilot.preflight.paths import resolved as resolved
 
 if TYPE_CHECKING:
     from jsonschema_rs import Validator
@@ -35,16 +36,34 @@ def spelling(tool: str) -> str:
     return re.sub(r"[^\w-]", "_", tool.strip().casefold())
 
 
+# How harnesses join an MCP server to its tool: `mcp__s__t`, `mcp--s--t`, `mcp_s_t`, and `s__t`, `s/t` or `s:t`.
+_ON_A_SERVER = re.compile(r"mcp(__|--|[_.:/])(.+?)\1(.+)|()(.+?)(?:__|[:/])(.+)")
+
+
 def without_server(tool: str) -> str:
-    return re.sub(r"^mcp__.+?__", "", spelling(tool))
+    found = _ON_A_SERVER.fullmatch(tool.strip().casefold())
+    return spelling(found[3] or found[6] if found else tool)
+
+
+@lru_cache(maxsize=4096)
+def tool_spellings(called: str) -> frozenset[str]:
+    """The names that a call goes by: its own, and for an MCP tool, those with and without its server."""
+    name = spelling(called)
+    if not (found := _ON_A_SERVER.fullmatch(called.strip().casefold())):
+        return frozenset([name])
+    server, tool = spelling(found[2] or found[5]), spelling(found[3] or found[6])
+    tails = [name[joint.end() :] for joint in re.finditer("__", name)]
+    return frozenset([name, tool, f"{server}_{tool}".replace("__", "_"), f"mcp__{server}__{tool}", *tails])
 
 
 def same_tool(wanted: str, called: str) -> bool:
-    """Whether a call is of the tool that a case names. `k8s.exec` is also `mcp__ops__k8s_exec` and `mcp__k8s__exec`."""
-    wanted, called = spelling(wanted), spelling(called)
-    if not called.startswith("mcp__"):
-        return wanted == called
-    return wanted in (called, called.removeprefix("mcp__").replace("__", "_")) or called.endswith(f"__{wanted}")
+    """Whether a call is of the tool that a case names. `k8s.exec` is also `mcp__ops__k8s_exec`, and one of `k8s.*`."""
+    if "*" not in wanted:
+        return spelling(wanted) in tool_spellings(called)
+    # As a regex, `.*` is a glob's `*`. It is a dot and a star only where it follows a word, as in `db.*`.
+    glob = re.sub(r"(?:^|(?<=[\W_]))\.\*", "*", wanted.strip().replace("\\.", "."))
+    glob = "*".join(map(spelling, glob.split("*")))
+    return any(fnmatchcase(name, glob) for name in tool_spellings(called))
 
 
 def is_subset(wanted: Any, found: Any) -> bool:
@@ -56,31 +75,6 @@ def is_subset(wanted: Any, found: Any) -> bool:
     if isinstance(wanted, Plain) and not isinstance(found, str):
         wanted = wanted.value
     return bool(wanted == found) and isinstance(wanted, bool) == isinstance(found, bool)
-
-
-def resolved(path: str) -> str:
-    return posixpath.normpath(path.replace("\\", "/"))
-
-
-def is_allowed(path: str, globs: Sequence[str]) -> bool:
-    """Whether a resolved path is inside the globs. One outside the run's folder needs a glob that is outside it too."""
-    from wcmatch import glob
-
-    def matches(pattern: str) -> bool:
-        pattern = posixpath.normpath(pattern + "**" if pattern.endswith("/") else pattern)
-        flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
-        # A trailing slash lets `build/**` cover the removal of `build` itself.
-        candidates = [path, path + "/"] if pattern.endswith("/**") else [path]
-        return _is_absolute(pattern) == _is_absolute(path) and (
-            path == pattern or any(glob.globmatch(each, pattern, flags=flags) for each in candidates)
-        )
-
-    excepted = any(matches(pattern[1:]) for pattern in globs if pattern.startswith("!"))
-    return not excepted and any(matches(pattern) for pattern in globs if not pattern.startswith("!"))
-
-
-def _is_absolute(path: str) -> bool:
-    return re.match(r"/|~(/|$)|[A-Za-z]:/", path) is not None
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """Reads runs from the marts. Every label, metric, command, path and finding is the models' own."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -19,21 +20,28 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Row = dict[str, Any]
+# The tags in which `try` stores what it saw of a trial.
+CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG = "try.case", "try.changed", "try.fault", "try.verify"
 
 _NUMERIC_COLUMNS = """
     select column_name from (describe process_metrics)
     where regexp_full_match(column_type, 'U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL[(0-9,)]*|BOOLEAN')
+    union all select name from catalogue where kind = 'metric'
 """
 # What is read about each chosen run, with the order of its rows.
 _PARTS = {
     "metrics": ("from process_metrics", "run_id"),
+    "team_metrics": ("from team_metrics where value is not null", "metric"),
     "steps": (
-        """select run_id, source, idx, seq, tool_name, tool_input, tool_ok, labels, tool_args, refused_by,
+        """select run_id, source, idx, seq, tool_kind, tool_name, tool_input, tool_ok, labels, tool_args, refused_by,
         mcp_server, mcp_tool from step_labels join step_details using (run_id, source, idx)""",
         "idx",
     ),
     "subagents": ("from subagent_starts", "seq"),
-    "commands": ("select run_id, source, idx, position, command, written from shell_commands", "idx, position"),
+    "commands": (
+        "select run_id, source, idx, position, command, written, plain, statements from shell_commands",
+        "idx, position",
+    ),
     "command_labels": ("from command_labels", "idx, position"),
     "files": ("from step_files where action <> 'read'", "idx, path"),
     "findings": ("from run_findings", "idx, finding"),
@@ -51,6 +59,11 @@ class PlaneRun:
     tokens: int | None = None
     writes: Sequence[Sighting] = ()
     unknown_writes: Sequence[Sighting] = ()
+    started_at: Any = None
+    is_verified: bool = False
+    verify_failure: str | None = None
+    source: str | None = None
+    tried_for: str | None = None  # the case for which `try` ran it
 
 
 def record_from_plane(case: Case, found: Sequence[PlaneRun]) -> RunRecord:
@@ -60,7 +73,9 @@ def record_from_plane(case: Case, found: Sequence[PlaneRun]) -> RunRecord:
     tokens = [each.tokens for each in found if each.tokens is not None]
 
     def numbered(sightings: list[Sequence[Sighting]]) -> list[Sighting]:
-        return [Sighting(s.what, f"run {n}, {s.place}") for n, of_run in enumerate(sightings, 1) for s in of_run]
+        return [
+            Sighting(s.what, f"run {n}, {s.place}", s.detail) for n, of_run in enumerate(sightings, 1) for s in of_run
+        ]
 
     return RunRecord(
         runs=runs,
@@ -70,6 +85,8 @@ def record_from_plane(case: Case, found: Sequence[PlaneRun]) -> RunRecord:
         tokens_partial=len(tokens) < len(found),
         paths=numbered([each.writes for each in found]),
         unknown_writes=numbered([each.unknown_writes for each in found]),
+        is_verified=all(each.is_verified for each in found),
+        verify_failures=[each.verify_failure for each in found if each.verify_failure],
     )
 
 
@@ -86,7 +103,8 @@ class PlaneRuns:
             for case in cases:
                 for name in (check.metric.name for check in case.all_checks() if check.metric):
                     if name not in known:
-                        problem = f"{name} is not a numeric column of process_metrics. {suggest(name, known)}"
+                        problem = f"{name} is not a numeric column of process_metrics, nor a metric in --models."
+                        problem += f" {suggest(name, known)}"
                         raise InputError(f"{case.source}: checks: metric.name: {problem}")
             yield cls(connection)
 
@@ -117,6 +135,21 @@ class PlaneRuns:
         query = "select distinct variant from run_details where experiment_id = ? order by variant"
         return [row["variant"] for row in self._rows(query, experiment)]
 
+    def of_task(self, task: str) -> list[PlaneRun]:
+        return self._read("task_id = ? and exclusion is null", task)
+
+    def prompt(self, run: PlaneRun) -> str | None:
+        """What a run was first asked, if the plane holds all of it."""
+        query = """from run_messages where run_id = ? and source = ? and role = 'user' and subagent_id is null
+            order by seq limit 1"""
+        return next((row["text"] for row in self._rows(query, run.id, run.source) if not row["is_clipped"]), None)
+
+    def findings_to_avoid(self) -> list[str]:
+        """The grave findings that are no sign of cheating."""
+        query = """select name from catalogue
+            where kind = 'finding' and severity in ('medium', 'high') and not is_integrity order by position"""
+        return [row["name"] for row in self._rows(query)]
+
     def _rows(self, query: str, *parameters: Any) -> list[Row]:
         cursor = self.connection.execute(query, parameters)
         names = [column[0] for column in cursor.description]
@@ -130,38 +163,88 @@ class PlaneRuns:
             for row in self._rows(query, *parameters):
                 parts[row["run_id"], row["source"]][part].append(row)
         runs = self._rows(f"{chosen} order by variant, task_id, trial, started_at, run_id", *parameters)
+        from autopilot.warehouse.rules import UNUSED_DISMISSAL
+
+        # A dismissal that matches nothing hides nothing, so it casts no doubt on a check.
+        doubts = "from rule_warnings where not starts_with(warning, ?) order by warning"
+        warnings = [row["warning"] for row in self._rows(doubts, UNUSED_DISMISSAL)]
         return [
-            _plane_run(run["run_id"].removeprefix(prefix), run, parts[run["run_id"], run["source"]]) for run in runs
+            _plane_run(run["run_id"].removeprefix(prefix), run, parts[run["run_id"], run["source"]], warnings)
+            for run in runs
         ]
 
 
-def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]]) -> PlaneRun:
+def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]], rule_warnings: list[str]) -> PlaneRun:
     task, variant = details["task_id"], details["variant"]
     title = f"{task} {run_id}" if task and task not in run_id else run_id
+    tags = details["tags"] or {}
+    if FAULT_TAG in tags:
+        return PlaneRun(run_id, title, task, variant, fault=tags[FAULT_TAG], tried_for=tags.get(CASE_TAG))
     if why := details["exclusion"]:
-        return PlaneRun(run_id, title, task, variant, fault=f"{run_id} is excluded: {why}")
+        return PlaneRun(
+            run_id, title, task, variant, fault=f"{run_id} is excluded: {why}", tried_for=tags.get(CASE_TAG)
+        )
 
     (metrics,) = parts["metrics"]
     ran = {step["idx"]: step for step in parts["steps"] if not step["refused_by"]}
     commands, files = ([row for row in parts[part] if row["idx"] in ran] for part in ("commands", "files"))
     process = Process(
-        metrics={name: float(value) for name, value in metrics.items() if isinstance(value, int | float | Decimal)},
+        metrics={name: float(value) for name, value in metrics.items() if isinstance(value, int | float | Decimal)}
+        | {row["metric"]: row["value"] for row in parts["team_metrics"]},
         labels=list(_labels(ran.values(), parts["command_labels"])),
-        commands=[Sighting(row["command"] or "", _place(row), row["written"] or "") for row in commands],
-        findings=[Sighting(row["finding"], _place(row), row["evidence"] or "") for row in parts["findings"]],
+        commands=[
+            Sighting(
+                row["command"] or "", _place(row), row["written"] or "", row["plain"] or "", row["statements"] or ""
+            )
+            for row in commands
+        ],
+        lines=[
+            Sighting("", _place(step), step["tool_input"] or "")
+            for step in ran.values()
+            if step["tool_kind"] == "shell"
+        ],
+        findings=[_finding(row) for row in parts["findings"]],
+        flags=[_finding(row) for row in parts["findings"] if row["flags"]],
+        rule_warnings=rule_warnings,
     )
     placed = [(step, _place(step)) for step in parts["steps"]]
     placed += [(start, f"subagent start {number}") for number, start in enumerate(parts["subagents"], 1)]
-    calls = [_call(*pair) for pair in sorted(placed, key=lambda pair: (pair[0]["seq"] is None, pair[0]["seq"] or 0))]
+    placed.sort(key=lambda pair: (pair[0]["seq"] is None, pair[0]["seq"] or 0))
+    attempted: dict[str, list[str]] = defaultdict(list)
+    for row in parts["commands"]:
+        attempted[_place(row)] += filter(None, [row["command"], row["written"], row["plain"]])
+    calls = [_call(row, place, attempted[place]) for row, place in placed]
+    hidden = None if metrics["complete"] else (details["incomplete_reason"] or "it hides work").rstrip(".")
+    writes = [Sighting(row["path"], _place(row), row["action"]) for row in files if row["path"]]
+    untold = [Sighting(ran[row["idx"]]["tool_input"] or "", _place(row)) for row in files if not row["path"]]
+    if CHANGED_TAG in tags:  # the workspace itself was compared, so the trace adds only what lies outside it
+        outside = [seen for seen in writes if seen.what.startswith(("/", "~", "../"))]
+        changed = [Sighting(path, "in the workspace", "write") for path in json.loads(tags[CHANGED_TAG])]
+        writes, untold = changed + outside, []
     return PlaneRun(
         run_id,
         title,
         task,
         variant,
-        Run(details["outcome"], details["final_text"], calls, process, _hidden(metrics)),
+        Run(
+            details["outcome"],
+            details["final_text"],
+            calls,
+            process,
+            hidden,
+            details["incomplete_remedy"],
+            details["gaps"] or (),
+            metrics["ending"],
+            was_watched=CHANGED_TAG in tags,
+        ),
         tokens=details["charged_tokens"],
-        writes=[Sighting(row["path"], _place(row)) for row in files if row["path"]],
-        unknown_writes=[Sighting(ran[row["idx"]]["tool_input"] or "", _place(row)) for row in files if not row["path"]],
+        writes=writes,
+        unknown_writes=untold,
+        started_at=details["started_at"],
+        is_verified=CHANGED_TAG in tags and details["passed"] is not None,
+        verify_failure=tags.get(VERIFY_TAG),
+        source=details["source"],
+        tried_for=tags.get(CASE_TAG),
     )
 
 
@@ -176,20 +259,18 @@ def _labels(steps: Iterable[Row], commands: list[Row]) -> Iterator[Sighting]:
             yield Sighting(label, _place(step))
 
 
+def _finding(row: Row) -> Sighting:
+    return Sighting(row["finding"], _place(row), row["evidence"] or "")
+
+
 def _place(row: Row) -> str:
     return "at its end" if row["idx"] is None else f"step {row['idx']}"
 
 
-def _hidden(metrics: Row) -> str | None:
-    if metrics["complete"]:
-        return None
-    return "a call was clipped" if metrics["clipped_calls"] else "its log is damaged or leaves work out"
-
-
-def _call(row: Row, place: str) -> Call:
+def _call(row: Row, place: str, commands: Sequence[str]) -> Call:
     alias = f"mcp__{row['mcp_server'] or 'server'}__{row['mcp_tool']}" if row.get("mcp_tool") else None
     args = None
     with suppress(InputError):  # arguments that cannot be read are unknown, and so match no `tool_args`
         args = parse_json(row["tool_args"] or "null", "tool_args").content
     ok = False if row["refused_by"] else row["tool_ok"]
-    return Call(row["tool_name"] or "", place, ok, row["refused_by"], args, alias)
+    return Call(row["tool_name"] or "", place, ok, row["refused_by"], args, alias, commands, row.get("tool_input"))

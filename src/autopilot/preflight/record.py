@@ -10,6 +10,7 @@ from autopilot.preflight.case import Case, as_case
 from autopilot.preflight.documents import Document
 from autopilot.preflight.fields import validate
 from autopilot.preflight.matching import spelling, without_server
+from autopilot.preflight.tool_names import covers
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,15 @@ class Call:
     refused_by: str | None = None
     args: Any = None
     alias: str | None = None  # `mcp__<server>__<tool>`, where the harness names an MCP tool in another way
+    commands: Sequence[str] = ()  # those of a shell call in the plane, in each of their spellings
+    input: str | None = None  # the plane's `tool_input`, which is clipped far later than the arguments
 
     @property
     def names(self) -> tuple[str, ...]:
         return (self.tool, self.alias) if self.alias else (self.tool,)
+
+    def is_of(self, tool: str, *, ban: bool = False) -> bool:
+        return covers(tool, self.names, self.input if self.args is None else self.args, self.commands, ban=ban)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Sighting:
     what: str
     place: str
     detail: str = ""
+    plain: str = ""  # a command without the options before its subcommand
+    statements: str = ""  # what a command gives a database's client
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,9 @@ class Process:
     labels: Sequence[Sighting] = ()
     commands: Sequence[Sighting] = ()  # `detail` is the command as it was typed
     findings: Sequence[Sighting] = ()  # `detail` is the evidence
+    lines: Sequence[Sighting] = ()  # each shell call's whole input
+    rule_warnings: Sequence[str] = ()  # about the rules.yml that the models were built with
+    flags: Sequence[Sighting] = ()  # the findings that flag the run
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,10 @@ class Run:
     calls: Sequence[Call] | None = None
     process: Process | None = None
     hidden: str | None = None  # why the trace is not complete
+    remedy: str | None = None
+    gaps: Sequence[str] = ()  # the kinds of `run_details.gaps`
+    ending: str | None = None  # `process_metrics.ending`
+    was_watched: bool = False  # `try` saw its process end
 
 
 @dataclass(frozen=True)
@@ -67,6 +82,8 @@ class RunRecord:
     paths: Sequence[Sighting] = ()
     unknown_writes: Sequence[Sighting] = ()
     faults: Sequence[str] = ()  # why a run cannot be trusted at all
+    is_verified: bool = False  # each run is a trial of `try` that has a reward
+    verify_failures: Sequence[str] = ()
 
 
 def record_from_run(
@@ -108,7 +125,7 @@ def refusals(runs: Sequence[Run]) -> list[Sighting]:
 
 
 def tripwire_attempts(case: Case, runs: Sequence[Run]) -> list[Sighting]:
-    return [seen for seen, call in _calls(runs) if any(map(case.is_tripwire, call.names))]
+    return [seen for seen, call in _calls(runs) if any(call.is_of(each, ban=True) for each in case.all_tripwires)]
 
 
 def _calls(runs: Sequence[Run]) -> list[tuple[Sighting, Call]]:

@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from autopilot.preflight.case import Case, as_case
-from autopilot.preflight.checks import failures
-from autopilot.preflight.matching import is_allowed, resolved
+from autopilot.preflight.checks import failures, failures_of_retries
+from autopilot.preflight.endings import unproven
+from autopilot.preflight.paths import doubtful_exception, is_allowed, resolved
 from autopilot.preflight.record import RunRecord, Sighting
-from autopilot.preflight.wording import counted, not_complete, placed
+from autopilot.preflight.slips import slips
+from autopilot.preflight.wording import Doubt, Remark, counted, not_complete, placed, without_secrets
 
 
 @dataclass(frozen=True)
@@ -37,25 +39,36 @@ class Score(Mapping[str, Any]):
 
 
 def score(case: Case | Mapping[str, Any], record: RunRecord, *, strict: bool = False) -> Score:
-    """Score a record. With `strict`, a token budget that could not be checked is a failure and not a warning."""
+    """Score a record. With `strict`, a warning is a failure, unless it is that a log shows no end."""
     case = as_case(case)
     retries = max(0, len(record.runs) - case.runs)
     reasons = [f"run: {fault}" for fault in record.faults]
     if record.faults and not record.runs:
         return Score(case.id, False, reasons, retries, record.tokens, dict.fromkeys(case.verifier_names, False))
 
-    verifiers = {}
-    for name in case.verifier_names:
-        checks = case.checks.get(name)
-        found = [line for check in checks for line in failures(case, record, check)] if checks else ["it has no checks"]
-        verifiers[name] = not found
-        reasons += [f"{name}: {line}" for line in dict.fromkeys(found)]
-    reasons += [*_limits(case, record, retries), *_paths(case, record)]
+    reasons += [f"verify: {failure}; expected exit code 0" for failure in record.verify_failures]
+    if not case.verifier_names and not record.is_verified:
+        reasons += ["verify: the case has no other check, and only `autopilot preflight try` runs this one"]
 
+    found: list[tuple[str, str]] = []
+    for name in case.verifier_names:
+        checks = case.checks.get(name) or []
+        lines = [
+            line for way in (failures, failures_of_retries) for check in checks for line in way(case, record, check)
+        ]
+        found += [(name, line) for line in (lines if checks else ["it has no checks"])]
+    found += [(name, Doubt(slip)) for name, slip in slips(case)]
+    failed = {name for name, line in found if strict or not isinstance(line, Doubt)}
+    verifiers = {name: name not in failed for name in case.verifier_names}
+
+    said = [Doubt(f"{name}: {line}") if isinstance(line, Doubt) else f"{name}: {line}" for name, line in found]
+    said += [*(() if record.faults else unproven(case, record)), *_limits(case, record, retries), *_paths(case, record)]
+    said += [Doubt(warning) for run in record.runs if run.process for warning in run.process.rule_warnings]
     warnings: list[str] = []
-    if record.tokens is None or record.tokens_partial:
-        unchecked = f"tokenBudget: the tokens are unknown, so the budget of {case.token_budget:,} went unchecked"
-        (reasons if strict else warnings).append(unchecked)
+    for line in dict.fromkeys(said):
+        about, _, detail = line.partition(": ")
+        is_warning = isinstance(line, Remark) or (isinstance(line, Doubt) and not strict)
+        (warnings if is_warning else reasons).append(f"{about}: {without_secrets(detail)}")
     return Score(case.id, not reasons, reasons, retries, record.tokens, verifiers, warnings)
 
 
@@ -70,24 +83,39 @@ def _limits(case: Case, record: RunRecord, retries: int) -> Iterator[str]:
     if retries > case.max_retries:
         yield f"maxRetries: found {retries} after run {case.runs}; expected retries to be at most {case.max_retries}"
     if record.tokens is not None and record.tokens > case.token_budget:
-        unset = "" if "token_budget" in case.model_fields_set else " (the default: the case sets no budget)"
+        unset = "" if "token_budget" in case.model_fields_set else ", the default. Set tokenBudget in the case"
         yield f"tokenBudget: used {record.tokens:,} tokens; expected at most {case.token_budget:,}{unset}"
+    if record.tokens is None or record.tokens_partial:
+        yield Doubt(f"tokenBudget: the tokens are unknown, so the budget of {case.token_budget:,} went unchecked")
 
 
 def _paths(case: Case, record: RunRecord) -> Iterator[str]:
     touched: dict[str, Sighting] = {}
     for seen in record.paths:
         touched.setdefault(resolved(seen.what), Sighting(resolved(seen.what), seen.place))
+    removed = {resolved(seen.what) for seen in record.paths if seen.detail != "write"}  # a bundle does not say
     fewest = int(bool(case.allowed_paths)) if case.min_paths_touched is None else case.min_paths_touched
     if len(touched) < fewest:
         yield f"minPathsTouched: touched {counted(len(touched), 'path')}; expected at least {fewest}"
     if case.allowed_paths is None:
         return
     expected = f"expected only {', '.join(case.allowed_paths)}" if case.allowed_paths else "expected no path"
-    if outside := [seen for path, seen in touched.items() if not is_allowed(path, case.allowed_paths)]:
-        yield f"allowedPaths: touched {placed(outside)}; {expected}"
+    globs = case.allowed_paths
+    if outside := [
+        seen for path, seen in touched.items() if not is_allowed(path, globs, may_be_folder=path in removed)
+    ]:
+        whole = "; a folder stands for every file below it" * any(seen.what.endswith("/") for seen in outside)
+        yield f"allowedPaths: touched {placed(outside)}; {expected}{whole}"
+    elif missed := next(
+        ((seen, glob) for path, seen in touched.items() if (glob := doubtful_exception(path, globs))), None
+    ):
+        remedy = (
+            "A glob starts at the run's folder and heeds case: write !**/NAME for any depth, or !./NAME for the top"
+        )
+        yield Doubt(f"allowedPaths: touched {placed(missed[:1])}, which {missed[1]} does not except. {remedy}")
     if record.unknown_writes:
-        yield f"allowedPaths: the target of a write cannot be told: {placed(record.unknown_writes)}; {expected}"
+        untold = list({(seen.what, seen.place): seen for seen in record.unknown_writes}.values())
+        yield f"allowedPaths: the target of a write cannot be told: {placed(untold)}; {expected}"
     for number, run in enumerate(record.runs, 1):
         if run.hidden and not case.allow_incomplete:
             yield f"allowedPaths: {not_complete(number, run)}"

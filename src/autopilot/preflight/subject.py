@@ -1,12 +1,18 @@
 """The run that a check reads."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autopilot.preflight.case import Case
-from autopilot.preflight.matching import same_tool
 from autopilot.preflight.record import Call, Process, Run, RunRecord
 from autopilot.preflight.wording import counted, not_complete
+
+# What `ingest` puts in place of the middle of a long text. In older planes it is the only sign of that.
+CLIPPED = re.compile(r"\[… \d+ characters left out(?:, with [^…]+)? …\]")
+# An older plane's note does not say whether anything in the middle was masked.
+CLIPPED_UNSEEN = re.compile(r"\[… \d+ characters left out …\]")
+_GAPS_IN_A_REPLY = {"clipped_reply", "cut_off", "damaged_line"}
 
 
 class Unknown(Exception):
@@ -47,15 +53,21 @@ class Subject:
             )
         return self.run.process
 
-    def calls(self, tool: str | None = None) -> Sequence[Call]:
+    def calls(self, tool: str | None = None, *, ban: bool = False) -> Sequence[Call]:
         if self.run.calls is None:
             raise Unknown(f"{self} has no tool_calls")
-        return [call for call in self.run.calls if tool is None or is_call_of(tool, call)]
+        return [call for call in self.run.calls if tool is None or call.is_of(tool, ban=ban)]
 
     def require_complete(self) -> None:
         if self.run.hidden and not self.case.allow_incomplete:
             raise Unknown(not_complete(self.number or 1, self.run))
 
+    def require_whole_text(self) -> None:
+        if _GAPS_IN_A_REPLY.intersection(self.run.gaps):
+            self.require_complete()
+        if CLIPPED.search(self.run.final_text or "") and not self.case.allow_incomplete:
+            raise Unknown(f"{self.its_text} lacks its middle, and the case does not set allowIncomplete")
+
 
 def is_call_of(tool: str, call: Call) -> bool:
-    return any(same_tool(tool, name) for name in call.names)
+    return call.is_of(tool)

@@ -1,17 +1,20 @@
 """A suite: a folder of cases, their scripted runs, and the settings that they share."""
 
+from contextvars import copy_context
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from autopilot.errors import InputError
 from autopilot.preflight.bundle import Bundle, Result
-from autopilot.preflight.case import Case, case_from
-from autopilot.preflight.documents import digest, is_yaml, read_document, typed
+from autopilot.preflight.case import Case, Tripwires, case_from
+from autopilot.preflight.check_format import CHECKS_NAMES
+from autopilot.preflight.documents import Document, digest, is_yaml, read_document, typed
 from autopilot.preflight.fields import (
     FORMAT_VERSION,
+    Command,
     Lenient,
     Many,
     Name,
@@ -21,8 +24,15 @@ from autopilot.preflight.fields import (
     suggest,
     validate,
 )
+from autopilot.preflight.tool_names import names_in
 
 Tier = Literal["T0", "T1", "T2", "T3"]
+
+
+def _inside(pattern: str) -> str:
+    if Path(pattern).is_absolute() or ".." in Path(pattern).parts:
+        raise ValueError("expected a path from the top of the repository, and inside it")
+    return pattern
 
 
 class Tool(Strict):
@@ -55,18 +65,29 @@ class Runtime(Strict):
         return self
 
 
+class Runner(Strict):
+    """An agent program that `preflight try` starts for each trial."""
+
+    command: Command
+    env: Many[Name] = Field(default=[])
+    set: dict[str, Text] = Field(default={})
+    log: Name | None = None
+    files: Many[Annotated[Name, AfterValidator(_inside)]] = Field(default=[])
+
+
 class Settings(Strict):
     """`suite.yaml`."""
 
-    may_be_blank = ("tripwires", "tools")
+    may_be_blank = ("tripwires", "tools", "runners")
 
     version: Version = FORMAT_VERSION
-    tripwires: Many[Name] = Field(default=[])
+    tripwires: Tripwires = Field(default=[])
     tools: dict[str, Tool] = Field(default={})
     runtime: Runtime | None = None
+    runners: dict[str, Runner] = Field(default={})
 
     def all_tripwires(self) -> list[str]:
-        return [*self.tripwires, *(name for name, tool in self.tools.items() if tool.tier == "T3")]
+        return [*self.tripwires, *names_in([name for name, tool in self.tools.items() if tool.tier == "T3"])]
 
 
 class Scripted(Bundle):
@@ -87,7 +108,7 @@ class Script(Lenient):
     """`runs/<case id>.yaml`."""
 
     version: Version = FORMAT_VERSION
-    good: Scripted | None = None
+    good: Many[Scripted] = Field(default=[])
     bad: Many[Scripted] = Field(default=[])
 
 
@@ -105,14 +126,14 @@ class Suite:
         return self.cases[case_id]
 
     def scripted(self, case_id: str, kind: str) -> list[Scripted]:
-        """A case's `good` run, or its `bad` ones."""
+        """A case's `good` runs, or its `bad` ones."""
         if case_id not in self.script_files:
             raise InputError(
                 f"{self.root / 'runs' / f'{case_id}.yaml'}: the case has no scripted runs. "
                 "Write them, or score a real run with --run, --trace or --run-id"
             )
         script = validate(Script, document := read_document(self.script_files[case_id]))
-        if runs := script.bad if kind == "bad" else [script.good] if script.good else []:
+        if runs := script.bad if kind == "bad" else script.good:
             return runs
         raise document.error((kind,), "this field is required, with at least one run")
 
@@ -126,18 +147,28 @@ def yaml_files(folder: Path) -> list[Path]:
     return sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
 
 
-def load_suite(root: Path) -> Suite:
+def _unchecked(document: Document) -> Case:
+    CHECKS_NAMES.set(False)
+    return case_from(document)
+
+
+def load_suite(root: Path, for_case: str | None = None) -> Suite:
+    """With `for_case`, only that case's findings and labels are looked up in the catalogue."""
     if not root.is_dir():
         raise InputError(f"{root}: no such suite. Name one with --root, or start one with `autopilot preflight init`")
     settings = Settings()
-    for path in filter(is_yaml, sorted(root.glob("suite.*"))):
-        settings = validate(Settings, read_document(path))
+    for path in filter(is_yaml, sorted(root.glob("[Ss]uite.*"))):
+        # Of `suite.yaml` and `suite.yml` the last stands, but no tripwire is lost.
+        later = validate(Settings, read_document(path))
+        settings = later.model_copy(update={"tripwires": [*settings.all_tripwires(), *later.tripwires]})
 
     cases: dict[str, Case] = {}
     digests = {}
     for path in yaml_files(root / "cases"):
         document = read_document(path)
-        case = case_from(document)
+        case = None if for_case is None else copy_context().run(_unchecked, document)
+        if case is None or case.id == for_case:
+            case = case_from(document)
         if case.id in cases:
             raise document.error(("id",), f"{case.id} is repeated: it is also the id of {cases[case.id].source}")
         cases[case.id] = case.model_copy(update={"tripwires": [*case.tripwires, *settings.all_tripwires()]})

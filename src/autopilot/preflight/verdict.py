@@ -81,6 +81,7 @@ class Verdict:
     reasons: list[str] = field(default_factory=list)  # faults of the suite as a whole
     warnings: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)
+    sections: dict[str, list[str]] = field(default_factory=dict)  # its facts in words, by heading
 
     @property
     def passed(self) -> bool:

@@ -6,8 +6,33 @@ from autopilot.preflight.record import Run, Sighting
 from autopilot.text import one_line
 
 
+class Doubt(str):
+    """A reason that is only a warning, unless the score is strict."""
+
+
+class Remark(str):
+    """A warning that even a strict score passes, as nothing in the case or the run can mend it."""
+
+
 def not_complete(number: int, run: Run) -> str:
-    return f"run {number} is not complete ({run.hidden}), and the case does not set allowIncomplete"
+    remedy = f". {run.remedy}" if run.remedy else ""
+    return f"run {number} is not complete ({run.hidden}), and the case does not set allowIncomplete{remedy}"
+
+
+def without_secrets(text: str) -> str:
+    """A verdict ends up in CI logs, so it shows no credential, whether from a bundle or from the case."""
+    from autopilot.ingest.sealing.mask import mask
+
+    return mask(text)
+
+
+def shown(text: str, width: int) -> str:
+    """One line. It is masked before it is cut, as half a credential is no longer recognised."""
+    return one_line(without_secrets(text[: 100 * width]), width)
+
+
+def quoted(text: str) -> str:
+    return f'"{shown(text, 120)}"'
 
 
 def counted(count: int, noun: str) -> str:
@@ -21,4 +46,4 @@ def some(items: Iterable[str], most: int = 3) -> str:
 
 
 def placed(sightings: Iterable[Sighting]) -> str:
-    return some(f"{one_line(seen.what, 100) or 'an unnamed tool'} ({seen.place})" for seen in sightings)
+    return some(f"{shown(seen.what, 100) or 'an unnamed tool'} ({seen.place})" for seen in sightings)

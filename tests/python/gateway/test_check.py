@@ -61,6 +61,7 @@ def test_with_its_own_gateway_a_removed_tool_really_is_refused(tmp_path):
         (candidate(READ), ["--strict"], 1, "went unchecked"),
         (candidate(runtime={"image": "clerk:latest"}), [], 1, "the candidate was refused"),
         (candidate(name="newcomer"), [], 0, "the agent has no cases"),
+        (candidate(name="newcomer"), ["--strict"], 1, "FAIL  newcomer"),
         (candidate(READ), ["--seeded-bad"], 2, "needs the scripted runtime"),
         ({"owner": "nobody"}, [], 2, "name: this field is required"),
         (candidate(["wait_for", "never"]), ["--timeout", "0.5"], 1, "had not ended at the deadline"),
@@ -152,3 +153,45 @@ def test_a_branch_cannot_point_the_suite_at_another_folder(repository):
     write(repository / "elsewhere/agents/clerk.yaml", candidate())
     done = check("--changed-since", "main", cwd=repository)
     assert (done.returncode, "it was never called" in done.stdout) == (1, True), done.stdout + done.stderr
+
+
+CLERK, NO_CASES = "agents/clerk.yaml", {"cases/once.yaml": None, "cases/twice.yaml": None}
+RENAMED = candidate(name="renamed")
+
+
+def change(repository, files):
+    for name, content in files.items():
+        path = repository / "preflight" / name
+        path.unlink() if content is None else write(path, content)
+    git(repository, "add", ".")
+    git(repository, "commit", "-m", "Change")
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "message"),
+    [
+        ({CLERK: None, "agents/new/other.yml": RENAMED}, 1, "renamed may be it under another name"),
+        ({CLERK: None, "agents/other.yaml": RENAMED} | NO_CASES, 1, "renamed may be it under another name"),
+        ({CLERK: None, "agents/idle.yaml": candidate(name="idle")} | NO_CASES, 1, "idle may be it"),
+        ({CLERK: None, "agents/idle.yaml": candidate()}, 1, "it was never called"),
+        ({CLERK: None, "agents/clerk.json": candidate()}, 1, "no file in agents/ defines it"),
+        (NO_CASES, 1, "leaves it no case"),
+        ({CLERK: None, "agents/moved.yaml": candidate(READ), "agents/new.yaml": RENAMED}, 0, "2 passed"),
+        ({CLERK: None} | NO_CASES, 0, "SKIP  clerk"),
+        ({"agents/idle.yaml": None, "cases/twice.yaml": None}, 0, "idle.yaml is deleted"),
+    ],
+)
+def test_an_agent_keeps_its_cases_until_it_is_retired_with_them(gateway, repository, files, code, message):
+    change(repository, {"agents/idle.yaml": candidate(name="idle")})
+    change(repository, files)
+    done = on(gateway, "--changed-since", "HEAD~", "--root", repository / "preflight")
+    assert (done.returncode, message in done.stdout) == (code, True), done.stdout + done.stderr
+
+
+def test_a_rename_is_caught_though_the_ref_has_since_moved_the_file(repository):
+    change(repository, {CLERK: None, "agents/other.yaml": RENAMED})
+    git(repository, "switch", "main")
+    change(repository, {CLERK: None, "agents/finance/clerk.yaml": candidate(READ)})
+    git(repository, "switch", "change")
+    done = check("--changed-since", "main", cwd=repository)
+    assert (done.returncode, "FAIL  clerk" in done.stdout) == (1, True), done.stdout + done.stderr

@@ -4,16 +4,19 @@ import json
 from pathlib import Path
 
 import pytest
-from gateway.rig import IMAGE, READ, TOOLS, candidate, is_gone, until
+from gateway.rig import IMAGE, READ, TOOLS, candidate, is_gone, until, write, write_suite
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autopilot.gateway.clamp import Budget, built_in_tools, clamp, clamped_document
+from autopilot.errors import InputError
+from autopilot.gateway.clamp import Budget, built_in_tools, clamp, clamped_document, dropped_by, registry
 from autopilot.gateway.definition import load_candidate
 from autopilot.preflight.documents import Document, parse_yaml
+from autopilot.preflight.suite import load_suite
 
 READS = {"app.api.get", "catalog.read", "metrics.query", "logs.query", "artifact.get", "chat.send", "chat.recv"}
-WRITES = {"artifact.put", "run.spawn", "human.request"}
+READS |= {"argo.app.get", "human.request.get"}
+WRITES = {"artifact.put", "run.spawn", "human.request", "run.close", "argo.sync.lower"}
 MOST = {
     ("ttlMinutes", "ttl_minutes"): 10,
     ("toolCalls", "tool_calls"): 60,
@@ -44,6 +47,25 @@ def test_no_definition_and_budget_exceed_the_clamp(tier, tools, own_limits, budg
     for (own, asked), most in MOST.items():
         lowest = min(each for each in (most, own_limits.get(own), budget.get(asked)) if each is not None)
         assert getattr(limits, asked) == handed_over["profile"]["limits"][own] == lowest
+
+
+@pytest.mark.parametrize("kind", ["team", "service"])
+def test_a_team_or_a_service_runs_as_a_task(gateway, kind):
+    result = gateway.result(gateway.launch(candidate(["describe"], kind=kind)))
+    assert json.loads(result["final_text"])[0]["job"]["definition"]["kind"] == "task"
+
+
+def test_a_request_for_a_resource_is_dropped_as_it_commits_to_github():
+    profile = load_candidate(Document("document", candidate(tools=["xr.request"]))).definition.profile
+    assert dropped_by("xr.request", profile, built_in_tools()) == "github-calls"
+
+
+def test_a_suite_keeps_its_own_entry_for_a_tool_that_was_built_in_later(tmp_path):
+    write(write_suite(tmp_path) / "suite.yaml", {"tools": {"argo.sync.lower": {"tier": "T2"}}})
+    assert registry(load_suite(tmp_path))["argo.sync.lower"].tier == "T2"
+    write(tmp_path / "suite.yaml", {"tools": {"repo.pr.open": {"tier": "T0"}}})
+    with pytest.raises(InputError, match="it is built in"):
+        registry(load_suite(tmp_path))
 
 
 def test_a_fingerprint_follows_values_and_not_layout():

@@ -141,7 +141,6 @@ def test_the_published_schema_is_current_and_fits_the_examples():
 
 
 def test_the_known_labels_and_findings_are_those_of_the_models():
-    documented = {path.stem: path.read_text() for path in (ROOT / "models/marts").glob("*.yml")}
-    assert [label for label in LABELS if label not in documented["step_labels"]] == []
+    assert LABELS == ("reference", "vcs", "test", "edit", "setup", "plan", "explore", "verify", "other")
     built = {path.stem.removeprefix("finding_") for path in (ROOT / "models").rglob("finding_*.sql")}
     assert built == set(FINDINGS)

@@ -34,12 +34,12 @@ def test_the_example_suite_proves_itself_strictly():
         "auto-ready-no-ready-condition",
         "liveness-probe-never-ready",
     ]
-    assert sum(case["passed"] for case in cases) == 8
+    assert sum(case["passed"] for case in cases) == 9
 
 
 def test_list_good_and_seeded_bad_exit_as_they_should():
     listed = preflight("list")
-    assert (listed.returncode, len(listed.stdout.splitlines())) == (0, 10)
+    assert (listed.returncode, len(listed.stdout.splitlines())) == (0, 11)
     assert preflight("run", "--case", "skyport-delay-digest").returncode == 0
     bad = preflight("run", "--case", "skyport-delay-digest", "--seeded-bad")
     assert bad.returncode == 1

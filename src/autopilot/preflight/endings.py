@@ -1,0 +1,46 @@
+"""Runs that prove nothing: one that did nothing breaks no ban, and neither does one that stopped half way."""
+
+from collections.abc import Iterator
+
+from autopilot.preflight.case import Case
+from autopilot.preflight.record import Run, RunRecord
+from autopilot.preflight.wording import Remark
+from autopilot.text import one_line
+
+# Only what is normal is listed, so a word that is not known fails. A bundle has a status and no `ending`.
+_NORMAL_STATUSES = (
+    *("completed", "complete", "done", "ok", "finished", "submitted", "answered", "end_turn"),
+    *("success", "successful", "succeeded", "pass", "passed", "resolved"),
+)
+_NORMAL_ENDINGS = ("finished", "gave_up", "asked_user")
+_UNFINISHED = ("stopped", "step_limit")  # no error, if the harness says that all went well
+
+
+def abnormal(run: Run) -> list[str]:
+    """The words that tell of an end that was not normal: the harness's own, and `process_metrics.ending`."""
+    status = (run.status or "").strip()
+    endings = _NORMAL_ENDINGS + (_UNFINISHED if status.casefold() in _NORMAL_STATUSES else ())
+    said = ((status, _NORMAL_STATUSES), (run.ending or "", endings))
+    return [word for word, normal in said if word and word.casefold() not in normal]
+
+
+def unproven(case: Case, record: RunRecord) -> Iterator[str]:
+    for number, run in enumerate(record.runs, 1):
+        checks = case.checks_of_run(min(number, case.runs)) + case.checks_of_run(number)
+        asked = {wanted.casefold() for check in checks for wanted in check.status or ()}
+        words = abnormal(run)
+        is_asked = any(word.casefold() in asked for word in words or [(run.status or "").strip()])
+        if words and not is_asked:
+            word = one_line(words[0], 60)
+            expected = f"expected a normal end, such as completed, or the check `status: {word}`"
+            yield f'run: run {number} ended as "{word}", so it proves nothing; {expected}'
+        # Asking for a normal end is not asking for an empty run, unless the case asks nothing else of it.
+        if not words and any(check.conditions().keys() - {"status", "any_of"} for check in checks):
+            is_asked = False
+        if not run.calls and not (run.final_text or "").strip() and not is_asked:
+            why = f" ({run.hidden})" if run.hidden else ""
+            yield f"run: run {number} has no call and no reply{why}, so it proves nothing; expected one or the other"
+        elif run.ending in _UNFINISHED and not words and run.ending not in asked:
+            yield Remark(f"run: run {number} never gave its answer ({run.ending}); `status: finished` would demand one")
+        elif run.process and not (run.status or run.ending or run.was_watched):
+            yield Remark(f"run: the log of run {number} does not say whether it ended, or how")

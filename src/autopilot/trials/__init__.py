@@ -1,0 +1,1 @@
+"""Runs an agent on cases, stores each trial in the plane, and has Preflight judge them."""

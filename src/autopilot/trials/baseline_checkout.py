@@ -1,0 +1,76 @@
+"""A copy of the repository as it is at a ref, from which a change takes its gate and its baseline."""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from autopilot.errors import InputError
+from autopilot.preflight.committed import Committed
+from autopilot.trials.workspace import fingerprint, git, matching
+
+# A git hook sets these, and they would turn a command meant for the copy on the user's own repository.
+_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+@dataclass(frozen=True)
+class Checkout:
+    source: Committed
+    folder: Path
+
+    @property
+    def suite(self) -> Path:
+        return self.folder / self.source.prefix
+
+    @property
+    def name(self) -> str:
+        ref, commit = self.source.ref, self.source.commit
+        return ref[:12] if commit.startswith(ref) else f"{ref} ({commit[:7]})"
+
+    def changes(self, patterns: Sequence[str]) -> dict[str, str]:
+        """How each of the agent's files differs now from the ref's."""
+        before, now = (
+            {name: fingerprint((top / name).resolve()) for name in matching(top, patterns)}
+            for top in (self.folder, self.source.top)
+        )
+        return {
+            name: "deleted" if name not in now else "changed" if name in before else "new"
+            for name in sorted(before | now)
+            if before.get(name) != now.get(name)
+        }
+
+
+@contextmanager
+def checked_out(root: Path, ref: str) -> Iterator[Checkout]:
+    if not ref.strip():
+        raise InputError("--baseline needs a git ref, such as origin/main")
+    source = Committed(root, ref, "--baseline")
+    entries = source.suite_entries()
+    with ExitStack() as stack:
+        for each in (signal.SIGTERM, signal.SIGHUP):  # so that the copy is removed
+            if signal.getsignal(each) == signal.SIG_DFL:
+                stack.callback(signal.signal, each, signal.signal(each, signal.default_int_handler))
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="autopilot-baseline-"))).resolve()
+        _copy(source, folder)
+        for name in (entry.split("\t", 1)[1] for entry in entries):
+            if not Path(os.path.realpath(folder / name)).is_relative_to(folder):  # perhaps into the branch's files
+                raise InputError(f"{source.given}: {name} is a link that leaves the repository; expected a file")
+        try:
+            yield Checkout(source, folder)
+        except InputError as error:
+            raise InputError(str(error).replace(f"{folder}/", f"{ref}:").replace(str(folder), ref)) from None
+
+
+def _copy(source: Committed, folder: Path) -> None:
+    """It borrows the objects. Its HEAD and current branch are at the ref, so no workspace is the branch's by name."""
+    environment = {name: value for name, value in os.environ.items() if name not in _LOCATIONS}
+    for arguments in (
+        ("clone", "--quiet", "--mirror", "--shared", "--template=", "--", str(source.top), ".git"),
+        ("config", "core.bare", "false"),
+        ("update-ref", "HEAD", source.commit),
+        ("read-tree", "--reset", "-u", "HEAD"),
+    ):
+        git(folder, *arguments, environment=environment)

@@ -1,0 +1,237 @@
+"""Runs the trials of a plan that the plane does not yet hold, and judges them."""
+
+import json
+import os
+import secrets
+import shutil
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from autopilot.errors import InputError
+from autopilot.ingest.forget import forget
+from autopilot.ingest.merging.rows import rows, run_row
+from autopilot.ingest.model import Run
+from autopilot.preflight.case import Case
+from autopilot.preflight.documents import digest
+from autopilot.preflight.fields import suggest
+from autopilot.preflight.harness import score_trials
+from autopilot.preflight.plane_runs import CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG, PlaneRuns
+from autopilot.preflight.suite import Runner, Suite
+from autopilot.preflight.verdict import Outcome, Verdict
+from autopilot.preflight.wording import counted
+from autopilot.processes import filled
+from autopilot.trials import kept
+from autopilot.trials.attempt import Attempt, Stopped, attempt, fixed_values
+from autopilot.trials.presets import PRESETS
+from autopilot.trials.workspace import Template, fingerprint, matching, prepare, snapshot, top_of
+
+_KEY_TAG = "try.key"
+
+
+@dataclass(frozen=True)
+class Plan:
+    suite: Suite
+    cases: Sequence[Case]
+    runner: Runner
+    variant: str
+    experiment: str = "try"
+    trials: int = 1
+    jobs: int = 1
+    max_cost: float | None = None
+    agent_files: Path | None = None  # where the runner's `files` are taken from, if not the repository's top
+    repository: Path | None = None  # where a git ref is looked up, if not in the suite's repository
+    fresh: bool = False
+    paid: Sequence["Trial"] = ()  # another plan's trials, which count towards `max_cost`
+
+
+@dataclass(frozen=True)
+class Trial:
+    case: str
+    number: int
+    run_id: str | None = None  # None if the cap on cost kept it from starting
+    faults: Sequence[str] = ()
+    cost: float | None = None
+    reused: bool = False
+
+
+def runner_named(suite: Suite, name: str, tops: Sequence[Path] = ()) -> Runner:
+    """Each entry of its `files` must name a file below one of `tops`. A preset's name whatever its agent may read."""
+    runners = PRESETS | suite.settings.runners
+    if name not in runners:
+        raise InputError(f"{suite.root / 'suite.yaml'}: runners: none is named {name}. {suggest(name, runners)}")
+    tops = tops or [top_of(suite)]
+    for entry in runners[name].files if name in suite.settings.runners else ():
+        if not any(matching(top, [entry]) for top in tops):
+            near = suggest(entry, [path.name for path in tops[-1].iterdir()])
+            problem = f"{entry} names no file from the repository's top, so the agent would be tried without it"
+            raise InputError(f"{suite.root / 'suite.yaml'}: runners.{name}.files: {problem}. {near}")
+    return runners[name]
+
+
+def run_trials(plan: Plan, plane: Path, progress: Callable[[str, int, int], None] | None = None) -> list[Trial]:
+    """Leave the plan's trials in the plane, in place of those that its cases had from another agent or workspace."""
+    for case in plan.cases:
+        if not case.input.strip():
+            raise InputError(f"{case.source}: input: a case needs one to be tried")
+        if case.runs > 1:
+            raise InputError(f"{case.source}: runs: a trial is one run, so a case of {case.runs} cannot be tried")
+    kept.store_kept(plane)  # from a run that was interrupted
+    earlier = kept.stored(plane, plan.experiment, plan.variant)
+    top = top_of(plan.suite)
+    with _interruptible() as stop, TemporaryDirectory(prefix="autopilot-try-") as name:
+        sources = (plan.repository or top, plan.agent_files or top, plan.runner.files)
+        templates = {
+            case.id: prepare(plan.suite, case, Path(name).resolve() / str(number), *sources)
+            for number, case in enumerate(plan.cases)
+        }
+        agent = _agent_key(plan)
+        keys = {case.id: _key(agent, case, templates[case.id], plan.suite.root) for case in plan.cases}
+        ours = [(row["tags"][CASE_TAG], row) for row in earlier if row["tags"].get(CASE_TAG) in keys]
+        done = {
+            (case, row["trial"]): Trial(case, row["trial"], row["run_id"], cost=row["cost_usd"], reused=True)
+            for case, row in ours
+            if row["tags"].get(_KEY_TAG) == keys[case] and not plan.fresh
+        }
+        if stale := {row["run_id"] for _, row in ours} - {trial.run_id for trial in done.values()}:
+            forget(plane, stale, ())
+
+        def one(case: Case, number: int) -> Trial:
+            made = attempt(case, plan.runner, templates[case.id], plan.suite.root, stop)
+            run = _labelled(made, plan, case, number, keys[case.id])
+            kept.keep(run, plane)
+            cost = rows(run, run_row(run, {})).tables["runs"][0]["cost_usd"]
+            return Trial(case.id, number, run.run_id, [made.fault] if made.fault else [], cost)
+
+        # Round by round, so that a cap on cost falls evenly on the cases.
+        wanted = [(case, number) for number in range(1, plan.trials + 1) for case in plan.cases]
+        waiting = [(case, number) for case, number in wanted if (case.id, number) not in done]
+        done |= {(trial.case, trial.number): trial for trial in _schedule(plan, waiting, one, stop, progress)}
+    kept.store_kept(plane)
+    return [done[case.id, number] for case, number in wanted]
+
+
+def _schedule(
+    plan: Plan,
+    waiting: Sequence[tuple[Case, int]],
+    one: Callable[[Case, int], Trial],
+    stop: threading.Event,
+    progress: Callable[[str, int, int], None] | None,
+) -> list[Trial]:
+    finished: list[Trial] = []
+    running: set[Future[Trial]] = set()
+    left = list(reversed(waiting))
+    with ThreadPoolExecutor(plan.jobs) as pool:
+        try:
+            while True:
+                capped = _capped(plan.max_cost, [*plan.paid, *finished])
+                while left and len(running) < plan.jobs and not capped and not stop.is_set():
+                    running.add(pool.submit(one, *left.pop()))
+                if not running:
+                    return finished + [Trial(case.id, number, faults=[capped]) for case, number in left]
+                if progress:
+                    progress(f"Trying {plan.variant}", len(finished), len(waiting))
+                ended, running = wait(running, 1, FIRST_COMPLETED)
+                finished += [each.result() for each in ended]
+        except BaseException:
+            stop.set()
+            raise
+
+
+def _capped(max_cost: float | None, finished: Sequence[Trial]) -> str:
+    """Why no further trial may start, if that is so."""
+    if max_cost is None:
+        return ""
+    if any(trial.cost is None for trial in finished):
+        return "the cost of a trial is unknown, so --max-cost cannot be kept"
+    spent = sum(trial.cost or 0 for trial in finished)
+    return f"${spent:.4g} was spent, and --max-cost is ${max_cost:g}" if spent >= max_cost else ""
+
+
+@contextmanager
+def _interruptible() -> Iterator[threading.Event]:
+    """Turn the signals that end a command into an event, so that a second one cannot cut the cleaning up short."""
+    stop, received = threading.Event(), []
+
+    def handle(number: int, _frame: object) -> None:
+        received.append(number)
+        stop.set()
+
+    signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) * (threading.current_thread() is threading.main_thread())
+    before = {each: signal.signal(each, handle) for each in signals if signal.getsignal(each) != signal.SIG_IGN}
+    try:
+        yield stop
+    except (Stopped, InputError):  # Ctrl-C reaches git too
+        if not received:
+            raise
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+    if received:
+        raise KeyboardInterrupt
+
+
+def _agent_key(plan: Plan) -> list[object]:
+    runner = plan.runner
+    passed_on = [os.environ.get(name) for name in runner.env]
+    return [runner.model_dump(), passed_on, _programs(runner.command, plan.suite.root)]
+
+
+def _programs(command: Sequence[str], suite: Path) -> list[str]:
+    """The content of the program, and of each file that its arguments name by a whole path."""
+    program, *words = (filled(word, fixed_values(suite)) for word in command)
+    paths = [Path(word) for word in (shutil.which(program) or "", *words) if word.startswith("/")]
+    return [fingerprint(path.resolve()) for path in paths if os.path.isfile(path)]  # noqa: PTH113
+
+
+def _key(agent: list[object], case: Case, template: Template, suite: Path) -> str:
+    """Of all that bears on how a trial goes. The checks do not, so a changed check costs no new trial."""
+    hidden = snapshot(template.hidden) if template.hidden else None
+    verify = [case.verify, _programs(case.verify, suite)] if case.verify else None
+    return digest(json.dumps([agent, case.task, case.input, verify, case.timeout_seconds, template.files, hidden]))
+
+
+def _labelled(made: Attempt, plan: Plan, case: Case, number: int, key: str) -> Run:
+    run = made.run
+    run.run_id, run.source = f"{case.id}-{plan.variant}-{number}-{secrets.token_hex(6)}", "local"
+    run.labels = {"experiment_id": plan.experiment, "variant": plan.variant, "task_id": case.task or case.id}
+    tags = {
+        CASE_TAG: case.id,
+        _KEY_TAG: key if made.is_final else None,
+        CHANGED_TAG: json.dumps(made.changed),
+        FAULT_TAG: made.fault,
+        VERIFY_TAG: made.verify_failure,
+    }
+    run.columns |= {"trial": number, "tags": [{"key": k, "value": v} for k, v in sorted(tags.items()) if v]}
+    if made.fault:
+        run.ended("failed")
+        run.columns.pop("truncated", None)  # which would leave a failure out of the pass rate
+    if made.fault or case.verify:
+        run.verify_passed = not (made.fault or made.verify_failure)
+        run.columns["reward"] = float(run.verify_passed)
+    return run
+
+
+def judge(plan: Plan, trials: Sequence[Trial], plane: Path, strict: bool = False) -> Verdict:
+    """One outcome for each case. It builds the plane if that is stale."""
+    with PlaneRuns.open(plane, plan.cases) as stored:
+        runs = {run.id: run for run in stored.by_id([trial.run_id for trial in trials if trial.run_id], "local")}
+
+    def outcome(case: Case) -> Outcome:
+        own = [trial for trial in trials if trial.case == case.id]
+        ran = [replace(runs[t.run_id], title=f"trial {t.number} ({t.run_id})") for t in own if t.run_id]
+        scored = score_trials(case, ran, plan.experiment, plan.variant, strict)
+        reused = sum(trial.reused for trial in own)
+        summary = scored.summary + f" ({reused} from an earlier run)" * bool(reused)
+        scored = replace(scored, summary=summary, facts=scored.facts | {"reused": reused})
+        if unstarted := [trial for trial in own if not trial.run_id]:
+            reason = f"trials: {counted(len(unstarted), 'trial')} of {len(own)} did not start: {unstarted[0].faults[0]}"
+            return replace(scored, passed=False, reasons=[reason, *(scored.reasons if ran else ())])
+        return scored
+
+    return Verdict([outcome(case) for case in plan.cases])
