@@ -2,14 +2,29 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+# These run dbt many times over, which takes minutes.
+REBUILDS := tests/python/warehouse/test_incremental.py tests/python/warehouse/test_package.py
 
-.PHONY: demo test lint preflight test-spark bench bench-ingest bench-report bench-spark cli-docs
+.PHONY: demo test test-rebuilds inspect actionlint lint preflight test-agents test-spark bench bench-ingest bench-report bench-spark cli-docs
 
 demo: $(VENV)/core
 	$(BIN)/autopilot demo
 
 test: $(VENV)/dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile -ra
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile -ra $(addprefix --ignore=,$(REBUILDS))
+
+test-rebuilds: $(VENV)/dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -ra $(REBUILDS)
+
+# Inspect writes logs for the tests of its reader. It needs an older fsspec than ours, and so a venv of its own.
+inspect: | $(BIN)/python
+	$(PYTHON) -m venv .venv/inspect
+	.venv/inspect/bin/python -m pip install --quiet inspect-ai==0.3.298
+
+# actionlint checks the GitHub Action in the tests. It is on conda-forge, for which py-rattler is a client.
+actionlint: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet py-rattler==0.30.0
+	$(BIN)/python .ci/actionlint.py "$(CURDIR)/.venv/actionlint"
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check .
@@ -20,10 +35,20 @@ lint: $(VENV)/dev
 preflight: $(VENV)/core
 	$(BIN)/autopilot preflight run --all --strict
 
+test-agents: $(VENV)/dev .venv/agents/installed
+	$(BIN)/pytest tests/agents -ra
+
+# No install script runs, so that no agent starts outside the tests' network namespace.
+.venv/agents/installed: tests/agents/package.json
+	mkdir -p $(@D) && cp $< $(@D)
+	cd $(@D) && npm install --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier
+	touch $@
+
 test-spark: $(VENV)/dev $(VENV)/spark
 	$(BIN)/pytest -m spark -ra
 
 bench: $(VENV)/dev
+	$(BIN)/python benchmarks/waits.py
 	$(BIN)/python benchmarks/scale.py $(ARGS)
 
 bench-spark: $(VENV)/dev $(VENV)/spark
@@ -36,6 +61,9 @@ cli-docs: $(VENV)/dev
 	$(BIN)/python tests/python/cli_reference.py > docs/cli.md
 
 $(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' || { \
+		echo "Autopilot needs Python 3.11, 3.12 or 3.13, and $(PYTHON) is $$($(PYTHON) --version 2>&1)." \
+			"Name another: make PYTHON=python3.13" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/core: pyproject.toml constraints.txt | $(BIN)/python

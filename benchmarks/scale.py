@@ -3,29 +3,19 @@
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from planes import CALLS_PER_RUN, add_runs, write_samples
+from timing import Cost, copy_of_checkout, measure, show, typical
 
 AUTOPILOT = str(Path(sys.executable).with_name("autopilot"))
 COPY = """
 import duckdb, sys
 duckdb.execute("copy (from read_parquet($1)) to $2 (format parquet, compression zstd)", sys.argv[1:])
-"""
-# A process inherits its parent's peak memory, so a small one starts each command.
-TIMER = """
-import os, subprocess, sys, time
-start = time.perf_counter()
-process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
-_, status, usage = os.wait4(process.pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss)
-sys.exit(bool(status))
 """
 QUERIES = {
     "metrics by variant": "select variant, avg(tool_calls), avg(fix_loops) from process_metrics group by variant",
@@ -38,32 +28,8 @@ SHAPES = {
 }
 
 
-class Cost(NamedTuple):
-    seconds: float
-    gigabytes: float
-
-
-def measure(*command: str | Path) -> Cost:
-    """Time a whole process. The memory is the peak of its largest process, which leaves out Spark's JVM."""
-    timed = subprocess.run([sys.executable, "-c", TIMER, *command], stdout=subprocess.PIPE, text=True, check=True)
-    seconds, peak = map(float, timed.stdout.split())
-    return Cost(seconds, peak / (2**30 if sys.platform == "darwin" else 2**20))
-
-
-def typical(*commands: list[str | Path], times: int = 3) -> list[Cost]:
-    """Each command's median. They take turns, so that a slow spell of the machine falls on all of them."""
-    rounds = [[measure(*command) for command in commands] for _ in range(times)]
-    return [sorted(costs)[times // 2] for costs in zip(*rounds, strict=True)]
-
-
 def build(plane: Path, *options: str) -> Cost:
     return measure(AUTOPILOT, "build", "--data", plane, *options)
-
-
-def show(work: str, cost: Cost, base: Cost | None = None, unit: str = "") -> Cost:
-    ratio = f"{cost.seconds / base.seconds:7.2f} {unit}" if base else ""
-    print(f"{work:<58}{cost.seconds:8.2f} s{cost.gigabytes:7.2f} GB{ratio}", flush=True)
-    return cost
 
 
 def large_plane(plane: Path, samples: Path, millions: float, empty: Cost, options: argparse.Namespace) -> Cost:
@@ -85,8 +51,15 @@ def large_plane(plane: Path, samples: Path, millions: float, empty: Cost, option
     shutil.rmtree(plane / "_warehouse", ignore_errors=True)
     full = show(f"{size}: full build", build(plane), floor, "floors")
 
-    add_runs(plane, samples, range(runs, runs + 100), name="added")
-    show(f"{size}: build after adding 100 runs", build(plane), empty, "empty builds")
+    with TemporaryDirectory(dir=plane.parent) as copied:
+        edited = copy_of_checkout(Path(copied))
+        finding = Path(copied, "models/findings/finding_stuck_loop.sql")
+        finding.write_text(f"select * from ({finding.read_text()}) as found where idx >= {runs} - {runs}")
+        rebuild = [*edited, "build", "--data", plane]
+        show(f"{size}: rebuild after editing a finding", measure(*rebuild), floor, "floors")
+        add_runs(plane, samples, range(runs, runs + 100), name="added")
+        show(f"{size}: build after adding 100 runs", measure(*rebuild), empty, "empty builds")
+    build(plane)
     for name, sql in QUERIES.items():
         query, imports = typical(
             [AUTOPILOT, "query", sql, "--data", plane], [sys.executable, "-c", "import duckdb, typer"], times=21
@@ -120,8 +93,10 @@ def main() -> None:
         folder = Path(name)
         print(f"{os.cpu_count()} cores. Calls are drawn from {write_samples(folder / 'samples.parquet')}.")
         (folder / "empty").mkdir()
-        show("empty plane: first build", build(folder / "empty"))
-        empty = show("empty plane: later builds", *typical([AUTOPILOT, "build", "--data", folder / "empty"]))
+        empty = show("build of an empty plane", build(folder / "empty"))
+        os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
+        shutil.rmtree(folder / "empty/_warehouse")
+        show("the same, as this machine's first build", build(folder / "empty"))
         fulls = [
             large_plane(folder / "plane", folder / "samples.parquet", size, empty, options) for size in options.millions
         ]

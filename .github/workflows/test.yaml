@@ -20,6 +20,6 @@ jobs:
         with:
           distribution: temurin
           java-version: "17"
-      - run: make lint test
+      - run: make lint actionlint test test-rebuilds
       - run: .venv/bin/autopilot preflight run --all --strict
       - run: make test-spark

@@ -13,6 +13,7 @@ bad usage or bad input. Results go to standard output; progress and errors go to
 a second name for `autopilot query`.
 
 Every command with `--data DIR` takes its plane from there, then `$AUTOPILOT_DATA`, `$FLIGHTDECK_DATA_URI` and `./data`.
+A command that only reads also takes [a bucket](buckets.md), as `s3://…` or `gs://…`.
 """
 
 
