@@ -24,7 +24,7 @@ OPEN_S, FILTER_S, REPEATS = 3, 0.2, 5
 CHOICES = [("variant", "variant-1"), ("verdict", "failed"), ("label", "test"), ("sort", "steps")]
 SEARCHES = ["git commit", "no text has this"]
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
+QUIET = ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
 def write_runs(plane: Path, samples: Path, runs: int) -> None:
@@ -85,7 +85,7 @@ def main(runs: int) -> int:
         print(f"Written in {time.perf_counter() - start:.1f} s, {large.stat().st_size / 1e6:.0f} MB.", *omissions)
         few, _ = write_report(plane, small, Request(tasks=["task-0"]))
         with sync_playwright() as driver:
-            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET.split())
+            browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
             times = [(seconds(browser, large, shown), seconds(browser, small, few)) for _ in range(REPEATS)]
     slow, quick = (list(map(statistics.median, zip(*each, strict=True))) for each in zip(*times, strict=True))
     names = ["open", *(f"{key}={value}" for key, value in CHOICES), *(f"search '{words}'" for words in SEARCHES)]

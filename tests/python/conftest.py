@@ -1,9 +1,13 @@
 import os
+import shutil
 
 import pytest
 from support import CORPUS, ROOT
 
 from autopilot.warehouse.build import build
+
+# Told only to keep quiet, Chromium still looks up its maker's hosts, so no name resolves.
+QUIET = ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,3 +29,12 @@ def corpus_plane(tmp_path_factory):
     ingest([CORPUS], plane)
     build(plane)
     return plane
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no `chromium` on the PATH")
+    playwright = pytest.importorskip("playwright.sync_api", reason="browser tests need the `dev` extra")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET)

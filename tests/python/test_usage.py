@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 from datetime import date, datetime
 
 import pytest
@@ -152,39 +151,36 @@ def test_a_report_keeps_to_its_period(plane, tmp_path):
     assert done.returncode == 2 and "no run is dated from 2030-01-01" in done.stderr
 
 
-def test_the_trend_opens_a_report_with_no_experiment(plane, tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api", reason="browser tests need the `dev` extra")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no `chromium` on the PATH")
-    out, faults, expect = tmp_path / "report.html", [], playwright.expect
+def test_the_trend_opens_a_report_with_no_experiment(browser, plane, tmp_path):
+    from playwright.sync_api import expect
+
+    out, faults = tmp_path / "report.html", []
     assert autopilot("report", "--data", plane, "--out", out).returncode == 0
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-        page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
-        page.on("pageerror", faults.append)
-        page.goto(out.as_uri())
-        trend, names = page.locator("#trend"), page.locator("#trend tbody th")
-        expect(trend).to_be_visible()
-        expect(trend).to_contain_text("Not in the charts: 1 run with no date.")
-        expect(names).to_have_text(["2026-01-08", "2026-01-05", "2026-01-04", "(no date)"])
-        cost = trend.locator("figure").nth(2)
-        assert [cost.locator(f".trend-{kind}").count() for kind in ("known", "unknown")] == [2, 2]
-        small, large = (bar.bounding_box()["height"] for bar in cost.locator(".trend-known").all())
-        assert large / small == pytest.approx(17, rel=0.02)
-        assert large < cost.locator(".trend-unknown").first.bounding_box()["height"]
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
+    page.on("pageerror", faults.append)
+    page.goto(out.as_uri())
+    trend, names = page.locator("#trend"), page.locator("#trend tbody th")
+    expect(trend).to_be_visible()
+    expect(trend).to_contain_text("Not in the charts: 1 run with no date.")
+    expect(names).to_have_text(["2026-01-08", "2026-01-05", "2026-01-04", "(no date)"])
+    cost = trend.locator("figure").nth(2)
+    assert [cost.locator(f".trend-{kind}").count() for kind in ("known", "unknown")] == [2, 2]
+    small, large = (bar.bounding_box()["height"] for bar in cost.locator(".trend-known").all())
+    assert large / small == pytest.approx(17, rel=0.02)
+    assert large < cost.locator(".trend-unknown").first.bounding_box()["height"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
-        page.get_by_label("Chart by").select_option("week")
-        expect(names).to_have_text(["2026-01-05", "2025-12-29", "(no date)"])
-        page.get_by_label("Total by").select_option("model")
-        page.reload()
-        expect(names).to_have_text(["small", HOSTILE, "big"])
+    page.get_by_label("Chart by").select_option("week")
+    expect(names).to_have_text(["2026-01-05", "2025-12-29", "(no date)"])
+    page.get_by_label("Total by").select_option("model")
+    page.reload()
+    expect(names).to_have_text(["small", HOSTILE, "big"])
+    page.go_back()
+    expect(page.get_by_label("Total by")).to_have_value("week")
+
+    for group, name, runs in (("day", "2026-01-05", 2), ("model", HOSTILE, 1), ("tag:team", "web", 2)):
+        page.get_by_label("Total by").select_option(group)
+        trend.get_by_role("link", name=name).click()
+        expect(page.locator("#count")).to_have_text(f"Showing {runs} of 5 runs.")
         page.go_back()
-        expect(page.get_by_label("Total by")).to_have_value("week")
-
-        for group, name, runs in (("day", "2026-01-05", 2), ("model", HOSTILE, 1), ("tag:team", "web", 2)):
-            page.get_by_label("Total by").select_option(group)
-            trend.get_by_role("link", name=name).click()
-            expect(page.locator("#count")).to_have_text(f"Showing {runs} of 5 runs.")
-            page.go_back()
-        assert not faults and page.evaluate("window.hit") is None
+    assert not faults and page.evaluate("window.hit") is None

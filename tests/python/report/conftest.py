@@ -1,13 +1,10 @@
 """One made-up plane for the report and for `show`."""
 
-import shutil
-
 import pytest
 from support import calls, write_rows
 
 from autopilot.report.page import Request, write_report
 
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
 ATTACK = "</script><script>window.hit=1</script><!--<script><img src=x onerror=window.hit=1>{{7*7}}\"'&amp;[red]"
 EVERY_ACTIVITY = [
     "ls",
@@ -61,15 +58,6 @@ def plane(tmp_path_factory):
     write_rows(plane, "runs", runs)
     write_rows(plane, "spans", spans)
     return plane
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no `chromium` on the PATH")
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET.split())
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """A run as a story, and two runs side by side, in a real browser. The runs are made up."""
 
 import json
-import shutil
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -12,8 +11,7 @@ from autopilot.report.plans import Plans
 from autopilot.report.selection import Limits
 from autopilot.report.terminal import show_run
 
-playwright = pytest.importorskip("playwright.sync_api", reason="browser tests need the `dev` extra")
-expect = playwright.expect
+expect = pytest.importorskip("playwright.sync_api", reason="browser tests need the `dev` extra").expect
 expect.set_options(timeout=30_000)
 
 LONG = 3000
@@ -77,24 +75,20 @@ def stories(tmp_path_factory, attack):
 
 
 @pytest.fixture(scope="module")
-def visit(stories, tmp_path_factory):
+def visit(browser, stories, tmp_path_factory):
     """The content policy is off, so that only the page's own care keeps text from running."""
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("no `chromium` on the PATH")
     out, faults = tmp_path_factory.mktemp("page") / "report.html", []
     write_report(stories, out, Request())
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
 
-        def opened(address, **options):
-            for context in browser.contexts:
-                context.close()
-            page = browser.new_page(offline=True, bypass_csp=True, **options)
-            page.on("pageerror", faults.append)
-            page.goto(f"{out.as_uri()}#{address}")
-            return page
+    def opened(address, **options):
+        for context in browser.contexts:
+            context.close()
+        page = browser.new_page(offline=True, bypass_csp=True, **options)
+        page.on("pageerror", faults.append)
+        page.goto(f"{out.as_uri()}#{address}")
+        return page
 
-        yield opened
+    yield opened
     assert not faults
 
 
