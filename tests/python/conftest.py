@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from support import CORPUS, ROOT
@@ -19,6 +20,12 @@ def isolated_environment():
                 patch.delenv(name)
         patch.setenv("XDG_CACHE_HOME", str(ROOT / "target" / "test-cache"))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible():
+    """A background job starts with Ctrl-C ignored, and the programs that tests interrupt would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

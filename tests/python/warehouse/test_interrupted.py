@@ -22,7 +22,6 @@ DYING = """
 import os, signal, sys
 from importlib import import_module
 from autopilot.cli.main import main
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 module, function, how = sys.argv.pop().split(":")
 setattr(import_module(module), function, lambda *_: os.kill(os.getpid(), getattr(signal, how)))
 main()
