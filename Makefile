@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 # These run dbt many times over, which takes minutes.
-REBUILDS := tests/python/warehouse/test_incremental.py tests/python/warehouse/test_package.py
+REBUILDS := $(patsubst %,tests/python/warehouse/test_%.py,incremental package replay team_models)
 
 .PHONY: demo test test-rebuilds inspect actionlint lint preflight test-agents test-spark bench bench-ingest bench-report bench-spark cli-docs
 
