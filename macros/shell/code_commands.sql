@@ -21,8 +21,10 @@
                 else {{ all_matches('source_code', code.call, 1) }}
             end as started,
             case
-                when {{ contains_any('source_code', ['def ', 'function ', 'const ', 'child_process']) }}
-                    then {{ first_items(all_matches('source_code', code.helper, 1), 50) }}
+                when {{ contains_any('source_code', ['def ', 'function ', 'const ', ' as ', 'child_process']) }}
+                    then {{ first_items('flatten(' ~ list_of([
+                        all_matches('source_code', code.renamed, 1), all_matches('source_code', code.helper, 1)
+                    ]) ~ ')', 50) }}
             end as helpers,
             case
                 when {{ matches('source_code', code.git_library) }}
@@ -84,7 +86,7 @@
     {% set starter = '(?:' ~ [
         '\\b(?:subprocess|sp|pexpect|asyncio|Open3|Kernel|IO|child_process|cp)'
             ~ '\\.(?:run|call|check_call|check_output|get\\w*output|create_subprocess_\\w+|capture\\w+|exec)',
-        '\\bos\\.exec[lv]p?e?',
+        '\\bos\\.exec(?:ute|[lv]p?e?)|\\bSystem\\.(?:cmd|shell)',
         'child_process[\'"]\\)\\.exec',
         '\\b(?:system2?|[pP]open\\d?|check_call|check_output|exec(?:File)?Sync|execFile|execa|spawn(?:Sync)?'
             ~ '|shell_exec|passthru|Deno\\.Command)',
@@ -110,9 +112,9 @@
         'git_library': '\\b(?:import|from) (?:git|sh|pygit2|dulwich)\\b|[\'"](?:simple|isomorphic)-git[\'"]',
         'git_call': '(?:\\bgit\\.[a-z_]+|\\.(?:push|pull|commit|rebase))\\([^()]*',
         'loop': '\\bfor \\(?(?:const |let )?\\w+ (?:in|of) (?:' ~ list ~ '|\\([^()]*\\)|\\w+)',
-        'helper': '\\b(?:def|function|const|(?:exec|execFile|spawn)(?:Sync)?(?: as|:)) (\\w+)'
-            ~ '(?:\\s*[,}]|(?:\\(| = (?:async )?(?:\\(|\\w+ =>))'
-            ~ '(?:[^\\n]*\\n+[ \\t]){0,8}?[^\\n]*?(?:' ~ starter ~ '|\\brun)\\()',
+        'renamed': '(?:\\b(?:exec|execFile|spawn)(?:Sync)?:|(?:' ~ starter ~ '|\\b(?:run|call|exec|get\\w*output)) as) (\\w+)',
+        'helper': '\\b(?:def|function|const) (\\w+)(?:\\(| = (?:async )?(?:\\(|\\w+ =>))'
+            ~ '(?:[^\\n]*\\n+[ \\t]){0,8}?[^\\n]*?(?:' ~ starter ~ '|\\brun)\\(',
     }) }}
 {% endmacro %}
 
