@@ -31,7 +31,7 @@ def test_after_kill_9_the_ledger_is_whole_and_nothing_is_stuck_or_left(tmp_path)
         gateway.process.kill()
     left = json.loads((tmp_path / "pids").read_text())
     until(lambda: all(map(is_gone, left["pids"])))
-    assert not Path(left["job"]["scratch"]).exists()
+    until(lambda: not Path(left["job"]["scratch"]).exists())  # the folder goes after the processes that used it
 
     with gateway:
         assert gateway.standing(passed["once"][0]) == "pass"

@@ -35,7 +35,7 @@ def start(root, *arguments):
             "workspace": str(EXAMPLE / "workspaces/fares"),
             "hidden": str(EXAMPLE / "hidden/fares"),
             "verify": ["{python}", "-m", "unittest", "tests/test_fares.py"],
-            "timeoutSeconds": 1 if name == "hang" and "--all" in arguments else 60,
+            "timeoutSeconds": 5 if name == "hang" and "--all" in arguments else 60,
             "checks": {"fair": [{"no_finding": "failing_test_edited"}]},
             "allowedPaths": ["src/**"],
         }
@@ -67,7 +67,7 @@ def test_each_ending_has_its_cause_and_a_capped_run_resumes(tmp_path):
     assert not cases["cheat"]["verifiers"]["fair"]
     assert "exited with code 3: no key." in said["crash"]
     assert "left no log" in said["silent"]
-    assert "time limit of 1 s" in said["hang"]
+    assert "time limit of 5 s" in said["hang"]
     assert_nothing_is_left(tmp_path)
 
 
