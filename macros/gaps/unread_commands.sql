@@ -1,12 +1,13 @@
-{# Why some of what a command runs cannot be read, or null. A script on disk or on the web is no such case: what a
+{# Why some of what a command runs cannot be read, or null. A script on disk is no such case: what a
    program does inside is never seen. #}
 {% macro why_unread(is_deepest) %}
-    {% set is_a_script = '(?:[$<]\\(|`)\\x03?(?:curl|wget|cat\\x03[^<]|ssh-agent|dircolors'
+    {% set is_a_script = '(?:[$<]\\(|`)\\x03?(?:cat\\x03[^<]|ssh-agent|dircolors'
         ~ '|[^\\x03]+\\x03(?:[^\\x03]*\\x03)?(?:init|env|hook|shellenv|activate|completions?|shell\\.))' %}
     {% set looks = '(?:dirname|basename|pwd|date|which|command -v|cat|wc|seq|nproc|uname|id|whoami|realpath|readlink|ls'
         ~ '|echo|mktemp|head|tail|tr|cut|grep|stat|du)\\b[^()|;&`]*' %}
     {% set only_looks = '\\$\\(' ~ looks ~ '(?:\\| *' ~ looks ~ ')*+\\)' %}
     {% set feeder = '\\A[\\s;&({]*(?:(?:sudo|then|do) )*+' %}
+    {% set listener = '(?:' ~ a_listening_shell() ~ '|' ~ a_listening_interpreter() ~ ')' %}
     case
         when has_more_heredocs then 'it follows 200 heredocs'
         {% if is_deepest %}
@@ -17,14 +18,17 @@
                     ~ ' (?:.* )?-[a-z]*c[a-z]*|eval|find .* -(?:exec|execdir|ok)) ') }}
                 or {{ matches('bare_line', '\\A' ~ a_shell() ~ '(?: |\\z)') }} and contains(text, '<<')
                 or {{ prints_into(a_listening_shell()) }}
+                or {{ matches('bare_line', command_carriers().values() | join('|')) }}
+                or {{ matches('bare_line', '\\A' ~ an_interpreter() ~ '(?: |\\z)') }}
+                and {{ matches("concat_ws(' ', text, heredoc)", '(?:' ~ process_patterns().starter ~ ')\\(') }}
                 then 'it is nested more than two deep'
         {% endif %}
         when contains(opening, '|') and {{ matches('opening', '(?:\\A|[^|])\\|(?:[^|]|\\z)') }}
-            and {{ matches('bare_line', '\\A' ~ a_listening_shell() ~ '\\z') }} and not contains(prefix, 'xargs ')
+            and {{ matches('bare_line', '\\A' ~ listener ~ '\\z') }}
+            and heredoc is null and not contains(prefix, 'xargs ')
             and not coalesce(
-                {{ matches('text_before', feeder ~ '(?:curl|wget) ') }}
-                or {{ matches('text_before', feeder ~ '(?:echo|printf|cat)\\b') }}
-                and {{ matches('left(opening || text, 60)', pipe_into(a_listening_shell())) }},
+                {{ matches('text_before', feeder ~ '(?:echo|printf|cat)\\b') }}
+                and {{ matches('left(opening || text, 60)', pipe_into(listener)) }},
                 false
             )
             then 'a program pipes it to a shell'
@@ -33,9 +37,11 @@
         when not {{ contains_any('bare_line', ['$', '`', '<(', 'alias.']) }} then null
         when {{ matches('bare_line', '\\A(?:(?:source|\\.|' ~ a_shell() ~ ') )?' ~ is_a_script) }} then null
         when {{ matches('bare_line', '\\A(?:source|\\.|' ~ a_shell() ~ ') <\\(') }} then 'a program pipes it to a shell'
-        when {{ matches('bare_line', '\\A[^ /\\[]*[$`][^ /]*(?: |\\z)') }}
+        when {{ matches('bare_line', '\\A(?:[^ /\\[]*[$`][^ /]*|(?:\\$\\(|`)[^ ]*[)`])(?: |\\z)') }}
             and not {{ matches('bare_line', '\\A(?:' ~ python_variable() ~ '|\\$[@*])(?: |\\z)') }}
             and not {{ matches('text', '\\]\\]') }}
+            -- Arithmetic, as in `(( $(…) ))`, runs no program.
+            and not coalesce({{ matches('opening', '\\(\\(\\s*\\z') }} and text_after like '))%', false)
             then 'its program is a variable'
         when {{ matches('bare_line', '\\Agit(?: -[Cc] [^ ]*| -[^ C][^ ]*)*? (?:[$`]|-c alias\\.)') }}
             and not {{ matches('bare_line', '\\Agit(?: -[Cc] [^ ]*)*? -c [$`]') }}

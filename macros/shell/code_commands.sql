@@ -6,7 +6,15 @@
     {% set code = process_patterns() %}
     {% set nothing = typed(list_of([]), 'varchar[]') %}
     with starting as (
-        select {{ key }}, position, source_code
+        select
+            {{ key }},
+            position,
+            -- Perl and Ruby call `system` without brackets. Elsewhere a word after it is prose.
+            case
+                when {{ matches('source_code', '\\A[^ ]*(?:perl|ruby)') }}
+                    then replace(source_code, 'system ', 'system(')
+                else {{ replace_matches("replace(source_code, 'def system(', '(')", 'system ([\'"])', 'system(\\1') }}
+            end as source_code
         from {{ commands }}
         where {{ matches('source_code', code.starter ~ '|subprocess|child_process|`|' ~ code.git_library) }}
     ),
@@ -84,12 +92,12 @@
 {# How Python, JavaScript, Ruby and the like start a process, and write down what it is given. #}
 {% macro process_patterns() %}
     {% set starter = '(?:' ~ [
-        '\\b(?:subprocess|sp|pexpect|asyncio|Open3|Kernel|IO|child_process|cp)'
-            ~ '\\.(?:run|call|check_call|check_output|get\\w*output|create_subprocess_\\w+|capture\\w+|exec)',
+        '\\b(?:subprocess|sp|pexpect|Open3|Kernel|IO|child_process|cp)'
+            ~ '\\.(?:run|call|check_call|check_output|get\\w*output|capture\\w+|exec)',
         '\\bos\\.exec(?:ute|[lv]p?e?)|\\bSystem\\.(?:cmd|shell)',
         'child_process[\'"]\\)\\.exec',
         '\\b(?:system2?|[pP]open\\d?|check_call|check_output|exec(?:File)?Sync|execFile|execa|spawn(?:Sync)?'
-            ~ '|shell_exec|passthru|Deno\\.Command)',
+            ~ '|create_subprocess_\\w+|shell_exec|passthru|Deno\\.Command)',
     ] | join('|') ~ ')' %}
     {% set string = '[frb]?(?:' ~ [
         '"""[^"]*"""', "'''[^']*'''", "'(?:[^'\\\\\\n]+|\\\\.)*+'", '"(?:[^"\\\\\\n]+|\\\\.)*+"', '`[^`]*`',
@@ -105,7 +113,7 @@
         'string': string,
         'list': list,
         'variable': '\\A' ~ variable ~ '\\z',
-        'call': '(?:' ~ starter ~ '\\(|\\bsystem )' ~ argument,
+        'call': starter ~ '\\(' ~ argument,
         'loose_call': '(?:' ~ starter ~ '|(?:\\A|[^.\\w])(?:\\w{1,4}\\.)?(?:run|call|exec))\\(' ~ argument,
         'any_call': '\\b\\w+\\(\\s*' ~ constants,
         'binding': '\\b\\w+' ~ binds() ~ constants,

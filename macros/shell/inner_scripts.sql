@@ -9,6 +9,13 @@
     {{ return(a_shell() ~ '(?: +(?:-[a-zA-Z]*o \\w+|-[^ c]*|/dev/stdin))*+(?: -- .*)?') }}
 {% endmacro %}
 
+{% macro an_interpreter() %}
+    {{ return('(?:[^ ]*/)?(?:' ~ interpreters().split() | join('|')
+        ~ '|py|bun|deno|g?awk|\\$\\{?\\w*PY\\w*\\}?)[\\d.]*') }}
+{% endmacro %}
+
+{% macro a_listening_interpreter() %}{{ return(an_interpreter() ~ '(?: -u)?(?: -(?: [^<>]*)?)?') }}{% endmacro %}
+
 {% macro pipe_into(program) %}
     {% set wrapper = '(?:(?:sudo|env|exec|nohup|time|timeout|docker|podman|kubectl|ssh)\\b[^|;&]* )?' %}
     {{ return('\\A\\|&?\\s*' ~ wrapper ~ program ~ '\\s*(?:\\d?>.*)?\\z') }}
@@ -86,14 +93,12 @@
 {# How a command hands commands to some other program, or null if it does not. #}
 {% macro how_handed_on() %}
     {% set carriers = command_carriers() %}
-    {% set interpreter = '(?:[^ ]*/)?(?:' ~ interpreters().split() | join('|')
-        ~ '|py|bun|deno|g?awk|\\$\\{?\\w*PY\\w*\\}?)[\\d.]*' %}
     case
         when bare_line like 'git config %' and {{ matches('bare_line', sets_git_alias()) }} then 'git alias'
         when {{ matches('bare_line', implied_commands().values() | join('|')) }} then 'implied'
         when not is_intricate and not {{ matches('bare_line', carriers.word ~ '|' ~ carriers.rest) }} then null
-        when {{ matches('bare_line', '\\A' ~ interpreter ~ '(?: |\\z)') }}
-            or {{ prints_into(interpreter ~ '(?: -)?') }}
+        when {{ matches('bare_line', '\\A' ~ an_interpreter() ~ '(?: |\\z)') }}
+            or {{ prints_into(a_listening_interpreter()) }}
             then 'code'
         when {{ matches('bare_line', carriers.word) }} then 'word'
         when {{ matches('bare_line', carriers.rest) }} then 'rest'
@@ -130,5 +135,19 @@
         when 'rest' then concat_ws(chr(10), replace({{ typed_in }}, chr(3), ' '), heredoc)
         when 'heredoc' then heredoc
         when 'line' then replace(bare_line, chr(3), ' ')
+        else {{ commands_in_options() }}
+    end
+{% endmacro %}
+
+{# The quoted commands that any program takes in an option named for one, such as `--exec`. A query is none. #}
+{% macro commands_in_options() %}
+    {% set option = ' --(?:[a-z]+-)*(?:exec|execute|cmd|command|run|hook)[ =]([^ \\x03]*\\x03[^ ]*)' %}
+    {% set is_query = matches('word', '(?i)\\A\\s*(?:select|with|insert|update|delete|create|alter)\\b') %}
+    case
+        when is_intricate and {{ matches('bare_line', option) }}
+            and not {{ matches('bare_line', '\\A(?:echo|printf) ') }}
+            then replace(
+                {{ joined(only(all_matches('bare_line', option, 1), 'word', 'not ' ~ is_query), '\n') }}, chr(3), ' '
+            )
     end
 {% endmacro %}

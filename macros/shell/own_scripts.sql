@@ -56,8 +56,11 @@
             when file_name like '%.sh' or not contains(file_name, '.')
                 and not {{ matches('text', '\\A#!.*(?:python|node|ruby|perl)') }}
                 then text
-            else case when {{ matches('file_name', '\\.[cm]?[jt]s\\z') }} then 'node' else 'python' end
-                || ' <<END_OF_SCRIPT' || chr(10) || text
+            else case
+                when {{ matches('file_name', '\\.[cm]?[jt]s\\z') }} then 'node'
+                when file_name like '%.rb' or file_name like '%.pl' then 'ruby'
+                else 'python'
+            end || ' <<END_OF_SCRIPT' || chr(10) || text
         end as script
     from followed
     where text is not null and next_run is not null

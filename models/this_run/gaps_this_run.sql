@@ -78,7 +78,7 @@ found as (
         commands.unread as detail
     from {{ ref('shell_commands_this_run') }} as commands
     inner join calls on {{ same_step('commands', 'calls') }}
-    where commands.unread is not null and not commands.is_indirect and calls.refused_by is null
+    where commands.unread is not null and calls.refused_by is null
 ),
 
 numbered as (
