@@ -7,7 +7,7 @@
         ~ '|echo|mktemp|head|tail|tr|cut|grep|stat|du)\\b[^()|;&`]*' %}
     {% set only_looks = '\\$\\(' ~ looks ~ '(?:\\| *' ~ looks ~ ')*+\\)' %}
     {% set feeder = '\\A[\\s;&({]*(?:(?:sudo|then|do) )*+' %}
-    {% set listener = '(?:' ~ a_listening_shell() ~ '|' ~ a_listening_interpreter() ~ ')' %}
+    {% set listener = a_listener() %}
     case
         when has_more_heredocs then 'it follows 200 heredocs'
         {% if is_deepest %}
@@ -31,12 +31,13 @@
                 and {{ matches('left(opening || text, 60)', pipe_into(listener)) }},
                 false
             )
-            then 'a program pipes it to a shell'
+            then 'it runs the output of another program'
         when contains(prefix, 'xargs ') and {{ matches('bare_line', '\\A(?:git|' ~ a_shell() ~ ' -c(?: \\{\\})?)\\z') }}
             then 'xargs gives it to a shell'
         when not {{ contains_any('bare_line', ['$', '`', '<(', 'alias.']) }} then null
         when {{ matches('bare_line', '\\A(?:(?:source|\\.|' ~ a_shell() ~ ') )?' ~ is_a_script) }} then null
-        when {{ matches('bare_line', '\\A(?:source|\\.|' ~ a_shell() ~ ') <\\(') }} then 'a program pipes it to a shell'
+        when {{ matches('bare_line', '\\A(?:source|\\.|' ~ a_shell() ~ ') <\\(') }}
+            then 'it runs the output of another program'
         when {{ matches('bare_line', '\\A(?:[^ /\\[]*[$`][^ /]*|(?:\\$\\(|`)[^ ]*[)`])(?: |\\z)') }}
             and not {{ matches('bare_line', '\\A(?:' ~ python_variable() ~ '|\\$[@*])(?: |\\z)') }}
             and not {{ matches('text', '\\]\\]') }}

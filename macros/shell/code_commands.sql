@@ -6,15 +6,7 @@
     {% set code = process_patterns() %}
     {% set nothing = typed(list_of([]), 'varchar[]') %}
     with starting as (
-        select
-            {{ key }},
-            position,
-            -- Perl and Ruby call `system` without brackets. Elsewhere a word after it is prose.
-            case
-                when {{ matches('source_code', '\\A[^ ]*(?:perl|ruby)') }}
-                    then replace(source_code, 'system ', 'system(')
-                else {{ replace_matches("replace(source_code, 'def system(', '(')", 'system ([\'"])', 'system(\\1') }}
-            end as source_code
+        select {{ key }}, position, {{ plainly_spelled('source_code') }} as source_code
         from {{ commands }}
         where {{ matches('source_code', code.starter ~ '|subprocess|child_process|`|' ~ code.git_library) }}
     ),
@@ -65,7 +57,13 @@
                 then {{ first_items(all_matches('source_code', code.binding), 200) }} end as bindings,
             case when starts_a_variable then {{ first_items(all_matches('source_code', code.loop), 50) }} end as loops,
             case when {{ size_of('helpers') }} > 0
-                then {{ all_matches('source_code', code.any_call) }} else {{ nothing }} end as any_calls
+                then {{ all_matches('source_code', code.any_call) }} else {{ nothing }} end as any_calls,
+            case when {{ size_of('helpers') }} > 0
+                then {{ all_matches('source_code', code.callee) }} else {{ nothing }} end as callees,
+            case when {{ size_of('helpers') }} > 0
+                then {{ all_matches('source_code', code.parameter, 1) }} else {{ nothing }} end as parameters,
+            case when {{ size_of('started') }} > 0
+                then not {{ matches(replace_matches('source_code', code.text), code.any_start) }} end as is_only_text
         from flagged
     ),
 
@@ -73,62 +71,35 @@
         select
             {{ key }},
             position,
+            helpers,
+            parameters,
+            is_only_text,
+            {{ size_of(calls_of_helpers('callees')) }} as helper_calls,
             {{ each('started', 'argument', command_of_argument(code)) }} as direct,
             {{ each('git_calls', 'called', command_of_git_call()) }} as through_git,
             in_backticks,
-            {{ each(
-                only('any_calls', 'called', 'array_contains(helpers, ' ~ first_match('called', '\\A\\w+') ~ ')'),
-                'called', command_of_helper(code)
-            ) }} as through_helpers
+            {{ each(calls_of_helpers('any_calls'), 'called', command_of_helper(code)) }} as through_helpers
         from looked_up
     )
 
-    {% set lines = list_of(['direct', 'through_helpers', 'through_git', 'in_backticks']) %}
+    {% set direct = only('direct', 'line', 'not ' ~ hides_nothing('line')) %}
+    {% set lines = list_of([direct, 'through_helpers', 'through_git', 'in_backticks']) %}
     select {{ key }}, position, {{ joined('flatten(' ~ lines ~ ')', '\n') }} as script
     from spelled
 {% endmacro %}
 
 
-{# How Python, JavaScript, Ruby and the like start a process, and write down what it is given. #}
-{% macro process_patterns() %}
-    {% set starter = '(?:' ~ [
-        '\\b(?:subprocess|sp|pexpect|Open3|Kernel|IO|child_process|cp)'
-            ~ '\\.(?:run|call|check_call|check_output|get\\w*output|capture\\w+|exec)',
-        '\\bos\\.exec(?:ute|[lv]p?e?)|\\bSystem\\.(?:cmd|shell)',
-        'child_process[\'"]\\)\\.exec',
-        '\\b(?:system2?|[pP]open\\d?|check_call|check_output|exec(?:File)?Sync|execFile|execa|spawn(?:Sync)?'
-            ~ '|create_subprocess_\\w+|shell_exec|passthru|Deno\\.Command)',
-    ] | join('|') ~ ')' %}
-    {% set string = '[frb]?(?:' ~ [
-        '"""[^"]*"""', "'''[^']*'''", "'(?:[^'\\\\\\n]+|\\\\.)*+'", '"(?:[^"\\\\\\n]+|\\\\.)*+"', '`[^`]*`',
-    ] | join('|') ~ ')' %}
-    {% set list = '\\[(?:' ~ string ~ '|[^\\]\\[\'"`]+|\\[[^\\]]*\\])*+\\]' %}
-    {% set constant = '(?:' ~ string ~ '|' ~ list ~ ')' %}
-    {% set constants = constant ~ '(?:\\s*[,+]\\s*' ~ constant ~ ')*+' %}
-    {% set variable = '[A-Za-z_$][\\w.]*' %}
-    {% set argument = '\\s*(?:(?:args|cmd|command)\\s*=\\s*)?(?:(?:shlex\\.split)?\\(\\s*)?'
-        ~ '(' ~ constants ~ '|' ~ variable ~ ')' %}
-    {{ return({
-        'starter': starter,
-        'string': string,
-        'list': list,
-        'variable': '\\A' ~ variable ~ '\\z',
-        'call': starter ~ '\\(' ~ argument,
-        'loose_call': '(?:' ~ starter ~ '|(?:\\A|[^.\\w])(?:\\w{1,4}\\.)?(?:run|call|exec))\\(' ~ argument,
-        'any_call': '\\b\\w+\\(\\s*' ~ constants,
-        'binding': '\\b\\w+' ~ binds() ~ constants,
-        'git_library': '\\b(?:import|from) (?:git|sh|pygit2|dulwich)\\b|[\'"](?:simple|isomorphic)-git[\'"]',
-        'git_call': '(?:\\bgit\\.[a-z_]+|\\.(?:push|pull|commit|rebase))\\([^()]*',
-        'loop': '\\bfor \\(?(?:const |let )?\\w+ (?:in|of) (?:' ~ list ~ '|\\([^()]*\\)|\\w+)',
-        'renamed': '(?:\\b(?:exec|execFile|spawn)(?:Sync)?:|(?:' ~ starter ~ '|\\b(?:run|call|exec|get\\w*output)) as) (\\w+)',
-        'helper': '\\b(?:def|function|const) (\\w+)(?:\\(| = (?:async )?(?:\\(|\\w+ =>))'
-            ~ '(?:[^\\n]*\\n+[ \\t]){0,8}?[^\\n]*?(?:' ~ starter ~ '|\\brun)\\(',
-    }) }}
+{# A command that is a variable hides nothing if it stands in a string or a comment, or if it is the parameter of a
+   helper that is only ever called with literals. #}
+{% macro hides_nothing(line) %}
+    {% set parameter = first_match(line, '\\A(?:\'\\w+\' )?\\$(\\w+)[\\w.]*\\z', 1) %}
+    {% set program = first_match(line, '\\A\'(\\w+)', 1) %}
+    (
+        is_only_text and {{ matches(line, '\\A(?:\'\\w+\' )?\\$') }}
+        or helper_calls between 1 and {{ size_of('through_helpers') }} and array_contains(parameters, {{ parameter }})
+        and ({{ program }} = '' or array_contains(helpers, {{ program }}))
+    )
 {% endmacro %}
-
-
-{# Gives a variable a value, or adds to the one that it has. #}
-{% macro binds() %}{{ return('(?:\\s*\\+?=|\\.(?:append|extend|push)\\()\\s*') }}{% endmacro %}
 
 
 {# `git.push('origin', force=True` is `git push origin --force`. #}
@@ -148,9 +119,10 @@
     {% set given = list_of([joined(each(bindings_of('argument'), 'bound', part), '')]) %}
     {% set loops = only('loops', 'each_loop', first_match('each_loop', '(\\w+) (?:in|of) ', 1) ~ ' = argument') %}
     {% set looped = each(loops, 'each_loop', commands_looped_over(code)) %}
+    {% set literals = joined('flatten(' ~ list_of([given, looped]) ~ ')', '\n') %}
     case
         when {{ matches('argument', code.variable) }}
-            then coalesce(nullif({{ joined('flatten(' ~ list_of([given, looped]) ~ ')', '\n') }}, ''), '$' || argument)
+            then coalesce(nullif({{ replace_matches(literals, '\\A\\s+') }}, ''), '$' || argument)
         else {{ as_command('argument', code.string) }}
     end
 {% endmacro %}
@@ -175,6 +147,11 @@
 {% endmacro %}
 
 
+{% macro calls_of_helpers(calls) %}
+    {{ only(calls, 'called', 'array_contains(helpers, ' ~ first_match('called', '\\A\\w+') ~ ')') }}
+{% endmacro %}
+
+
 {# A helper that is named for a program, as in `git('push')`, runs that program. #}
 {% macro command_of_helper(code) %}
     {% set helper = first_match('called', '\\A\\w+') %}
@@ -186,11 +163,13 @@
 {% endmacro %}
 
 
-{# A lone string is a command line. Several, or a list, are its words. #}
+{# A lone string, with what is added to it, is a command line. Several, or a list, are its words. #}
 {% macro as_command(written, string) %}
+    {% set added = first_match(written, '\\+\\s*([A-Za-z_][\\w.]*)\\z', 1) %}
     case
-        when {{ matches(written, '\\A' ~ string ~ '(?:\\s*\\+\\s*' ~ string ~ ')*+\\z') }}
+        when {{ matches(written, '\\A' ~ string ~ '(?:\\s*\\+\\s*' ~ string ~ ')*+(?:\\s*\\+\\s*[\\w.]+)?\\z') }}
             then {{ joined(each(all_matches(written, string), 'token', string_content('token')), '') }}
+                || coalesce('$' || nullif({{ added }}, ''), '')
         else {{ joined(each(all_matches(written, string ~ '|[A-Za-z_][\\w.]*'), 'token', as_word('token')), ' ') }}
     end
 {% endmacro %}
@@ -198,7 +177,6 @@
 {% macro as_word(token) %}
     {% set quote = literal("'") %}
     case
-        when {{ token }} = 'sys.executable' then 'python'
         when {{ matches(token, '(?i)\\A(?:git|gh|docker|kubectl|npm|pip|terraform)(?:_?(?:bin|exe|executable))?\\z') }}
             then {{ replace_matches('lower(' ~ token ~ ')', '_?(?:bin|exe|executable)\\z') }}
         when {{ matches(token, '\\A[frb]?[\'"`]') }}

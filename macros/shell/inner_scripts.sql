@@ -6,7 +6,7 @@
 
 {# A shell that is given no script, and so runs its standard input. #}
 {% macro a_listening_shell() %}
-    {{ return(a_shell() ~ '(?: +(?:-[a-zA-Z]*o \\w+|-[^ c]*|/dev/stdin))*+(?: -- .*)?') }}
+    {{ return(a_shell() ~ '(?: +(?:-[a-zA-Z]*o \\w+|--[^ c]*|-[^ cn]*|/dev/stdin))*+(?: -- .*)?') }}
 {% endmacro %}
 
 {% macro an_interpreter() %}
@@ -15,6 +15,8 @@
 {% endmacro %}
 
 {% macro a_listening_interpreter() %}{{ return(an_interpreter() ~ '(?: -u)?(?: -(?: [^<>]*)?)?') }}{% endmacro %}
+
+{% macro a_listener() %}{{ return('(?:' ~ a_listening_shell() ~ '|' ~ a_listening_interpreter() ~ ')') }}{% endmacro %}
 
 {% macro pipe_into(program) %}
     {% set wrapper = '(?:(?:sudo|env|exec|nohup|time|timeout|docker|podman|kubectl|ssh)\\b[^|;&]* )?' %}
@@ -123,6 +125,7 @@
     {% set carriers = command_carriers() %}
     {% set aliased = replace_matches(replace_matches('bare_line', sets_git_alias(), 'git '), '\\Agit !') %}
     {% set typed_in = replace_matches(replace_matches('bare_line', carriers.rest), ' (?:Enter|C-m)\\b', '\n') %}
+    {% set joint = "case when bare_line like 'concurrently %' then chr(10) else ' ' end" %}
     case handed_as
         when 'git alias' then replace({{ aliased }}, chr(3), ' ')
         when 'implied' then case
@@ -132,7 +135,7 @@
             {%- endfor %}
         end
         when 'word' then replace(split_part({{ replace_matches('bare_line', carriers.word) }}, ' ', 1), chr(3), ' ')
-        when 'rest' then concat_ws(chr(10), replace({{ typed_in }}, chr(3), ' '), heredoc)
+        when 'rest' then concat_ws(chr(10), replace(replace({{ typed_in }}, ' ', {{ joint }}), chr(3), ' '), heredoc)
         when 'heredoc' then heredoc
         when 'line' then replace(bare_line, chr(3), ' ')
         else {{ commands_in_options() }}

@@ -5,7 +5,24 @@
     {% set runner = '(?:' ~ a_shell() ~ '|source|\\.|(?:[^ ]*/)?(?:' ~ interpreters().split() | join('|')
         ~ ')[\\d.]*)' %}
     {% set options = '(?: -[^ cme]*| -e[a-z]+)*+' %}
-    {{ first_match('bare_line', '\\A(?:' ~ runner ~ options ~ ' (?:[^ ]*/)?|[^ ]*/)([^ /]+)(?: |\\z)', 1) }}
+    {% set listener = a_listener() %}
+    {% set module = '\\A[^ ]+(?: -[a-zA-Z])*? -m (?:\\w+\\.)*+(\\w+)' %}
+    case
+        when bare_line like 'cat %' then case
+            when text_after like '|%' and {{ matches('text_after', pipe_into(listener)) }}
+                then {{ first_match('bare_line', '[ /]([^ /]+)\\z', 1) }}
+            else ''
+        end
+        when bare_line like 'python%' and {{ matches('bare_line', module) }}
+            then {{ first_match('bare_line', module, 1) }} || '.py'
+        when contains(text, '<') and heredoc is null and {{ matches('bare_line', '\\A' ~ listener ~ '\\z') }}
+            then {{ first_match('text', '[^<]< *["\']?(?:[^ ]*/)?([^ /"\'<]+)', 1) }}
+        -- `bash -n` only checks the syntax.
+        when contains(bare_line, 'sh -n ') and {{ matches('bare_line', '\\A' ~ a_shell() ~ ' -n ') }} then ''
+        -- What `uv run` is given stands alone.
+        when prefix <> '' and {{ matches('bare_line', '\\A[^ /]+\\.py(?: |\\z)') }} then {{ first_word('bare_line') }}
+        else {{ first_match('bare_line', '\\A(?:' ~ runner ~ options ~ ' (?:[^ ]*/)?|[^ ]*/)([^ /]+)(?: |\\z)', 1) }}
+    end
 {% endmacro %}
 
 {# The name of the file that a command writes its own text to, or ''. #}

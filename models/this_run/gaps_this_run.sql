@@ -75,7 +75,9 @@ found as (
         commands.source,
         'unread_command' as kind,
         commands.idx,
-        commands.unread as detail
+        '`' || left(commands.written, 30) || '`'
+        || case when commands.is_indirect then ' in the code or script that it runs: ' else ': ' end
+        || commands.unread as detail
     from {{ ref('shell_commands_this_run') }} as commands
     inner join calls on {{ same_step('commands', 'calls') }}
     where commands.unread is not null and calls.refused_by is null

@@ -1,5 +1,6 @@
 {% set signs_of_action = [
     'subprocess', 'system', 'child_process', 'open(', 'Path(', 'FileSync', 'shutil', 'import git', 'from git ', '-git',
+    '$`', 'spawn', 'execa', 'os.exec',
 ] %}
 
 -- Only a shell script, or code that may start a process or touch a file, is worth reading.

@@ -54,5 +54,5 @@ def test_a_run_is_complete_exactly_when_it_has_no_gap(built, name):
 
 def test_the_reason_names_the_first_place(built):
     assert built.sql("select incomplete_reason from run_details where run_id = 'variable'").fetchall() == [
-        ("a command could not be read (step 1, its program is a variable, and 1 more)",)
+        ("a command could not be read (step 1, `$A`: its program is a variable, and 1 more)",)
     ]
