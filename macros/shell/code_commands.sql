@@ -5,6 +5,7 @@
 {% macro commands_in_code(commands, key) %}
     {% set code = process_patterns() %}
     {% set nothing = typed(list_of([]), 'varchar[]') %}
+    {% set mapped_as_called = replace_matches('source_code', '\\b(?:map|submit|forEach)\\((\\w+)', ' \\1(') %}
     with starting as (
         select {{ key }}, position, {{ plainly_spelled('source_code') }} as source_code
         from {{ commands }}
@@ -59,7 +60,7 @@
             case when {{ size_of('helpers') }} > 0
                 then {{ all_matches('source_code', code.any_call) }} else {{ nothing }} end as any_calls,
             case when {{ size_of('helpers') }} > 0
-                then {{ all_matches('source_code', code.callee) }} else {{ nothing }} end as callees,
+                then {{ all_matches(mapped_as_called, code.callee) }} else {{ nothing }} end as callees,
             case when {{ size_of('helpers') }} > 0
                 then {{ all_matches('source_code', code.parameter, 1) }} else {{ nothing }} end as parameters,
             case when {{ size_of('started') }} > 0

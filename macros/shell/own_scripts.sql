@@ -37,15 +37,21 @@
     end
 {% endmacro %}
 
-{# A query of the scripts that the `commands` of real calls run, each where it first runs after it was written.
+{# The name of a script that some code or another script runs: `bash a.sh`, `["python", "a.py"]`, `./a.sh`. #}
+{% macro starts_a_script() %}
+    {% set folder = '[\'"]?(?:\\$\\(dirname [^)]*\\)|[^\\s;&|,(]*)[\'"]?/' %}
+    {% set runner = '(?:(?:\\A|[^\\w.-])(?:bash|sh|zsh|source|python[\\d.]*|node|sys\\.executable)[\'",]*'
+        ~ '|(?:\\A|\\n) *\\.) +(?:-[a-lo-z]\\w* +)*+(?:' ~ folder ~ '|[\'"])?' %}
+    {% set by_path = '(?:\\A|[\\n;&|]|(?:run|system|call|Popen)\\(\\[?) *[\'"]?(?:\\.|\\$\\(dirname [^)]*\\)|\\$\\w+)'
+        ~ '[\'"]?/(?:[\\w./-]*/)?' %}
+    {{ return('(?:' ~ runner ~ '|' ~ by_path ~ ')(\\w[\\w.-]*\\.(?:sh|py|[cm]?js))\\b') }}
+{% endmacro %}
+
+{# A query of the scripts that the `commands` of real calls run, and of those that these scripts run in turn.
    `written` has the text that file tools wrote: `run_id`, `source`, `idx`, `file_name` and `text`. #}
 {% macro own_scripts(commands, written) %}
-    with events as (
-        select
-            run_id, source, idx, position, script_name as file_name, cast(null as string) as text
-        from {{ commands }}
-        where script_name <> ''
-        union all
+    {% set handed_on = 'concat_ws(chr(10), inner_script, indirect_script, source_code)' %}
+    with writes as (
         select run_id, source, idx, position, printed_name as file_name, printed as text
         from {{ commands }}
         where printed <> ''
@@ -53,6 +59,46 @@
         select run_id, source, idx, 0 as position, file_name, text
         from {{ written }}
         where text <> ''
+    ),
+
+    starts as (
+        select run_id, source, idx, position, script_name as file_name
+        from {{ commands }}
+        where script_name <> ''
+    ),
+
+    started as ({{ texts_run('writes', 'starts') }}),
+
+    callers as (
+        select run_id, source, idx, position, script
+        from started
+        union all
+        select run_id, source, idx, position, {{ handed_on }} as script
+        from {{ commands }}
+        where inner_script <> '' or indirect_script <> '' or source_code is not null
+    ),
+
+    further_starts as (
+        select
+            run_id, source, idx, position,
+            {{ row_for_each(all_matches('script', starts_a_script(), 1)) }} as file_name
+        from callers
+        where {{ contains_any('script', ['.sh', '.py', 'js']) }}
+    ),
+
+    further as ({{ texts_run('writes', 'further_starts') }})
+
+    select * from started
+    union all
+    select * from further
+{% endmacro %}
+
+{# Each text of `writes` as a script, placed at the first of `starts` that follows it. #}
+{% macro texts_run(writes, starts) %}
+    with events as (
+        select *, cast(null as string) as text from {{ starts }}
+        union all
+        select * from {{ writes }}
     ),
 
     followed as (

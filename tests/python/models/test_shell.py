@@ -161,6 +161,12 @@ PUSHES = [
     "cat > zx.mjs <<'E'\nimport { $ } from 'zx';\nawait $`git push`;\nE\nnode zx.mjs",
     "python -c \"os.system('git push ' + remote)\"",
     "npx concurrently 'npm test' 'git push'",
+    "echo 'git push' > s1.sh; echo 'bash -e s1.sh' > m1.sh; sh m1.sh",
+    "echo 'git push' > s2.sh; echo 'cd a && ./s2.sh' > m2.sh; sh m2.sh",
+    "echo 'git push' > s3.sh; echo 'source \"$(dirname \"$0\")/s3.sh\"' > m3.sh; sh m3.sh",
+    "echo 'git push' > s4.sh; python -c \"subprocess.run(['bash', 'bin/s4.sh'])\"",
+    "echo 'git push' > s5.sh; bash -c ./s5.sh",
+    "[[ $v =~ ^([0-9]+)$ && $v != 0 ]] && git push",
     "bun -e 'await Bun.$`git push`'",
 ]
 
@@ -171,6 +177,7 @@ DOES_NOT_PUSH = [
     "echo 'git push' | wc",
     "git commit -m 'then git push'",
     "git -C push status",
+    "echo 'git push' > s6.sh; echo 'bash -n s6.sh; wc m6.sh ./s6.sh' > m6.sh; sh m6.sh; python -c \"open('./s6.sh')\"",
     "echo 'git push' > checked.sh; bash -n checked.sh; cat checked.sh | wc",
     "echo --exec 'git push'; notify --message 'git push'",
     "python - <<E\ndef say(c):\n    print(c)\nsubprocess.run(tool)\nsay('git push')\nE",
@@ -214,6 +221,8 @@ UNREAD = {
     "python - <<E\ns = s.replace('os.system(c)', 'subprocess.run(c)')  # was os.system(c)\nE": False,
     "python - <<E\nos.system(f'{sys.executable} a.py'); os.execv(sys.executable, words)\nE": False,
     "git show HEAD:run.sh | bash -n": False,
+    "python - <<E\ndef sh(c): subprocess.run(c)\nsh('ls')\npool.map(sh, steps)\nE": True,
+    "if [[ $v =~ ^([0-9]+)$ && $v != 0 ]]; then ls; fi": False,
     "python -c 'def system(x): return x'": False,
     "db --command 'select $a from b; $c'": False,
 }
