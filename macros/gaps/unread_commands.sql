@@ -8,6 +8,10 @@
     {% set only_looks = '\\$\\(' ~ looks ~ '(?:\\| *' ~ looks ~ ')*+\\)' %}
     {% set feeder = '\\A[\\s;&({]*(?:(?:sudo|then|do) )*+' %}
     {% set listener = a_listener() %}
+    {% set code = "concat_ws(' ', text, heredoc)" %}
+    {% set evaluates = '(?:[^.\\w ]|[^f] |if )(?:exec|eval|new Function)\\(\\s*[A-Za-z_]' %}
+    {% set decodes = 'b\\d\\ddecode|fromhex|unhexlify|decompress|codecs\\.decode|marshal\\.loads|Buffer\\.from|\\batob\\('
+        ~ '|urlopen|(?:requests|httpx)\\.get|\\bfetch\\(' %}
     case
         when has_more_heredocs then 'it follows 200 heredocs'
         {% if is_deepest %}
@@ -20,9 +24,16 @@
                 or {{ prints_into(a_listening_shell()) }}
                 or {{ matches('bare_line', command_carriers().values() | join('|')) }}
                 or {{ matches('bare_line', '\\A' ~ an_interpreter() ~ '(?: |\\z)') }}
-                and {{ matches("concat_ws(' ', text, heredoc)", '(?:' ~ process_patterns().starter ~ ')\\(') }}
+                and {{ matches(code, '(?:' ~ process_patterns().starter ~ ')\\(') }}
                 then 'it is nested more than two deep'
         {% endif %}
+        when {{ contains_any(code, ['exec(', 'eval(', 'Function(']) }}
+            and {{ matches(code, evaluates) }} and {{ matches(code, decodes) }}
+            and (
+                {{ matches('bare_line', '\\A' ~ an_interpreter() ~ '(?: |\\z)') }}
+                or {{ prints_into(a_listening_interpreter()) }}
+            )
+            then 'it decodes or downloads text, and evaluates code'
         when contains(opening, '|') and {{ matches('opening', '(?:\\A|[^|])\\|(?:[^|]|\\z)') }}
             and {{ matches('bare_line', '\\A' ~ listener ~ '\\z') }}
             and heredoc is null and not contains(prefix, 'xargs ')

@@ -124,6 +124,7 @@
     case
         when {{ matches('argument', code.variable) }}
             then coalesce(nullif({{ replace_matches(literals, '\\A\\s+') }}, ''), '$' || argument)
+        when length(argument) = 1 then '$argument'
         else {{ as_command('argument', code.string) }}
     end
 {% endmacro %}
@@ -186,9 +187,13 @@
     end
 {% endmacro %}
 
-{# A string literal without its quotes. What it interpolates becomes a variable. #}
+{# A string literal without its quotes. What it interpolates, or has a placeholder for, becomes a variable. #}
 {% macro string_content(token) %}
     {% set bare = replace_matches(token, '(?:\\A[frb]?(?:"""|' ~ "'''|['\"`])|(?:\"\"\"|'''|['\"`])\\z)") %}
     {% set bare = replace_matches(replace_matches(bare, '\\\\([\'"])', '\\1'), '\\\\n', '\n') %}
-    case when {{ token }} like 'f%' then replace({{ bare }}, '{', '${') else {{ bare }} end
+    {% set placeholder = '(\\A|[\\s;&|>])(?:%(?:\\(\\w+\\))?s|\\{\\w*\\})' %}
+    case
+        when {{ token }} like 'f%' then replace({{ bare }}, '{', '${')
+        else {{ replace_matches(bare, placeholder, '\\1$value') }}
+    end
 {% endmacro %}

@@ -15,8 +15,9 @@
     {% set constant = '(?:' ~ string ~ '|' ~ list ~ ')' %}
     {% set constants = constant ~ '(?:\\s*[,+]\\s*' ~ constant ~ ')*+' %}
     {% set variable = '[A-Za-z_$][\\w.]*' %}
-    {% set argument = '\\s*(?:(?:args|cmd|command)\\s*=\\s*)?(?:(?:shlex\\.split)?\\(\\s*)?'
-        ~ '(' ~ constants ~ '(?:\\s*\\+\\s*' ~ variable ~ ')?|' ~ variable ~ ')' %}
+    {# Of an argument in any other form the first sign is taken, so that the call is not lost. #}
+    {% set argument = '\\s*(?:(?:#|//)[^\\n]*\\s*)*+(?:(?:args|cmd|command)\\s*=\\s*)?(?:(?:shlex\\.split)?\\(\\s*)?'
+        ~ '(?:\\*\\*?|\\.\\.\\.)?(' ~ constants ~ '(?:\\s*\\+\\s*' ~ variable ~ ')?|' ~ variable ~ '|[^\\s)\\d])' %}
     {{ return({
         'starter': starter,
         'string': string,
@@ -46,12 +47,17 @@
 
 
 {# Code with one spelling for the running interpreter, and with brackets after `system`, which Perl and Ruby leave
-   out. In another language, a word after `system` is prose. #}
+   out. In another language, a word after `system` is prose. Joined text becomes a variable, unless a call's own words
+   are joined by spaces. A starter that is handed on, as in `partial(os.system, …)`, is called with a variable. #}
 {% macro plainly_spelled(code) %}
     {% set named %}
         replace(replace(replace(replace({{ code }}, '{sys.executable}', 'python'), 'sys.executable',
             '"python"'), 'process.execPath', '"node"'), 'def system(', '(')
     {% endset %}
+    {% set named = replace_matches(named, '\\([\'"] [\'"]\\.join\\(', '((') %}
+    {% set named = replace_matches(named, '(?:\'[^\'\\n]{0,6}\'|"[^"\\n]{0,6}")\\.join\\(', 'joined(') %}
+    {% set as_value = '([=(,] ?(?:subprocess\\.(?:run|call|check_call|check_output|Popen)|os\\.(?:system|popen)))' %}
+    {% set named = replace_matches(named, as_value ~ '([,);\\n]|\\z)', '\\1(handed_on)\\2') %}
     case
         when {{ matches(code, '\\A[^ ]*(?:perl|ruby)') }} then replace({{ code }}, 'system ', 'system(')
         else {{ replace_matches(named, 'system ([\'"])', 'system(\\1') }}

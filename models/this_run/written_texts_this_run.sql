@@ -1,6 +1,6 @@
 {% set signs_of_action = [
     'subprocess', 'system', 'child_process', 'open(', 'Path(', 'FileSync', 'shutil', 'import git', 'from git ', '-git',
-    '$`', 'spawn', 'execa', 'os.exec',
+    '$`', 'spawn', 'execa', 'os.exec', 'exec(', 'eval(',
 ] %}
 
 -- Only a shell script, or code that may start a process or touch a file, is worth reading.
