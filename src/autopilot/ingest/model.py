@@ -90,6 +90,9 @@ class Usage(Struct, array_like=True):
     carried: int = 0  # at most this much of a total's input comes from the session's earlier totals
     is_fast: bool = False  # served in Claude's fast mode, at a higher price
     response: str = ""  # the same in spans that record one response, whose `id`s differ
+    tier: str | None = None  # the service tier, as the provider names it: `priority`, `flex`, `batch`
+    provider: str | None = None  # who served it, where the log says so apart from the model's name
+    is_inexact: bool = False  # its counts are known to be short or mixed up, so no price follows from them
 
 
 class Trial(Struct, omit_defaults=True):

@@ -103,12 +103,13 @@ class Steps:
         if not metrics or (self.repeats_metrics and metrics == self._metrics):
             return
         self._metrics = metrics
-        written = _cache_writes(metrics)
+        written, extra = _cache_writes(metrics), obj(metrics, "extra")
         tokens = count(metrics.get("prompt_tokens")) + written * self.repeats_metrics
         item = Usage(f"{self.subagent}", word(step.get("model_name")) or self.model, tokens, time_ns=when)
         item.output, item.cost = count(metrics.get("completion_tokens")), number(metrics.get("cost_usd"))
         item.cache_read, item.cache_write = integer(metrics.get("cached_tokens")), written
-        item.cache_write_1h = count(obj(metrics, "extra", "cache_creation").get("ephemeral_1h_input_tokens"))
+        item.cache_write_1h = count(obj(extra, "cache_creation").get("ephemeral_1h_input_tokens"))
+        item.tier, item.is_fast = word(extra.get("service_tier")), extra.get("speed") == "fast"
         self.run.usage.append(item)
 
     def _listed_before(self, asked: Record) -> Call | None:

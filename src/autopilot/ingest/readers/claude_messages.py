@@ -184,6 +184,7 @@ class Conversation:
             item.input = count(usage.get("input_tokens")) + item.cache_read + item.cache_write
             item.output = count(usage.get("output_tokens"))
             item.is_fast = item.is_fast or usage.get("speed") == "fast"
+            item.tier = word(usage.get("service_tier")) or item.tier
 
     def _count(self, reply: str, model: str | None, line: Record, usage: Record, when: int | None) -> None:
         if (reply, usage) != self._last_counted:

@@ -57,8 +57,14 @@ def add_metrics(run: Run, message: Record, key: str) -> None:
             for name, older in zip(names, ("prompt", "completion", "cached", ""), strict=True)
         )
         given += count(stated.get("cached"))  # the extension's one count of reads and writes
-        cost, when = number(metrics.get("cost")), moment(message.get("ts"))
-        run.usage.append(Usage(key, run.model_id, given, output, read, written, cost=cost, time_ns=when))
+        usage = Usage(key, run.model_id, given, output, read, written, time_ns=moment(message.get("ts")))
+        usage.cost, usage.provider = number(metrics.get("cost")), provider_of(message)
+        run.usage.append(usage)
+
+
+def provider_of(message: Record) -> str | None:
+    model = obj(message, "modelInfo")
+    return word(model.get("provider") or model.get("providerId"))
 
 
 def blocks_of(message: Record) -> list[Record]:

@@ -164,4 +164,5 @@ def _shown_usage(log: Log, run: Run) -> list[Usage]:
                         given += read + written
                     cost, model = number(stated.get("cost")), word(obj(shown, "modelInfo").get("modelId"))
                     usage.append(Usage(str(when), model or run.model_id, given, output, read, written, 0, cost, when))
+                    usage[-1].provider = cline.provider_of(shown)
     return usage

@@ -192,4 +192,4 @@ def _unwrapped(command: object) -> str:
 def _usage(stated: Record) -> Usage:
     tokens = count(stated.get("input_tokens")), count(stated.get("output_tokens"))
     cached = integer(stated.get("cached_input_tokens")), count(stated.get("cache_write_input_tokens"))
-    return Usage(digest(stated), None, *tokens, *cached, is_total=True)
+    return Usage(digest(stated), None, *tokens, *cached, is_total=True, tier=word(stated.get("service_tier")))

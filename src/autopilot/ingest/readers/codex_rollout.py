@@ -38,7 +38,7 @@ def _kind(line: Record) -> object:
 
 
 _IGNORED_EVENTS = """agent_reasoning agent_reasoning_raw_content context_compacted
-    thread_settings_applied thread_rolled_back thread_name_updated entered_review_mode exited_review_mode
+    thread_rolled_back thread_name_updated entered_review_mode exited_review_mode
     web_search_begin web_search_end view_image_tool_call item_started guardian_assessment dynamic_tool_call_request
     dynamic_tool_call_response collab_agent_spawn_end collab_agent_interaction_end collab_waiting_end collab_close_end
     collab_resume_end"""
@@ -48,6 +48,7 @@ LAYOUT = Layout(
         (
             "session_meta turn_context message function_call_output custom_tool_call_output tool_search_output",
             "reasoning compacted token_usage_record",
+            "event/thread_settings_applied",
             *_CALLS,
             *(f"event/{kind}" for kind in ("token_count", "item_completed", *_SPEECH, *_ENDINGS, *_ECHOES)),
         )
@@ -112,6 +113,7 @@ class _Rollout:
         self.echoed: list[str] = []  # the ids of calls that a result or an event speaks of
         self.processes = Processes()
         self.meter = Meter(run)
+        self._settings(meta)
         self.may_replay = bool(forked_from)
         self.has_items = False
         self.thoughts: list[str] = []
@@ -145,6 +147,7 @@ class _Rollout:
         self.has_items = True
         if kind == "turn_context":
             self.cwd, self.model = word(payload.get("cwd")) or self.cwd, word(payload.get("model")) or self.model
+            self._settings(payload)
         elif kind == "event_msg":
             self._event(payload, when)
         elif kind == "token_usage_record":
@@ -169,6 +172,11 @@ class _Rollout:
             self._say(str(payload.get("role")), payload.get("content"), when)
             if payload.get("role") == "assistant":
                 self.run.ended(None if payload.get("phase") == "commentary" else "completed")
+
+    def _settings(self, stated: Record) -> None:
+        meter = self.meter
+        meter.tier = word(stated.get("service_tier", meter.tier))
+        meter.provider = word(stated.get("model_provider") or stated.get("model_provider_id")) or meter.provider
 
     def _id(self, said: object) -> str:
         """A replay has new times, so a message is known by its words and its place."""
@@ -249,7 +257,9 @@ class _Rollout:
         if (kind in _ECHOES or item.get("type") in _ECHOED_ITEMS) and item.get("source") != "user_shell":
             self.echoed.append(str(item.get("call_id") or item.get("id")))
         if kind == "token_count":
-            self.meter.total(obj(event, "info"), self.owner, self.model, when)
+            self.meter.total(event, self.owner, self.model, when)
+        elif kind == "thread_settings_applied":  # all of them, so that no tier means the usual one
+            self._settings({"service_tier": None} | obj(event, "thread_settings"))
         elif kind in _SPEECH:
             self._say("user" if kind == "user_message" else "assistant", event.get("message"), when, is_event=True)
         elif kind in _ENDINGS:

@@ -1,7 +1,7 @@
 """The tokens of a Codex rollout, from its running totals and its records of single requests."""
 
 from autopilot.ingest.model import Run, Usage
-from autopilot.ingest.values import Record, count, obj
+from autopilot.ingest.values import Record, count, obj, word
 
 _TOKENS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
 
@@ -11,6 +11,8 @@ class Meter:
 
     def __init__(self, run: Run) -> None:
         self.run = run
+        self.provider: str | None = None
+        self.tier: str | None = None  # the one that the thread asks for
         self._total: list[int] | None = None
         self._responses: set[str] = set()
         self._uncounted: list[tuple[list[int], Usage]] = []  # records since the total last moved
@@ -19,14 +21,18 @@ class Meter:
     def record(self, payload: Record, owner: str, model: str | None, when: int | None) -> None:
         spent, response = _tokens(payload, "usage"), f"{payload.get('response_id') or when} {payload.get('usage')}"
         is_counted, self._unrecorded = spent == self._unrecorded, None
+        served = _tier(payload)
+        if is_counted and served:
+            self.run.usage[-1].tier = served
         if any(spent) and not is_counted and response not in self._responses:
             # Its id is the one that it gets in a longer copy of the log, where a total follows it.
             total = [now + before for now, before in zip(spent, self._total or [0] * len(spent), strict=True)]
-            self._uncounted.append((spent, _usage(owner, total, spent, model, when)))
+            self._uncounted.append((spent, self._usage(owner, total, spent, model, when, served)))
         self._responses.add(response)
 
-    def total(self, info: Record, owner: str, model: str | None, when: int | None) -> None:
+    def total(self, event: Record, owner: str, model: str | None, when: int | None) -> None:
         """Totals are repeated, and fall when a session goes on from an earlier point."""
+        info = obj(event, "info")
         total, last = _tokens(info, "total_token_usage"), _tokens(info, "last_token_usage")
         if not obj(info, "total_token_usage") or total == self._total:
             return
@@ -38,19 +44,27 @@ class Meter:
         else:
             spent = [max(0, now - before) for now, before in zip(total, self._total, strict=True)]
         self._total = total
-        left = spent[:2]
+        left, served = spent[:2], _tier(event) or _tier(info)
         for tokens, item in sorted(self._uncounted, key=lambda pair: pair[0][:2] != last[:2]):
             if tokens[0] <= left[0] and tokens[1] <= left[1]:
                 left = [left[0] - tokens[0], left[1] - tokens[1]]
+                served = item.tier if item.tier != self.tier else served
             else:
                 self.run.usage.append(item)
         self._uncounted, self._unrecorded = [], spent if left == spent[:2] else None
-        usage = _usage(owner, total, spent, model, when)
+        usage = self._usage(owner, total, spent, model, when, served)
         usage.is_total = spent != last
         self.run.usage.append(usage)
 
     def finish(self) -> None:
         self.run.usage += [item for _, item in self._uncounted]
+
+    def _usage(
+        self, owner: str, total: list[int], spent: list[int], model: str | None, when: int | None, served: str | None
+    ) -> Usage:
+        usage = Usage(f"{owner}{total[:3]}", model, spent[0], spent[1], spent[2], spent[3], time_ns=when)
+        usage.tier, usage.provider = served or self.tier, self.provider
+        return usage
 
 
 def _tokens(holder: Record, name: str) -> list[int]:
@@ -58,5 +72,5 @@ def _tokens(holder: Record, name: str) -> list[int]:
     return [count(stated.get(key)) for key in _TOKENS]
 
 
-def _usage(owner: str, total: list[int], spent: list[int], model: str | None, when: int | None) -> Usage:
-    return Usage(f"{owner}{total[:3]}", model, spent[0], spent[1], spent[2], spent[3], time_ns=when)
+def _tier(holder: Record) -> str | None:
+    return word(holder.get("service_tier") or obj(holder, "usage").get("service_tier"))

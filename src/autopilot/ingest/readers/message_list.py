@@ -12,6 +12,8 @@ from autopilot.ingest.reading.layout import ACTION_IN_TEXT, ANY, Layout
 from autopilot.ingest.sealing.tools import KINDS
 from autopilot.ingest.values import Record, count, decoded, flag, integer, moment, number, obj, objects, text, word
 
+TIERS = ("priority", "flex")
+_ANTHROPICS_WRITES = "cache_creation_input_tokens"
 # Items of the Responses API. One with no `name` is named after its type.
 _CALL_ITEMS = """function_call custom_tool_call local_shell_call shell_call apply_patch_call web_search_call mcp_call
     file_search_call code_interpreter_call computer_call"""
@@ -181,13 +183,23 @@ def usage_of(holder: Record, id_: str, model: str | None, when: int | None = Non
         return None
     usage = Usage(id_, model, count(given), count(written), cost=number(stated.get("cost")), time_ns=when)
     details = obj(stated, "prompt_tokens_details") | obj(stated, "input_tokens_details")
-    details |= obj(stated, "input_token_details")
+    details |= obj(stated, "prompt_token_details") | obj(stated, "input_token_details")
+    # LangChain puts a service tier before the names of the details.
+    named = next((tier for tier in TIERS if any(key.startswith(tier) for key in details)), None)
+    details = details | {key.removeprefix(f"{named}_"): value for key, value in details.items()}
     read = details.get("cached_tokens", details.get("cache_read", stated.get("cache_read_input_tokens")))
-    usage.cache_read = integer(read)
-    usage.cache_write = count(details.get("cache_creation", stated.get("cache_creation_input_tokens")))
-    usage.cache_write_1h = count(obj(stated, "cache_creation").get("ephemeral_1h_input_tokens"))
-    if not details and "prompt_tokens" not in stated:  # Anthropic alone counts the cache apart
-        usage.input += count(read) + usage.cache_write
+    # Writes may be stated in all, by how long they are kept, or both.
+    kept = details | obj(details, "cache_creation_token_details") | obj(stated, "cache_creation")
+    brief, usage.cache_write_1h = (count(kept.get(f"ephemeral_{span}_input_tokens")) for span in ("5m", "1h"))
+    writes = [details.get(key) for key in ("cache_creation", "cache_creation_tokens", "cache_write_tokens")]
+    usage.cache_write = max(brief + usage.cache_write_1h, *map(count, (*writes, stated.get(_ANTHROPICS_WRITES))))
+    usage.cache_read, cached = integer(read), count(read) + usage.cache_write
+    if (not details and "prompt_tokens" not in stated) or usage.input < cached:  # Anthropic counts the cache apart
+        usage.input += cached
+    served = stated.get("service_tier") or holder.get("service_tier")
+    usage.tier = word(served or obj(holder, "response_metadata").get("service_tier")) or named
+    usage.is_fast = stated.get("speed") == "fast"
+    usage.provider = word(obj(holder, "response_metadata").get("model_provider"))
     return usage
 
 

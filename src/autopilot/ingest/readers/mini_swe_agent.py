@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from autopilot.ingest.model import Call, Run, Usage
+from autopilot.ingest.model import Call, Run
 from autopilot.ingest.readers import content
 from autopilot.ingest.readers.content_id import identify
+from autopilot.ingest.readers.message_list import usage_of
 from autopilot.ingest.readers.results import REJECTED_REPLY, read_ending
 from autopilot.ingest.readers.swe_reports import instance_named, judge
 from autopilot.ingest.readers.turns import say_turn
 from autopilot.ingest.reading.layout import ANY, Layout
 from autopilot.ingest.reading.log import Log
 from autopilot.ingest.sealing.tools import patched_by_diff
-from autopilot.ingest.values import Record, count, decoded, integer, moment, number, obj, objects, text, word
+from autopilot.ingest.values import Record, decoded, integer, moment, number, obj, objects, text, word
 
 _BLOCK = re.compile(r"```(?:bash|mswea_bash_command)[^\S\n]*\n(.*?)\n```", re.DOTALL)
 _SIGNS = ("```mswea_bash_command", "COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "MINI_SWE_AGENT_FINAL_OUTPUT")
@@ -171,13 +172,7 @@ def _answer(call: Call, message: Record, when: int | None) -> None:
 
 
 def _count(run: Run, response: Record, when: int | None) -> None:
-    if usage := obj(response, "usage"):
-        details = obj(usage, "prompt_tokens_details") or obj(usage, "input_tokens_details")
-        item = Usage(str(response.get("id")), run.model_id or word(response.get("model")), time_ns=when)
-        item.input = count(usage.get("prompt_tokens", usage.get("input_tokens")))
-        item.output = count(usage.get("completion_tokens", usage.get("output_tokens")))
-        item.cache_read, item.cost = integer(details.get("cached_tokens")), number(usage.get("cost"))
-        item.cache_write = count(usage.get("cache_creation_input_tokens"))
+    if item := usage_of(response, str(response.get("id")), run.model_id or word(response.get("model")), when):
         run.usage.append(item)
         run.model_id = item.model
 

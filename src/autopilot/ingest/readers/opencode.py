@@ -70,13 +70,13 @@ def session(export: Record) -> Run:
 
 def _message(run: Run, info: Record, parts: list[Record]) -> None:
     when, role = moment(obj(info, "time").get("created")), info.get("role")
-    key = f"{run.piece} {when or info.get('id')}"
+    key, provider = f"{run.piece} {when or info.get('id')}", word(info.get("providerID"))
     run.saw(when)
     run.saw(moment(obj(info, "time").get("completed")))
     for part in parts:
         add_part(run, "user" if role == "user" else "assistant", part, key, when, info.get("summary") is True)
     if role == "harness":
-        add_usage(run, info, key, when)  # a compaction has its own
+        add_usage(run, info, key, when, provider)  # a compaction has its own
         return
     if role in ("user", "idle"):
         run.outcome = _IDLE.get(str(info.get("outcome")))
@@ -86,7 +86,7 @@ def _message(run: Run, info: Record, parts: list[Record]) -> None:
     # A message of several steps keeps only the last one's tokens.
     steps = [part for part in parts if part.get("type") == "step-finish"]
     for step in steps if len(steps) > 1 else [info]:
-        add_usage(run, step, f"{key} {obj(info, 'time').get('completed')}", when)
+        add_usage(run, step, f"{key} {obj(info, 'time').get('completed')}", when, provider)
     run.outcome = failure(obj(info, "error")) if info.get("error") else ENDINGS.get(str(info.get("finish")))
 
 
@@ -111,15 +111,16 @@ def add_part(run: Run, role: Role, part: Record, key: str, when: int | None, is_
         content.say(run, role, words, injected=injected, time_ns=when, subagent_id=subagent)
 
 
-def add_usage(run: Run, step: Record, key: str, when: int | None) -> None:
+def add_usage(run: Run, step: Record, key: str, when: int | None, provider: str | None = None) -> None:
     tokens = obj(step, "tokens")
     read, written = count(obj(tokens, "cache").get("read")), count(obj(tokens, "cache").get("write"))
     given, output = count(tokens.get("input")) + read + written, count(tokens.get("output"))
     if count(tokens.get("total")) != given + output:  # else the output holds the reasoning already
         output += count(tokens.get("reasoning"))
     if given or output:
-        cost = number(step.get("cost"))
-        run.usage.append(Usage(digest(key, tokens), run.model_id, given, output, read, written, 0, cost, when))
+        usage = Usage(digest(key, tokens), run.model_id, given, output, read, written, time_ns=when)
+        usage.cost, usage.provider = number(step.get("cost")), provider
+        run.usage.append(usage)
 
 
 def _call(part: Record) -> Call:

@@ -10,7 +10,8 @@ def as_version_1(message: Record) -> Record | None:
     kind = message.get("type")
     if kind is None:
         return message
-    info = message | {"modelID": obj(message, "model").get("id")}
+    model = obj(message, "model")
+    info = message | {"modelID": model.get("id"), "providerID": model.get("providerID")}
     if kind == "assistant":
         return {"info": info | {"role": kind}, "parts": [_part(part) for part in objects(message.get("content"))]}
     if kind == "idle":

@@ -41,6 +41,8 @@ _CACHE_WRITE = (
     *("gen_ai.usage.input_tokens.cache_write", "gen_ai.usage.details.cache_write_tokens"),
     *("llm.token_count.prompt_details.cache_write", "ai.usage.inputTokenDetails.cacheWriteTokens"),
 )
+_TIER = tuple(f"{prefix}openai.{side}.service_tier" for side in ("response", "request") for prefix in ("", "gen_ai."))
+_PROVIDER = ("gen_ai.provider.name", "gen_ai.system", "llm.provider", "ai.model.provider")
 _RESPONSE = ("gen_ai.response.id", "ai.response.id")
 _TOOL = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name")
 _ARGUMENTS = (
@@ -161,6 +163,7 @@ def _usage(span: Span, key: str) -> Usage | None:
         usage.input += cached
     usage.cost, usage.time_ns = number(_first(said, ("llm.cost.total", "gen_ai.usage.cost"))), span.start_ns
     usage.is_total = _is_whole_turn(said)
+    usage.tier, usage.provider = word(_first(said, _TIER)), word(_first(said, _PROVIDER))
     if response := _first(said, _RESPONSE):  # with the tokens, as some proxies give every response one id
         usage.response = digest(response, usage.input, usage.output)
     return usage

@@ -132,6 +132,7 @@ class _Session:
     def _reply(self, message: Record, key: str, when: int | None) -> None:
         run, model, stop = self.run, word(message.get("model")), str(message.get("stopReason"))
         run.usage.append(usage := _usage(key, model, obj(message, "usage"), when))
+        usage.provider = word(message.get("provider"))
         run.model_id = (model or run.model_id) if usage.input or usage.output else (run.model_id or model)
         run.ended(_ENDINGS.get(stop), stop if stop in _ENDINGS and stop != "stop" else None)
         content.say(run, "assistant", message.get("content"), id=key, time_ns=when)
