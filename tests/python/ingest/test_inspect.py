@@ -268,3 +268,25 @@ def test_real_endings_nudges_and_graders(real):
     assert [only(real, task)["outcome_class"] for task in ("limit", "error")] == ["message_limit", "ValueError"]
     assert [role for role, _ in said(real, only(real, "react"))][:4] == ["system", "user", "assistant", "system"]
     assert said(real, only(real, "graded")) == [("user", "What is 1 + 2?"), ("assistant", "3")]
+
+
+@pytest.mark.parametrize(
+    ("declared", "resolved", "reward"),
+    [
+        (None, None, 1),
+        ({"scorer": "judge"}, None, 0.5),
+        ({"score": "judge"}, None, 0.5),
+        ({"scorer": "parts", "score": "fast"}, None, 0.25),
+        ({"score": "fast"}, None, 0.25),
+        ({"metric": "mean"}, {"scorer": "judge", "score": "judge"}, 0.5),
+        (None, {"scorer": "parts", "score": "fast"}, 0.75),
+        ({"scorer": "crashed"}, None, None),
+        ({"scorer": "replaced"}, None, 1),
+    ],
+)
+def test_the_reward_is_the_headlines(tmp_path, declared, resolved, reward):
+    values = {"style": "C", "judge": "P", "parts": {"fast": 0.25, "reward": 0.75}}
+    spec = HEADER["eval"] | {"scorers": [{"name": name} for name in (*values, "crashed")], "headline_metric": declared}
+    samples = [sample(scores={name: {"value": value} for name, value in values.items()})]
+    whole = HEADER | {"eval": spec, "results": {"headline": resolved}, "samples": samples}
+    assert load(tmp_path, {"log.json": whole}).run["reward"] == reward

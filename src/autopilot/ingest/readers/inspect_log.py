@@ -13,6 +13,7 @@ from autopilot.ingest.values import Record, count, digest, integer, moment, numb
 _HEADERS = ("header.json", "_journal/start.json")  # the first is written when the evaluation ends
 _GRADES = {"c": 1.0, "p": 0.5, "i": 0.0, "n": 0.0, "yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _ENDINGS = {"time": "timeout", "working": "timeout", "operator": "interrupted"}
+_COUNTS = ("input", "output", "total", "reasoning")
 _EXCEPTION = re.compile(r"[\w.]+(?=\()")
 
 LAYOUT = Layout(
@@ -39,14 +40,16 @@ def claims(log: Log) -> bool:
 
 def read(log: Log) -> Iterator[Run]:
     spec: Record = {}
+    headline: Record = {}
     for record in log.feed(_members(log)) if log.magic else log.records():
         if "eval" in record:
             spec = obj(record, "eval")
+            headline = obj(record, "results", "headline") or obj(spec, "headline_metric")
             for sample in objects(record.get("samples")):
                 log.account(sample, LAYOUT)
-                yield _run(spec, sample)
+                yield _run(spec, headline, sample)
         else:
-            yield _run(spec, record)
+            yield _run(spec, headline, record)
 
 
 def _members(log: Log) -> Iterator[Record]:
@@ -67,7 +70,7 @@ def _members(log: Log) -> Iterator[Record]:
         yield from records
 
 
-def _run(spec: Record, sample: Record) -> Run:
+def _run(spec: Record, headline: Record, sample: Record) -> Run:
     task, model, epoch = word(spec.get("task")), word(spec.get("model")), integer(sample.get("epoch"))
     name = f"{task}/{sample.get('id')}"
     # A retried evaluation copies its finished samples into a new log, with their uuid.
@@ -76,6 +79,9 @@ def _run(spec: Record, sample: Record) -> Run:
     run.task_id, run.model_id, run.harness_version = name, model, word(obj(spec, "packages").get("inspect_ai"))
     requests, limit = read_transcript(run, sample)
     run.usage = _usage(obj(sample, "model_usage"), requests)
+    for item in run.usage:
+        if item.model == model:
+            item.tier = item.tier or word(obj(spec, "model_args").get("service_tier"))
     run.saw(moment(sample.get("started_at")))
     run.saw(moment(sample.get("completed_at")))
     if run.start_ns is None:
@@ -89,7 +95,7 @@ def _run(spec: Record, sample: Record) -> Run:
         "environment": word(obj(sample, "sandbox").get("type") or obj(spec, "sandbox").get("type")),
         "repo": word(obj(spec, "revision").get("origin")),
         "outcome_class": outcome_class,
-        "reward": _reward(spec, sample),
+        "reward": _reward(spec, headline, sample),
         "excluded": True if sample.get("invalidation") else None,
     }
     return run
@@ -102,13 +108,21 @@ def _ending(sample: Record, limit: str | None) -> tuple[str, str | None]:
     return (_ENDINGS.get(limit, "limit"), f"{limit}_limit") if limit else ("completed", None)
 
 
-def _reward(spec: Record, sample: Record) -> float | None:
-    """The first scorer's value. Another's does not stand in for it, since it measures something else."""
+def _reward(spec: Record, headline: Record, sample: Record) -> float | None:
+    """The headline's value, or else the first scorer's. Another's measures something else, and does not stand in."""
     scores = obj(sample, "scores") or {"only": sample.get("score")}  # as logs of version 1 have it
     listed = [str(scorer.get("name")) for scorer in objects(spec.get("scorers"))]
-    value = obj(scores, listed[0] if scores.keys() & listed else next(iter(scores))).get("value")
+    # A score has its scorer's name, or is one of the scorer's several values. Inspect drops a headline that is stale.
+    scorer, score = word(headline.get("scorer")), word(headline.get("score"))
+    scorer = scorer or next((name for name in scores if score in obj(scores, name, "value")), score)
+    if scorer not in (*listed, *scores):
+        scorer, score = listed[0] if scores.keys() & listed else next(iter(scores)), None
+    value = obj(scores, str(scorer)).get("value")
     if isinstance(value, dict):
-        value = next(iter(value.values())) if len(value) == 1 else value.get("reward")
+        # Where the task declares no headline, Inspect's is merely the first.
+        if (score in (None, scorer) and score not in value) or ("reward" in value and not spec.get("headline_metric")):
+            score = next(iter(value)) if len(value) == 1 else "reward"
+        value = value.get(score)
     return _GRADES.get(str(value).lower(), number(value))
 
 
@@ -119,6 +133,8 @@ def _usage(totals: Record, requests: list[tuple[str | None, Record, int | None]]
     for model, stated in totals.items():
         total, own = _tokens(model, model, obj(stated), None), [item for item in each if item.model == model]
         total.is_total = True
+        if terms := {(item.tier, item.is_fast) for item in own}:
+            (total.tier, total.is_fast), total.is_inexact = terms.pop(), bool(terms)
         adds_up = (sum(item.input for item in own), sum(item.output for item in own)) == (total.input, total.output)
         found += own if adds_up and (not total.cost or all(item.cost for item in own)) else [total]
     return found if totals else each
@@ -126,7 +142,14 @@ def _usage(totals: Record, requests: list[tuple[str | None, Record, int | None]]
 
 def _tokens(id_: str, model: str | None, stated: Record, time_ns: int | None) -> Usage:
     read, written = count(stated.get("input_tokens_cache_read")), count(stated.get("input_tokens_cache_write"))
-    output, total = count(stated.get("output_tokens")), count(stated.get("total_tokens"))
-    # Whether `input_tokens` takes in the cached ones depends on the provider and the version. The total always does.
-    taken = total - output if total > output else count(stated.get("input_tokens")) + read + written
-    return Usage(id_, model, taken, output, read, written, cost=number(stated.get("total_cost")), time_ns=time_ns)
+    given, output, total, thought = (count(stated.get(f"{name}_tokens")) for name in _COUNTS)
+    # The provider and the version decide whether `input_tokens` takes in the cache, and `output_tokens` the reasoning.
+    # The total has everything, so reasoning is apart if the cache does not explain what is left over.
+    left = total - given - output
+    is_left_over = left >= thought and (left not in (read, read + written) or left == thought > output)
+    if is_left_over if total else thought > output:
+        output += thought
+    taken = total - output if total > output else given + read + written
+    usage = Usage(id_, model, taken, output, read, written, cost=number(stated.get("total_cost")), time_ns=time_ns)
+    usage.tier, usage.is_fast = word(stated.get("service_tier")), stated.get("speed") == "fast"
+    return usage

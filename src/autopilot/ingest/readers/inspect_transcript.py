@@ -87,6 +87,14 @@ def _reply(event: Record) -> Record:
     return next((obj(choice, "message") for choice in objects(obj(event, "output").get("choices"))), {})
 
 
+def _terms(event: Record) -> Record:
+    """How a request was served, which only the provider's own request and response say."""
+    response = obj(event, "call", "response")
+    stated = obj(event, "call", "request") | response | obj(response, "usage")
+    tier = "batch" if obj(event, "config").get("batch") else stated.get("service_tier")
+    return {"service_tier": tier, "speed": stated.get("speed")}
+
+
 def _call_ids(message: Record) -> list[str]:
     return [str(call.get("id")) for call in objects(message.get("tool_calls"))]
 
@@ -133,7 +141,7 @@ class _Transcript:
         kind, when = event.get("event"), moment(event.get("timestamp"))
         self.run.saw(when)
         if kind == "model" and event.get("cache") != "read" and (usage := obj(event, "output", "usage")):
-            self.requests.append((word(event.get("model")), usage, when))
+            self.requests.append((word(event.get("model")), usage | _terms(event), when))
         if not scope.is_agents:
             return
         if kind == "model":

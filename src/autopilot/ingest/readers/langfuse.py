@@ -6,6 +6,7 @@ from typing import Any
 
 from autopilot.ingest.model import Run, Usage
 from autopilot.ingest.readers.facts import label
+from autopilot.ingest.readers.message_list import TIERS
 from autopilot.ingest.readers.step_tree import Step, grow
 from autopilot.ingest.reading.layout import ANY, Layout
 from autopilot.ingest.reading.log import Log
@@ -131,12 +132,25 @@ def _usage(one: Record, step: Step) -> Usage | None:
     def summed(*words: str) -> int:
         return sum(count(value) for key, value in counts.items() if any(part in key for part in words))
 
-    usage = Usage(step.id, step.model, summed("input"), summed("output"), time_ns=step.start_ns)
-    if 0 < count(counts.get("total")) < usage.input + usage.output and summed("input") and "input" in counts:
+    usage, total = Usage(step.id, step.model, summed("input"), summed("output")), count(counts.get("total"))
+    # Vertex's cached tokens are taken out of the input by kind, and may also be stated in all.
+    by_kind = summed("cached_modality")
+    usage.input += by_kind
+    usage.cache_read = by_kind or summed("cache_read", "cached") or None
+    # Writes may be stated by how long they are kept: in place of their sum, or beside it.
+    usage.cache_write_1h, timed = summed("_1h"), summed("_5m", "_1h")
+    usage.cache_write = summed("cache_creation", "cache_write", "_5m", "_1h")
+    if timed and usage.cache_write == 2 * timed:
+        usage.cache_write, usage.input = timed, total - usage.output if total > usage.output else usage.input - timed
+    if 0 < total < usage.input + usage.output and summed("input") and "input" in counts:
         plain = count(counts["input"]), count(counts.get("output"))
         if not any(key.startswith("cache_") for key in counts):  # an older client's details are parts of these two
             usage.input, usage.output = plain
-    usage.cache_read, usage.cache_write = summed("cache_read", "cached") or None, summed("cache_creation")
+    if total == usage.input + usage.output + (thoughts := summed("thoughts")):  # as Gemini counts them apart
+        usage.output += thoughts
+    asked = word(obj(decoded(one.get("modelParameters"))).get("service_tier"))
+    usage.tier = next((tier for tier in TIERS if summed(f"input_{tier}")), asked)
+    usage.provider, usage.time_ns = word(obj(_value(one.get("metadata"))).get("ls_provider")), step.start_ns
     costs = obj(decoded(one.get("costDetails")))
     usage.cost = number(costs.get("total") or one.get("totalCost") or one.get("calculatedTotalCost")) or None
     return usage if usage.input or usage.output else None

@@ -87,4 +87,7 @@ def _step(one: Record) -> Step:
         step.usage = next((usage for usage in usages if usage and (usage.input or usage.output)), None)
         if step.usage:
             step.usage.cost = number(one.get("total_cost")) or step.usage.cost
+            step.usage.provider = word(metadata.get("ls_provider")) or step.usage.provider
+            asked = obj(one, "extra", "invocation_params") or obj(metadata, "ls_invocation_params")
+            step.usage.tier = step.usage.tier or word(metadata.get("service_tier") or asked.get("service_tier"))
     return step
