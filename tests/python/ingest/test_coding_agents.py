@@ -357,3 +357,30 @@ def test_the_prompts_and_replies_of_public_logs_are_those_in_the_files(tmp_path,
         for role, expected in raw.items():
             assert sorted(said(plane, role)) == sorted(filter(None, expected)), (path.name, role)
         assert raw["assistant"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "who"),
+    [
+        ("The user denied this edit.", "user"),
+        ("User rejected it", "user"),
+        ("Cancelled because the user sent another message.", "user"),
+        ("Tool editor was blocked by a runtime hook", "hook"),
+        ('Tool "editor" is disabled by policy', "policy"),
+        ('Tool "editor" requires approval, and nobody is there', "approval"),
+        ("Permission request was cancelled", "approval"),
+        ("Not on a Friday -- NOT a tool or system failure.", "approval"),
+        ("The disk is full", None),
+    ],
+)
+def test_who_kept_clines_call_from_running(tmp_path, reason, who):
+    asked = {"commands": ["make clean"]}
+    printed = [{"query": "make clean", "success": False, "error": reason}]
+    log = made.cline("a", ("run_commands", asked, json.dumps({"error": reason})), ("run_commands", asked, printed))
+    assert read(tmp_path, log, "a.json").of("tool_ok", "refused_by") == [(False, who), (False, None)]
+
+
+def test_clines_extension_refuses_a_command_by_its_permissions(tmp_path):
+    error = "The tool execution failed with the following error:\n<error>\nIt is blocked by CLINE_COMMAND_PERMISSIONS"
+    turn = ("<execute_command><command>make</command></execute_command>", "[execute_command] Result:", error)
+    assert read(tmp_path, made.cline_task(turn), "a.json").of("refused_by") == ["permission", None]

@@ -12,7 +12,14 @@ from autopilot.ingest.reading.log import Log, Unreadable
 from autopilot.ingest.values import Record, count, decoded, moment, number, obj, objects, text, word
 
 _EXITED = re.compile(r"Command (?:exited with|failed with exit) code (-?\d{1,9})")
-_DENIED = re.compile(r"[^\n]{0,80}(?:(?:denied|rejected) by (?:the )?user|was not approved|disabled by (policy))", re.I)
+# The reasons that the runtime and its hosts give for not running a call. The first kind that fits is taken.
+_REFUSALS = {
+    "user": r"(?:denied|rejected) by (?:the )?user|user (?:denied|rejected)|because the user sent|was not approved",
+    "hook": r"blocked by a runtime hook",
+    "policy": r"disabled by policy|execution is disabled",
+    "approval": r"requires approval|approval (?:request|IPC)|permission (?:request|option)",
+}
+_UNAPPROVED = "NOT a tool or system failure"  # newer versions put it after whatever reason a host gives
 _WRAPPER = re.compile(r"\A\s*<user_input\b[^>]*>|</user_input>\s*\Z")
 
 BLOCK = Layout(
@@ -114,5 +121,11 @@ def _ended(call: Call, result: Any) -> None:
     if call.name == "run_commands" and reports:
         found = _EXITED.search(text([report.get("error") for report in failed]) + text(failed)[:500])
         call.exit_code = int(found[1]) if found else None if failed else 0
-    elif call.ok is False and (denied := _DENIED.match(call.output)):
-        call.refused_by = "policy" if denied[1] else "user"
+    elif call.ok is False or obj(held).keys() == {"error"}:
+        call.ok, call.refused_by = False, _refuser(call.output)
+
+
+def _refuser(error: str) -> str | None:
+    opening = error[:160].partition("\n")[0]
+    found = (who for who, reason in _REFUSALS.items() if re.search(reason, opening, re.IGNORECASE))
+    return next(found, "approval" if _UNAPPROVED in error[-200:] else None)

@@ -23,7 +23,12 @@ _WORDS = {"attempt_completion": "result", "ask_followup_question": "question", "
 _RESULT = re.compile(r"\[(\w+)(?: .*?)?\] Result:\s*", re.DOTALL)
 _EXITED = re.compile(r"Command (?:executed|failed)[^\n]*?(?:needed\.\n)?exit code:? (-?\d{1,9})", re.IGNORECASE)
 _FAILED = re.compile(r"The tool execution failed|Error\b|Command execution was not successful")
-_REFUSALS = {"The user denied this operation": "user", "blocked by the .clineignore": "clineignore"}
+_REFUSALS = {
+    "The user denied this operation": "user",
+    "blocked by the .clineignore": "clineignore",
+    "blocked by CLINE_COMMAND_PERMISSIONS": "permission",
+}
+_ERROR_HEADING = "The tool execution failed with the following error:\n<error>\n"
 _PERSON = re.compile(r"<(task|feedback|answer|user_message)>(.*?)(?:</\1>|\Z)", re.DOTALL)
 _FOLDER = re.compile(r"^# Current Work(?:ing|space) Directory \((.*)\) Files", re.MULTILINE)
 _ADDED = ("<environment_details>", "# task_progress", "# TODO LIST", "[TASK RESUMPTION]", "Tool [", "Skipping tool")
@@ -142,7 +147,8 @@ def _turn(pairing: Pairing, blocks: list[Record], turn: int, when: int | None) -
 
 
 def _ended(call: Call, output: str) -> None:
-    call.refused_by = next((who for words, who in _REFUSALS.items() if words in output.partition("\n")[0]), None)
+    opening = output.removeprefix(_ERROR_HEADING).partition("\n")[0]
+    call.refused_by = next((who for words, who in _REFUSALS.items() if words in opening), None)
     if call.refused_by or _FAILED.match(output):
         call.ok = False
     elif call.name == "execute_command":
