@@ -384,3 +384,39 @@ def test_clines_extension_refuses_a_command_by_its_permissions(tmp_path):
     error = "The tool execution failed with the following error:\n<error>\nIt is blocked by CLINE_COMMAND_PERMISSIONS"
     turn = ("<execute_command><command>make</command></execute_command>", "[execute_command] Result:", error)
     assert read(tmp_path, made.cline_task(turn), "a.json").of("refused_by") == ["permission", None]
+
+
+def qwen_script(source, *nested, details=None):
+    lines = made.qwen("a", ("exec", {"source": source}, {"output": "printed"}, details or {}))
+    for n, (tool, response, told) in enumerate(nested):
+        message = {"parts": [{"functionResponse": {"id": f"inner{n}", "name": tool, "response": response}}]}
+        own = {"uuid": f"inner{n}", "subtype": "code_mode_tool_result", "message": message, "toolCallResult": told}
+        lines.insert(-2, lines[-2] | own)
+    return lines
+
+
+def test_qwens_script_stands_for_the_calls_written_in_it(tmp_path):
+    source = """await tools.write_file({file_path: "a.py", content: ""}); const command = 'make check';
+        await tools.run_shell_command({command}); await tools.run_shell_command({command: "git push"})"""
+    stored = read(tmp_path, qwen_script(source))
+    assert stored.of("tool_kind", "tool_input", *ENDING) == [("shell", "make check\ngit push", None, None, None)]
+    assert (files(stored), gaps(stored)) == ([("a.py", "write")], [])
+    failed = ("run_shell_command", {"output": "Exit Code: 2"}, {})
+    denied = ("run_shell_command", {"error": "No."}, {"errorType": "execution_denied"})
+    stored = read(tmp_path, qwen_script(source, ("write_file", {"output": "ok"}, {}), failed, denied))
+    assert (stored.of("tool_input", *ENDING), gaps(stored)) == ([("make check", False, 2, None)], [])
+    assert read(tmp_path, qwen_script(source, details=denied[2])).of("refused_by") == ["permission"]
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    ["tools.run_shell_command({command: pick()})", "tools[pick()]({})", "const run = tools.run_shell_command; run(it)"],
+)
+def test_a_script_that_computes_a_call_is_not_taken_for_read(tmp_path, hidden):
+    source = f"await tools.run_shell_command({{command: 'ls'}}); {hidden}"
+    assert read(tmp_path, qwen_script(source)).of("tool_input_clipped") == [True]
+
+
+def test_a_nested_result_with_no_call_in_its_script_is_a_gap(tmp_path):
+    log = qwen_script("await tools.glob({pattern: '*'})", ("edit", {"output": "ok"}, {}))
+    assert gaps(read(tmp_path, log)) == ["unrecorded_calls"]

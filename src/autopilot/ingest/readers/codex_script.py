@@ -1,4 +1,4 @@
-"""Codex's code mode, in which one `exec` holds JavaScript that calls any number of tools."""
+"""The code mode of Codex and Qwen Code, in which one `exec` holds JavaScript that calls any number of tools."""
 
 import re
 from typing import Any
@@ -13,15 +13,22 @@ _TOKEN = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)|[\w$.]+|\S", re.DOTAL
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 _COMMANDS = ("exec_command", "write_stdin", "shell_command", "shell")
+_NEED_A_COMMAND = ("exec_command", "shell_command", "run_shell_command", "monitor")
 _HEADER = re.compile(r"Script (\w+)[^\n]*\n(?:Wall time[^\n]*\n)?(?:Output:\n?)?")
 
 
 class Script:
     """It counts as one call, which stands for the calls written in it. It is read, never run."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, source: str | None = None) -> None:
         self.call = call
-        self.inner = _calls_in(text(call.args))
+        tokens = [token for token in _TOKEN.findall(source or text(call.args)) if not token.startswith(("//", "/*"))]
+        self.inner = _calls_in(tokens + [""] * 5)
+        # A tool that is picked or renamed as the script runs is called where no reading can see.
+        call.input_clipped = any(
+            token.partition(".")[0] == "tools" and (after == "[" or (before == "=" and after != "("))
+            for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
+        )
 
     def answer(self, result: Any, processes: Processes) -> None:
         """Give each inner call its own part of the output if they match in number, and else all of it to the last."""
@@ -60,7 +67,7 @@ class Script:
         inputs = [inner.input for inner in main if inner.input]
         inputs += [f"apply_patch <<'EOF'\n{patch.strip()}\nEOF" for patch in patches if shells]
         call.input = "\n".join(inputs)
-        call.input_clipped = any(inner.name == "exec_command" and inner.input is None for inner in shells)  # computed
+        call.input_clipped |= any(inner.name in _NEED_A_COMMAND and inner.input is None for inner in shells)  # computed
         call.files = [file for inner in self.inner for file in inner.files or ()]
         call.is_poll = all(inner.is_poll for inner in self.inner)
         if call.output is not None:
@@ -73,8 +80,7 @@ class Script:
             call.exit_code = next(filter(None, codes), 0 if set(codes) == {0} else None)
 
 
-def _calls_in(script: str) -> list[Call]:
-    tokens = [token for token in _TOKEN.findall(script) if not token.startswith(("//", "/*"))] + [""] * 5
+def _calls_in(tokens: list[str]) -> list[Call]:
     constants: dict[str, Any] = {}
     calls = []
     for at, token in enumerate(tokens[:-5]):

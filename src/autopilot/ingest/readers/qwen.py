@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from autopilot.ingest.model import Injection, Run, Usage
+from autopilot.ingest.model import Call, Injection, Run, Usage
 from autopilot.ingest.readers import content, gemini
+from autopilot.ingest.readers.codex_script import Script
 from autopilot.ingest.readers.pairing import Pairing
+from autopilot.ingest.readers.results import read_ending
 from autopilot.ingest.reading.layout import Layout
 from autopilot.ingest.reading.log import Log
+from autopilot.ingest.sealing.tools import KINDS
 from autopilot.ingest.values import Record, count, digest, integer, moment, obj, objects, text, word
 
 _CANCELLED = re.compile(r"\[Operation Cancelled\].*(?:did not allow|denied|cancell?ed by user|user cancell?ed)", re.I)
@@ -27,17 +30,46 @@ def recognises(record: Record) -> bool:
 
 
 def read(log: Log) -> Iterator[Run]:
-    chats: dict[tuple[str, str], Pairing] = {}
+    chats: dict[tuple[str, str], _Chat] = {}
     seen, current = set(), None
     for line in log.records():
         if name := word(line.get("sessionId")):
             key = name, (word(line.get("agentId")) or "sidechain") if line.get("isSidechain") else ""
-            current = chats[key] = chats.get(key) or Pairing(_session(line, *key))
+            current = chats[key] = chats.get(key) or _Chat(_session(line, *key))
         record = word(line.get("uuid")) or digest(line)
         if current and (name, record) not in seen:
             seen.add((name, record))
             _add(current, line, record)
-    return (pairing.run for pairing in chats.values())
+    for chat in chats.values():
+        for script in chat.scripts:
+            finish_script(script)
+        yield chat.run
+
+
+class _Chat(Pairing):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.scripts: list[Script] = []
+
+
+def script_of(call: Call) -> Script | None:
+    source = word(obj(call.args).get("source") or obj(call.args).get("code")) if call.name == "exec" else None
+    return Script(call, source) if source else None
+
+
+def finish_script(script: Script) -> None:
+    """The results of its own calls are recorded only in some turns. Without them, what it printed is the last one's."""
+    call = script.call
+    script.inner = [inner for inner in script.inner if not inner.refused_by] or script.inner
+    unanswered = [inner for inner in script.inner if inner.output is None]
+    for inner in unanswered:
+        # That the script completed says nothing of how a command in it ended.
+        inner.ok, inner.refused_by = None if inner.name == "run_shell_command" else call.ok, call.refused_by
+    for inner in script.inner:
+        inner.end_ns = call.end_ns
+    if unanswered:
+        unanswered[-1].output = call.output
+    script.finish()
 
 
 def _session(line: Record, name: str, subagent: str) -> Run:
@@ -47,8 +79,8 @@ def _session(line: Record, name: str, subagent: str) -> Run:
     return run
 
 
-def _add(pairing: Pairing, line: Record, record: str) -> None:
-    run, kind, parts = pairing.run, line.get("type"), objects(obj(line, "message").get("parts"))
+def _add(chat: _Chat, line: Record, record: str) -> None:
+    run, kind, parts = chat.run, line.get("type"), objects(obj(line, "message").get("parts"))
     subagent, words = run.piece or None, [part for part in parts if "text" in part]
     run.saw(when := moment(line.get("timestamp")))
     run.cwd = run.cwd or word(line.get("cwd"))
@@ -77,18 +109,29 @@ def _add(pairing: Pairing, line: Record, record: str) -> None:
     for part in parts:
         if asked := obj(part, "functionCall"):
             call_id, run.outcome = asked.get("id"), None
-            call = pairing.ask(asked.get("name"), asked.get("args"), call_id, when, id=f"{record} {call_id}")
+            call = chat.ask(asked.get("name"), asked.get("args"), call_id, when, id=f"{record} {call_id}")
             call.subagent_id = subagent
+            chat.scripts += filter(None, [script_of(call)])
         elif answer := obj(part, "functionResponse"):
-            _answer(pairing, answer, obj(line, "toolCallResult"), when)
+            is_nested = line.get("subtype") == "code_mode_tool_result"
+            if answered := _nested(chat, answer) if is_nested else chat.answer(answer.get("id"), None, None, when):
+                _ended(answered, obj(answer, "response"), obj(line, "toolCallResult"))
 
 
-def _answer(pairing: Pairing, answer: Record, details: Record, when: int | None) -> None:
-    response = obj(answer, "response")
-    output = text(response.get("output", response.get("error", response)))
-    ok = "error" not in response and details.get("status") not in ("error", "cancelled")
-    if not (call := pairing.answer(answer.get("id"), output, ok, when)):
-        return
+def _nested(chat: _Chat, answer: Record) -> Call | None:
+    """The call of a running script that a result is for. It names only the tool, so they are taken in order."""
+    running = [script for script in chat.scripts[-20:] if script.call.output is None] or chat.scripts[-1:]
+    written = [inner for script in running for inner in script.inner if inner.name == answer.get("name")]
+    if not (call := next((inner for inner in written if inner.output is None), None)):
+        chat.run.lacks("unrecorded_calls", f"a call of {answer.get('name')} that is not written out in its script")
+    return call
+
+
+def _ended(call: Call, response: Record, details: Record) -> None:
+    call.output = output = text(response.get("output", response.get("error", response)))
+    call.ok = ok = "error" not in response and details.get("status") not in ("error", "cancelled")
+    if KINDS.get(call.name.lower()) == "shell" and call.name != "exec":
+        read_ending(call)
     if details.get("errorType") == "execution_denied":
         call.refused_by = "permission"
     elif not ok and _CANCELLED.match(output[:300]):

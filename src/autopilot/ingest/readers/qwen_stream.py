@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from autopilot.ingest.model import Run
-from autopilot.ingest.readers import claude_stream, gemini
+from autopilot.ingest.readers import claude_stream, gemini, qwen
 from autopilot.ingest.reading.log import Log
 from autopilot.ingest.values import Record, count, obj, word
 
@@ -22,6 +22,8 @@ def read(log: Log) -> Iterator[Run]:
         for call in run.calls:
             if call.name == "run_shell_command" and call.output is not None and not call.refused_by:
                 gemini.read_shell(call, call.ok is not False)
+            elif script := qwen.script_of(call):
+                qwen.finish_script(script)
         yield run
 
 
