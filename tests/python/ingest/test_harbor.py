@@ -212,3 +212,19 @@ def test_sessions_left_on_a_reused_machine_are_not_the_trials(tmp_path):
     }
     native = load(tmp_path / "b", result | logs)
     assert native.of("tool_input", run=next(run["run_id"] for run in native.runs if run["reward"])) == ["day 2"]
+
+
+@pytest.mark.parametrize("place", ["meta", "export/trial"])
+def test_a_result_that_was_moved_with_its_configuration_is_its_trials(tmp_path, place):
+    logs = {}
+    for name, reward in (("fix__a", "1"), ("fix__b", "0")):
+        stated = trial(name, agent_result={"n_input_tokens": 100, "n_output_tokens": 10})
+        del stated["verifier_result"]
+        steps = step("bash", {"command": "ls"}, "ok", metrics={"prompt_tokens": 100, "completion_tokens": 10})
+        logs[f"run-{name}/{place}/config.json"] = stated.pop("config")
+        logs[f"run-{name}/{place}/result.json"] = stated
+        logs[f"run-{name}/agent/trajectory.json"] = atif("made-up", steps)
+        logs[f"run-{name}/verifier/reward.txt"] = reward
+    stored = load(tmp_path, logs)
+    found = [(run["log_format"], run["job_id"], run["reward"]) for run in stored.runs]
+    assert (found, stored.tokens) == ([("harbor/atif", "job-1", 1), ("harbor/atif", "job-1", 0)], (200, 20))

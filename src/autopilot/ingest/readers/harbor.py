@@ -12,6 +12,7 @@ from autopilot.ingest.reading.log import Log
 from autopilot.ingest.values import Record, count, digest, integer, moment, number, obj, objects, word
 
 LAYOUT = Layout(fields=ANY)  # a result describes a trial, and holds none of its work
+_MOVED = ("*/result.json", "*/*/result.json")
 
 
 def recognises(record: Record) -> bool:
@@ -20,10 +21,11 @@ def recognises(record: Record) -> bool:
 
 def read(log: Log) -> Iterator[Run]:
     """A trial is a run even if its agent left no log."""
-    result = log.head[0]
     folder = log.path.parent
-    if _is_astray(log, folder, result) and _holds_logs(log, folder.parent):
-        folder = folder.parent if _result_in(log, folder.parent) == result else folder
+    result = _with_config(log, folder, log.head[0])
+    if _is_astray(log, folder, result):
+        top = next((top for top in folder.parents[: len(_MOVED)] if _holds_logs(log, top)), None)
+        folder = top if top and _result_in(log, top) == result else folder
     trial = _trial(log, folder, result)
     has_worked = bool(trial.start_ns or any(item.output for item in trial.usage))
     yield Run(trial.run_id, "harbor", trial=trial, unrecorded_work=has_worked, is_last_resort=True)
@@ -54,16 +56,22 @@ def is_companion(log: Log) -> bool:
 
 
 def _result_in(log: Log, top: Path) -> Record:
-    """A trial's result. Someone may have moved it into a folder beside `agent/`."""
+    """A trial's result. Someone may have moved it, with its configuration, into folders beside `agent/`."""
     if recognises(result := document(log, top / "result.json")):
         return result
     name = document(log, top / "config.json").get("trial_name")
     moved = [
-        found
-        for path, found in documents(log, top, "*/result.json")
+        _with_config(log, path.parent, found)
+        for pattern in _MOVED
+        for path, found in documents(log, top, pattern)
         if recognises(found) and name in (None, found["trial_name"]) and _is_astray(log, path.parent, found)
+        if path.parent.parent == top or not _holds_logs(log, path.parent.parent)
     ]
     return moved[0] if moved and all(found == moved[0] for found in moved) else {}
+
+
+def _with_config(log: Log, folder: Path, result: Record) -> Record:
+    return result if obj(result, "config") else result | {"config": document(log, folder / "config.json")}
 
 
 def _is_astray(log: Log, folder: Path, result: Record) -> bool:
