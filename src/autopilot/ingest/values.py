@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
@@ -13,6 +14,11 @@ Record = dict[str, Any]
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _INT64 = 2**63
+# What a publisher puts in the place of an id. One with a number in it is a pseudonym, and still tells things apart.
+_BLANKED = re.compile(
+    r"(?:(?:ses|msg|call|toolu|thread)_)?(?:[*xX#.…_-]{3,}|[A-Z_]*REDACTED[A-Z_]*"
+    r"|(?i:[\W_]*(?:redacted|anonymi[sz]ed|scrubbed|removed|masked)[\W_]*|[\[<][a-z_ :-]*redacted[a-z_ :-]*[\]>]))"
+)
 
 # Where `moment` notes a time that it cannot read, so that the file's summary can name it.
 unread_times: ContextVar[list[str]] = ContextVar("unread_times")
@@ -75,6 +81,10 @@ def word(value: Any) -> str | None:
     if isinstance(value, str):
         return value or None
     return str(value) if type(value) in (int, float) else None
+
+
+def is_blanked(id_: object) -> bool:
+    return isinstance(id_, str) and len(id_) < 80 and bool(_BLANKED.fullmatch(id_))
 
 
 def text(content: Any) -> str:

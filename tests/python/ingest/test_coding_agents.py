@@ -420,3 +420,27 @@ def test_a_script_that_computes_a_call_is_not_taken_for_read(tmp_path, hidden):
 def test_a_nested_result_with_no_call_in_its_script_is_a_gap(tmp_path):
     log = qwen_script("await tools.glob({pattern: '*'})", ("edit", {"output": "ok"}, {}))
     assert gaps(read(tmp_path, log)) == ["unrecorded_calls"]
+
+
+@pytest.mark.parametrize("blank", ["REDACTED", "[redacted]", "ses_REDACTED", "<REDACTED:session-id>", "*****"])
+@pytest.mark.parametrize("keys", [["id"], ["parentID"], ["id", "parentID"]])
+def test_a_blanked_id_joins_no_sessions(tmp_path, blank, keys):
+    blanked = dict.fromkeys(keys, blank)
+    logs = {f"{name}.json": made.opencode(name, *made.opencode_bash(name), **blanked) for name in "ab"}
+    stored = load(tmp_path, logs | {"copy.json": logs["a.json"]})
+    assert sorted(stored.of("tool_input", run=run["run_id"]) for run in stored.runs) == [["ls a"], ["ls b"]]
+    assert stored.tokens == (200, 20)
+    assert blank not in [run[name] for run in stored.runs for name in ("run_id", "session_id")]
+
+
+def test_subagents_with_blanked_ids_are_counted_one_by_one(tmp_path):
+    tasks = [made.opencode_tool(f"t{n}", "task", {}, metadata={"sessionId": "REDACTED"}) for n in (1, 2)]
+    b, c = (made.opencode(name, *made.opencode_bash(name), id="REDACTED", parentID="ses_a") for name in "bc")
+    assert gaps(load(tmp_path, {"a.json": made.opencode("a", *tasks), "b.json": b})) == ["missing_subagent"]
+    stored = load(tmp_path, {"c.json": c})
+    assert (gaps(stored), stored.tokens) == ([], (300, 30))
+
+
+def test_a_pseudonym_is_still_an_id(tmp_path):
+    logs = {f"{name}.json": made.opencode(name, parentID="REDACTED_7") for name in "ab"}
+    assert load(tmp_path, logs).run["run_id"] == "REDACTED_7"

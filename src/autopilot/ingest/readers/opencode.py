@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from autopilot.ingest.model import Call, Injection, Role, Run, Usage
 from autopilot.ingest.readers import content
+from autopilot.ingest.readers.content_id import unblanked
 from autopilot.ingest.readers.opencode_2 import as_version_1
 from autopilot.ingest.reading.layout import ANY, Layout
 from autopilot.ingest.reading.log import Log
-from autopilot.ingest.values import Record, count, digest, integer, moment, number, obj, objects, text, word
+from autopilot.ingest.values import Record, count, digest, integer, is_blanked, moment, number, obj, objects, text, word
 
 ENDINGS = {"stop": "completed", "length": "failed", "content-filter": "failed", "error": "failed"}
 _IDLE = {"succeeded": "completed", "failed": "failed", "interrupted": "interrupted"}
@@ -38,7 +39,8 @@ LAYOUT = Layout(fields="info", inside={"messages": _MESSAGE})
 
 
 def recognises(record: Record) -> bool:
-    return str(obj(record, "info").get("id")).startswith("ses_") and isinstance(record.get("messages"), list)
+    name = str(obj(record, "info").get("id"))
+    return (name.startswith("ses_") or is_blanked(name)) and isinstance(record.get("messages"), list)
 
 
 def read(log: Log) -> Iterator[Run]:
@@ -65,7 +67,7 @@ def session(export: Record) -> Run:
         if not is_by_hand or obj(message, "info").get("role") == "user":
             _message(run, obj(message, "info"), parts)
         is_by_hand = any(part.get("synthetic") and part.get("text") == _BY_HAND for part in parts)
-    return run
+    return unblanked(run)
 
 
 def _message(run: Run, info: Record, parts: list[Record]) -> None:

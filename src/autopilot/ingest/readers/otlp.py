@@ -14,7 +14,20 @@ from autopilot.ingest.readers.otlp_spans import Span
 from autopilot.ingest.reading.layout import ANY, Layout
 from autopilot.ingest.reading.log import Log, Unreadable
 from autopilot.ingest.sealing.tools import KINDS
-from autopilot.ingest.values import Record, count, decoded, digest, integer, loads, number, obj, objects, text, word
+from autopilot.ingest.values import (
+    Record,
+    count,
+    decoded,
+    digest,
+    integer,
+    is_blanked,
+    loads,
+    number,
+    obj,
+    objects,
+    text,
+    word,
+)
 
 _CONVERSATION = ("gen_ai.conversation.id", "session.id", "ai.telemetry.metadata.sessionId")
 _MODEL = ("gen_ai.response.model", "ai.response.model", "gen_ai.request.model", "llm.model_name", "ai.model.id")
@@ -109,6 +122,7 @@ def _conversations(spans: dict[str, Span]) -> dict[str, str | None]:
         id_: word(_first(span.attributes, _CONVERSATION)) or word(_first(span.resource, _CONVERSATION))
         for id_, span in spans.items()
     }
+    named = {id_: None if is_blanked(name) else name for id_, name in named.items()}
     settled = {id_ for id_, name in named.items() if name}
     for id_ in spans:
         below = []
