@@ -50,6 +50,7 @@ class Call(Struct, omit_defaults=True):
     output_digest: str | None = None
 
     hides_nothing: bool = False  # the subagent that it started made no calls, or they are in this log unnamed
+    spawned_each: list[str] = field(default_factory=list)  # a digest of each subagent's id, if `spawned` is a workflow
 
     def exited(self, code: int | None) -> None:
         """Record an exit code, if there is one."""

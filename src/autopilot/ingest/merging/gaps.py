@@ -6,11 +6,16 @@ from collections.abc import Iterator
 
 from autopilot.ingest.model import Call, Gap, Run
 from autopilot.ingest.sealing.seal import MAX_FINAL_TEXT
+from autopilot.ingest.values import digest
 
 _HIDE_WORK = ("unread_record", "missing_subagent", "unrecorded_calls")
 _MAX_OF_A_KIND = 20
 _STARTS_NONE = re.compile(r"wait|close|send|resume|list|interrupt|stop|status", re.IGNORECASE)
-_NEVER_STARTED = re.compile(rb"not found|unknown agent|invalid|validation|limit reached|spawn failed", re.IGNORECASE)
+_NEVER_STARTED = re.compile(
+    rb"not found|unknown agent|invalid|validation|limit reached|spawn failed|no such tool"
+    rb"|sibling tool call errored|cancelled: parallel tool call",
+    re.IGNORECASE,
+)
 
 
 def settle_gaps(run: Run) -> None:
@@ -40,9 +45,15 @@ def _missing_subagents(run: Run) -> Iterator[Gap]:
         return
     held = Counter(call.subagent_id for call in run.calls if call.subagent_id)
     # Where a log does not say which call started which subagent, there must be one for each.
-    unclaimed = sorted(held.keys() - {call.spawned for call in run.calls})
+    in_workflows = {each for call in starts for each in call.spawned_each}
+    unnamed = held.keys() - {call.spawned for call in run.calls}
+    unclaimed = sorted(name for name in unnamed if digest(name) not in in_workflows)
+    known = set(map(digest, (*held, *run.subagents))) if in_workflows else set()
     for call in starts:
-        if not call.spawned:
+        if call.spawned_each:
+            if (found := len(known.intersection(call.spawned_each))) < len(call.spawned_each):
+                yield Gap("missing_subagent", f"{call.spawned} ({found} of {len(call.spawned_each)} subagents)")
+        elif not call.spawned:
             if not unclaimed:
                 yield Gap("missing_subagent", f"the one that a call of {call.name[:80]} started")
             elif unclaimed != ["sidechain"] and run.is_accounted:  # ATIF's one name for them all

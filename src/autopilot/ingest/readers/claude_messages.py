@@ -20,6 +20,7 @@ _REFUSAL = re.compile(
     "(?:<tool_use_error>)?(?:Error: )?(?:{})".format("|".join(f"(?P<{who}>{how})" for who, how in _REFUSALS.items()))
 )
 _POLLED = re.compile(r"<(exit_code|stdout|stderr|output)>\n?(.*?)\n?</\1>", re.DOTALL)
+_WORKFLOW = re.compile(r"\bwf_[\w-]{1,60}")
 _SERIAL = re.compile(r"\d")
 _CUT_SHORT = ("max_tokens", "model_context_window_exceeded", "refusal")
 _INPUTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -204,6 +205,7 @@ class Conversation:
         if key not in self._calls:
             call = Call(word(block.get("name")) or "unknown", block.get("input"), key, start_ns=when)
             call.cwd, call.subagent_id = word(line.get("cwd")) or self.run.cwd, subagent
+            call.kind = "subagent" if call.name == "Workflow" else None
             self._calls[key] = self._waiting[subagent, call_id] = self._waiting["", call_id] = call
             self.run.calls.append(call)
             if early := self._early.pop(call_id, None):
@@ -218,8 +220,13 @@ class Conversation:
             return
         call.end_ns = when
         answer(call, text(block.get("content")), bool(block.get("is_error")), details)
-        if call.name in ("Task", "Agent", "task", "agent") or details.get("agentId"):
-            call.spawned = call_id if self.run.log_format == "claude-code-stream" else word(details.get("agentId"))
+        is_stream = self.run.log_format == "claude-code-stream"
+        if call.name == "Workflow":
+            # It returns as soon as it has started. Its summary may mention another, and its own id comes last.
+            named = _WORKFLOW.findall(f"{call.output} {details.get('runId')}")
+            call.spawned, call.hides_nothing = named[-1] if named and not is_stream else call_id, not (call.ok or named)
+        elif call.name in ("Task", "Agent", "task", "agent") or details.get("agentId"):
+            call.spawned = call_id if is_stream else word(details.get("agentId"))
         elif job := word(details.get("backgroundTaskId")):
             self._background[job] = call
         elif call.name in ("BashOutput", "TaskOutput"):

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 import msgspec
 
 from autopilot.ingest.model import Run
+from autopilot.ingest.readers import claude_workflows
 from autopilot.ingest.readers.claude_messages import MESSAGE, Conversation
 from autopilot.ingest.reading.layout import ANY, Layout
 from autopilot.ingest.reading.log import Log
@@ -21,6 +22,7 @@ class _Details(TypedDict, total=False):
     interrupted: Any
     persistedOutputPath: Any
     returnCodeInterpretation: Any
+    runId: Any
     stdout: Any
     totalToolUseCount: Any
 
@@ -162,6 +164,7 @@ def read(log: Log) -> Iterator[Run]:
         run = conversation.run
         if session in has_main:
             run.piece = ""
+        claude_workflows.link(log, run)
         yield run
 
 

@@ -84,7 +84,7 @@ _INPUT_KEYS = {
     ),
     "web": ("url", "Url", "query", "prompt", "code", "browser_actions", "search_term", "searchTerm"),
     "skill": ("skill", "name", "command", "skill_name"),
-    "subagent": ("description", "message", "prompt", "Task", "task"),
+    "subagent": ("description", "message", "prompt", "Task", "task", "script", "scriptPath"),
 }
 _CWD_KEYS = ("workdir", "working_directory", "workingDirectory", "cwd", "Cwd", "dir_path", "directory")
 # What a shell's call may hold when it runs nothing.
