@@ -2,7 +2,7 @@
 
 import pytest
 from ingest import made_up_coders as made
-from ingest.made_up import MODEL, atif, codex, meta, read, request, says, span, spent, step, table
+from ingest.made_up import MODEL, atif, codex, meta, read, request, says, span, spent, step, stream, table
 from msgspec import msgpack
 
 from autopilot.ingest.merging.prices import cost
@@ -93,3 +93,13 @@ def test_every_reader_passes_on_a_tier(tmp_path):
 def test_usage_that_an_earlier_release_stored_is_read():
     stored = msgpack.encode(["a", MODEL, 1000, 100, None, 0, 0, None, None, False, 0, False, ""])
     assert msgpack.decode(stored, type=Usage) == Usage("a", MODEL, 1000, 100)
+
+
+def test_counts_that_are_known_to_be_short_or_mixed_up_have_no_price(tmp_path):
+    killed_copilot = made.copilot("a", ("assistant.message", {"content": "Hi.", "model": MODEL, "outputTokens": 10}))
+    killed_stream = stream([says("Hi.", 1)])
+    task = made.cline_task()
+    task[-1] |= {"modelInfo": {"modelId": MODEL}, "metrics": {"tokens": {"prompt": 9, "completion": 10, "cached": 90}}}
+    runs = [read(tmp_path, log).run for log in (killed_copilot, killed_stream, task)]
+    assert [(run["output_tokens"], run["cost_usd"]) for run in runs] == [(10, None)] * 3
+    assert (runs[-1]["input_tokens"], runs[-1]["cache_read_tokens"]) == (99, None)

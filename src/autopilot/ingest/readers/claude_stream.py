@@ -37,7 +37,10 @@ def recognises(record: Record) -> bool:
 
 
 def read(log: Log) -> Iterator[Run]:
-    return read_lines(log, log.records())
+    for run in read_lines(log, log.records()):
+        for item in run.usage:
+            item.is_inexact = not item.is_total  # a line has the output count of its response's first moment
+        yield run
 
 
 def read_lines(log: Log, lines: Iterator[Record]) -> Iterator[Run]:

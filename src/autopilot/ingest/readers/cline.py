@@ -66,6 +66,8 @@ def add_metrics(run: Run, message: Record, key: str) -> None:
         given += count(stated.get("cached"))  # the extension's one count of reads and writes
         usage = Usage(key, run.model_id, given, output, read, written, time_ns=moment(message.get("ts")))
         usage.cost, usage.provider = number(metrics.get("cost")), provider_of(message)
+        if "cached" in stated:
+            usage.cache_read, usage.is_inexact = None, bool(read)
         run.usage.append(usage)
 
 

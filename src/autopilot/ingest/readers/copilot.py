@@ -216,6 +216,8 @@ class _Spending:
 
     def usage(self) -> list[Usage]:
         unclosed = [item for item in self.requests or self.replies if item.input or item.output]
+        for item in unclosed:
+            item.is_inexact = not item.input
         return [total for totals in self._totals for total in totals] + unclosed
 
     def _carries_on(self, before: list[Usage], now: list[Usage]) -> bool:
