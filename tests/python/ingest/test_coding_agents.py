@@ -371,6 +371,7 @@ def test_the_prompts_and_replies_of_public_logs_are_those_in_the_files(tmp_path,
         ("Permission request was cancelled", "approval"),
         ("Not on a Friday -- NOT a tool or system failure.", "approval"),
         ("The disk is full", None),
+        ("The pull request requires approval", None),
     ],
 )
 def test_who_kept_clines_call_from_running(tmp_path, reason, who):

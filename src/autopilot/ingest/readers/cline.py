@@ -16,8 +16,9 @@ _EXITED = re.compile(r"Command (?:exited with|failed with exit) code (-?\d{1,9})
 _REFUSALS = {
     "user": r"(?:denied|rejected) by (?:the )?user|user (?:denied|rejected)|because the user sent|was not approved",
     "hook": r"blocked by a runtime hook",
-    "policy": r"disabled by policy|execution is disabled",
-    "approval": r"requires approval|approval (?:request|IPC)|permission (?:request|option)",
+    "policy": r"disabled by policy|tool execution is disabled",
+    "approval": r"\btool (?:\S+ )?(?:requires approval|approval (?:request|IPC))"
+    r"|permission request (?:was cancelled|failed)|unknown permission option",
 }
 _UNAPPROVED = "NOT a tool or system failure"  # newer versions put it after whatever reason a host gives
 _WRAPPER = re.compile(r"\A\s*<user_input\b[^>]*>|</user_input>\s*\Z")
