@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import Any
 
 from autopilot.ingest.model import Call, Gap, Message, Run, Usage
-from autopilot.ingest.sealing.mask import has_secret, mask, mask_argument, mask_bytes, masks_in
+from autopilot.ingest.sealing.arguments import MAX_ARGUMENT_DEPTH, masked
+from autopilot.ingest.sealing.mask import has_secret, mask, mask_bytes, masks_in
 from autopilot.ingest.sealing.tools import describe
 from autopilot.ingest.values import count, decoded, digest, digest_bytes, dumps
 
@@ -17,7 +18,6 @@ MAX_FINAL_TEXT = 1 << 18  # about what a model can write in one reply
 MAX_MESSAGE = 1 << 15
 MAX_ARGUMENT = 4_000
 MAX_ARGUMENTS = 1 << 16
-MAX_ARGUMENT_DEPTH = 32
 
 _RUN_TEXTS = ("harness", "harness_version", "model_id", "session_id", "task_id", "outcome", "cwd", "origin")
 _call_texts = attrgetter("name", "cwd", "refused_by", "mcp_server", "mcp_tool", "subagent_id", "spawned")
@@ -46,12 +46,12 @@ def seal(run: Run) -> Run:
             setattr(run, column, short(value))
     run.final_text = _last_reply(run) or run.final_text
     run.final_text = run.final_text and clip(mask(run.final_text), MAX_FINAL_TEXT // 2, MAX_FINAL_TEXT // 2)
-    run.columns, run.tests, run.labels = _masked(run.columns), _masked(run.tests), _masked(run.labels)
+    run.columns, run.tests, run.labels = masked(run.columns), masked(run.tests), masked(run.labels)
     run.gaps = [Gap(gap.kind, mask(gap.detail)[:200]) for gap in run.gaps]
     run.subagents = [short(subagent) for subagent in run.subagents]
     if trial := run.trial:
         trial.run_id, trial.name, trial.step = name(trial.run_id), name(trial.name), name(trial.step)
-        trial.columns = _masked(trial.columns)
+        trial.columns = masked(trial.columns)
     spent = [*run.usage, *(trial.usage if trial else ())]
     for usage in spent:
         usage.model, usage.cache_read = usage.model and short(usage.model), usage.cache_read and count(usage.cache_read)
@@ -119,7 +119,7 @@ def _seal_call(call: Call) -> None:
         args = args if isinstance(args, dict) else {"input": args}
         whole = dumps(args)
         if has_secret(whole):
-            whole = dumps(args := _masked(args))
+            whole = dumps(args := masked(args))
         call.args, call.args_digest = None, digest_bytes(whole)
         call.stored_args = whole if len(whole) <= MAX_ARGUMENT else _clipped_json(args)
     if call.input:
@@ -135,23 +135,9 @@ def _seal_call(call: Call) -> None:
             whole = clip(whole.decode(), OUTPUT_HEAD, OUTPUT_TAIL, name_masks=False).encode()
         call.stored_output = whole
     if call.columns:
-        call.columns = _masked(call.columns)
+        call.columns = masked(call.columns)
         if isinstance(rest := call.columns.get("attrs"), dict):
             call.columns["attrs"] = _clipped_json(rest).decode()
-
-
-def _masked(value: Any, depth: int = 0, key: str = "") -> Any:
-    if isinstance(value, str):
-        return mask_argument(key, value)
-    if isinstance(value, dict | list) and depth > MAX_ARGUMENT_DEPTH:
-        return mask(dumps(value).decode())
-    if isinstance(value, dict):
-        names = {"value": str(value["name"])} if "name" in value else {}  # a variable or a header, as a pair
-        return {mask(str(name)): _masked(item, depth + 1, names.get(name, str(name))) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        flags = (item if isinstance(item, str) and item.startswith("--") else key for item in ("", *value))
-        return [_masked(item, depth + 1, flag) for flag, item in zip(flags, value, strict=False)]
-    return value
 
 
 def _clipped_json(args: dict[str, Any]) -> bytes:
