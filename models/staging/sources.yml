@@ -46,6 +46,7 @@ sources:
           - {name: replies, data_type: bigint, description: "How many replies the model gave, where the log lists each."}
           - {name: branch, data_type: varchar, description: "The branch that the run worked on."}
           - {name: tags, data_type: "struct(key varchar, value varchar)[]", description: "A team's own facts about the run."}
+          - {name: messages_left_out, data_type: boolean, description: "Its log had messages, and the plane keeps none."}
           - {name: revision, data_type: varchar, description: "Set by Autopilot's ingest. A span or test with a revision counts only while its run has the same one."}
 
       - name: spans

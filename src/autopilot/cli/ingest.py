@@ -53,9 +53,20 @@ def ingest(
     tag: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="Give the runs this tag. May be repeated.")
     ] = None,
-    no_messages: Annotated[
-        bool, typer.Option("--no-messages", help="Store no conversation, and remove any that these runs have.")
-    ] = False,
+    clear: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FACT", help="Remove what an earlier ingest stated, such as task or a tag. May be repeated."
+        ),
+    ] = None,
+    messages: Annotated[
+        bool | None,
+        typer.Option(
+            "--messages/--no-messages",
+            help="Whether the plane stores conversations from now on. --no-messages removes any that these runs have.",
+            show_default=False,
+        ),
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 2 if any trace is damaged or unreadable.")] = False,
     verbose: Annotated[bool, typer.Option("--verbose", help="List every file that was skipped.")] = False,
     data: Data = None,
@@ -83,7 +94,8 @@ def ingest(
             manifest=manifest,
             layout=layout,
             tags=tags,
-            messages=not no_messages,
+            clear=clear or (),
+            messages=messages,
             progress=progress,
         )
     if summary.runs:
@@ -144,6 +156,8 @@ def _report(summary: Summary, plane: Path) -> Iterator[str]:
     yield ""
     yield f"{_many(files.total(), 'file')}: {told}." + (f" {partly:,} only partly read." if partly else "")
     yield f"{_many(summary.written, 'run')} new or changed in {one_line(str(plane))}"
+    if not summary.keeps_messages:
+        yield "This plane keeps no messages, until an ingest with --messages."
 
 
 def _notes(summary: Summary, verbose: bool) -> Iterator[str]:
@@ -162,24 +176,19 @@ def _notes(summary: Summary, verbose: bool) -> Iterator[str]:
         named = [*map(_near, paths[:3]), *[f"{len(paths) - 3:,} more"] * (len(paths) > 3)]
         yield one_line(
             f"warning: {', '.join(named)} hold the same messages, which count as one run. "
-            "If they are separate trials, give each a `trial` or a `run_id`, as docs/other-logs.md shows."
+            "If they are separate trials, number them with --layout or --manifest, as docs/team-facts.md shows."
         )
     if not verbose and len(summary.alike) > _LISTED:
         yield f"warning: the same goes for {_many(len(summary.alike) - _LISTED, 'more set')} (--verbose lists them)"
-    for label, number in sorted(summary.cleared.items()):
-        yield (
-            f"warning: ingesting without --{label} cleared that label from the runs of {_many(number, 'file')}. "
-            f"Ingest again with --{label} to put it back."
-        )
-    if summary.unlabelled:
-        yield (
-            f"warning: {_many(summary.unlabelled, 'run')} lost facts that an earlier --manifest, --layout or --tag "
-            "gave. Ingest again with that option to put them back."
+    if unread := summary.unread_runs:
+        yield one_line(
+            f"{_many(len(unread), 'incomplete run')} stored for what was not read, so that no gate overlooks it: "
+            f"{', '.join(unread[:3])}{', …' * (len(unread) > 3)}. `autopilot forget` removes one that is no trace."
         )
     if summary.with_messages:
         yield (
             f"warning: the plane still holds the messages of {_many(summary.with_messages, 'other run')}. "
-            "Name their logs with --no-messages too, or forget them."
+            "Ingest their logs again, or forget them."
         )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autopilot.errors import InputError
 from autopilot.ingest.merging.merge import RunKey, merge
+from autopilot.ingest.storing import waiting
 from autopilot.ingest.storing.index import Index, open_index
 from autopilot.ingest.storing.parts import repack, unpack
 from autopilot.ingest.storing.publish import publish, recover
@@ -19,6 +20,7 @@ from autopilot.text import one_line
 from autopilot.warehouse.unfinished import forget_journal
 
 JOURNAL_FORMAT = 1
+SET_ASIDE = "/earlier"  # after an experiment's name, where `try` moves the trials that it has replaced
 
 
 def forget(plane: Path, run_ids: Collection[str], experiments: Collection[str]) -> list[RunKey]:
@@ -28,6 +30,8 @@ def forget(plane: Path, run_ids: Collection[str], experiments: Collection[str]) 
     """
     if not plane.is_dir():
         raise InputError(f"{plane}: no such data plane.")
+    waiting.store(plane)  # the trials of an interrupted `try`, which would else come back
+    waiting.discard_unfinished(plane)
     with open_index(plane) as index:
         recover(index)
         settle(index)
@@ -82,8 +86,9 @@ def _chosen(index: Index, run_ids: set[str], experiments: set[str]) -> set[str]:
     by_id = {run for run in index.column("select distinct run from contents") if run.partition(":")[2] in run_ids}
     by_experiment: dict[str, str] = {}
     for path in table_files(index.plane, "runs") if experiments else ():
-        by_experiment |= runs_of_experiments(path, experiments)
-    absent = _names(run_ids - {run.partition(":")[2] for run in by_id}, experiments - set(by_experiment.values()))
+        by_experiment |= runs_of_experiments(path, {*experiments, *(name + SET_ASIDE for name in experiments)})
+    found = {each for name in by_experiment.values() for each in (name, name.removesuffix(SET_ASIDE))}
+    absent = _names(run_ids - {run.partition(":")[2] for run in by_id}, experiments - found)
     forgotten = set(_receipts(index).read_text().split() if _receipts(index).exists() else ())
     if missing := [name for name in absent if _digest(name) not in forgotten]:
         raise InputError(

@@ -4,7 +4,9 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
 
-GapKind = Literal["unread_record", "cut_off", "missing_subagent", "unrecorded_calls", "clipped_reply"]
+GapKind = Literal[
+    "unread_log", "unread_record", "cut_off", "missing_subagent", "unrecorded_calls", "clipped_edit", "clipped_reply"
+]
 Role = Literal["system", "user", "assistant"]
 # What a harness writes in a person's place. `context` is its view of the project, such as AGENTS.md or the environment.
 Injection = Literal["context", "reminder", "summary", "format_error", "interruption", "notice"]
@@ -133,7 +135,7 @@ class Run(Struct, omit_defaults=True):
     columns: dict[str, Any] = field(default_factory=dict)  # any other `runs` columns
     tests: list[dict[str, Any]] = field(default_factory=list)  # `test_cases` rows
     origin: str | None = None
-    labels: dict[str, str] = field(default_factory=dict)  # `runs` columns that the user gave
+    labels: dict[str, str] = field(default_factory=dict)  # `runs` columns that a ready-made run is given
 
     # How it relates to other logs.
     trial: Trial | None = None
@@ -154,6 +156,7 @@ class Run(Struct, omit_defaults=True):
     is_accounted: bool = False  # it was held against a layout: not so a ready-made run, or one in an index of format 1
 
     messages: list[Message] = field(default_factory=list)
+    messages_left_out: bool = False  # its log had some, and the plane keeps none
 
     def say(
         self,

@@ -4,27 +4,32 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from autopilot.errors import InputError
 from autopilot.ingest.reading.stamps import matches, roots, stamp, walk
+from autopilot.ingest.sealing import MASKING_VERSION
+from autopilot.ingest.storing import silence
 from autopilot.ingest.storing.index import Index, log_key, open_index
 from autopilot.ingest.storing.publish import recover
-from autopilot.ingest.summary import FileNote, Status, StoredRun, Summary
+from autopilot.ingest.summary import UNREAD, FileNote, Status, StoredRun, Summary
 from autopilot.plane.location import locate
 
 if TYPE_CHECKING:
     from autopilot.ingest.labelling.facts import Facts
+    from autopilot.ingest.labelling.stating import Overwritten
     from autopilot.ingest.model import Run
     from autopilot.ingest.reading.read import Reading
     from autopilot.ingest.storing.parts import Packed
 
 # Raise it when a reader changes what it makes of a file, so that files read by an older release are read again.
-READERS_VERSION = 5
-_LABELS = {"experiment_id": "experiment", "variant": "variant", "task_id": "task"}
+READERS_VERSION = 6
 _COMMIT_BYTES = 256 << 20
+_TRACE_ENDINGS = (".jsonl", ".ndjson", ".traj", ".eval")
 
 # Told what is being done, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -32,7 +37,7 @@ Where = str | os.PathLike[str]
 
 
 class _Settings(NamedTuple):
-    labels: dict[str, str]
+    labels: Facts  # what the options say of every run
     has_messages: bool
     may_commit: bool  # not while a manifest or a layout may yet be refused
 
@@ -41,7 +46,7 @@ class _Changed(NamedTuple):
     path: str
     size: int
     stamp: str
-    has_other_settings: bool  # it was last read with other labels, or by other readers
+    has_other_settings: bool  # it was last read by other readers, or with another choice on messages
     is_same: bool  # its content is as it was then
 
 
@@ -55,12 +60,14 @@ def ingest(
     manifest: Where | None = None,
     layout: str | None = None,
     tags: Mapping[str, str] | None = None,
-    messages: bool = True,
+    clear: Iterable[str] = (),
+    messages: bool | None = None,
     progress: Progress | None = None,
 ) -> Summary:
     """Read the agent logs at or under some paths into a plane. Files that cannot be read are in the summary's notes.
 
     With no paths, it reads those that the manifest names. A manifest or layout that does not fit stores nothing.
+    Only the facts that are stated change, and `clear` names any to remove. A choice of `messages` holds for the plane.
     """
     named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     manifest = None if manifest is None else Path(manifest).expanduser()
@@ -70,31 +77,41 @@ def ingest(
 
         team = TeamFacts(manifest, layout, tags or {})
     tops = roots(named or (team.logs() if team else []))
-    given = {"experiment_id": experiment, "variant": variant, "task_id": task}
-    settings = _Settings({column: value for column, value in given.items() if value}, messages, not team)
+    labels, cleared = _options({"experiment": experiment, "variant": variant, "task": task}, clear)
     summary = Summary()
-    with open_index(locate(plane)) as index:
-        recover(index)
+    with _opened(plane) as index:
+        summary.keeps_messages = silence.keeps_messages(index.plane) if messages is None else messages
+        settings = _Settings(labels, summary.keeps_messages, not team)
         index.db.execute("create temporary table named (log text primary key) without rowid")
+        (newest,) = index.column("select coalesce(max(id), 0) from parts")
         logs, changed = _find_changed(index, tops, manifest, settings, summary)
-        if changed:
-            _read(index, changed, settings, summary, progress or _quiet)
-        facts = team.by_part(index, tops, logs) if team else {}
-        _relabel(index, facts, summary)
-        if not messages:
-            from autopilot.ingest.storing.silence import silence
+        overwritten = _read(index, changed, settings, summary, progress or _quiet) if changed else []
+        _stand_in_for_unread(index, summary, is_trial=bool(labels or layout))
+        current = "select id from named cross join parts using (log) where not is_past"
+        facts = dict.fromkeys(index.column(current), labels) if labels or cleared else {}
+        for part, stated in team.by_part(index, tops, logs).items() if team else ():
+            facts[part] = labels | stated if part in facts else stated
+        if facts:
+            from autopilot.ingest.labelling.stating import keep_other_attempts, state
 
-            silence(index, index.column("select id from named cross join parts using (log)"))
+            keep_other_attempts(index, overwritten, facts)
+            state(index, facts, cleared, newest)
+        if messages is not None:
+            silence.hold(index.plane, messages=messages)
+        if not summary.keeps_messages:
+            silence.silence(index, index.column("select id from named cross join parts using (log)"))
         index.db.commit()
         summary.written = _settle(index, progress or _quiet)
-        summary.runs = _stored(
+        stored = _stored(
             index,
             "select run from named cross join parts using (log) union all "
             "select run from parts where id in (select value from json_each(?))",
             json.dumps([*facts]),
         )
+        summary.runs = [run for run in stored if not run.log_format.endswith(UNREAD)]
+        summary.unread_runs = [run.run_id for run in stored if run.log_format.endswith(UNREAD)]
         summary.alike = _alike(index, logs)
-        if not messages:
+        if messages is False:
             talking = "select count(distinct run) from contents where file like 'messages/%'"
             (summary.with_messages,) = index.column(talking)
     summary.notes.sort()
@@ -112,20 +129,71 @@ def store(runs: Iterable[Run], plane: Where | None) -> Summary:
 
 
 def store_parts(parts: list[Packed], plane: Where | None) -> Summary:
-    with open_index(locate(plane)) as index:
-        recover(index)
+    with _opened(plane) as index:
         (newest,) = index.column("select coalesce(max(id), 0) from parts")
-        index.add("", parts, READERS_VERSION)
+        index.add("", _as_kept(parts, silence.keeps_messages(index.plane)), READERS_VERSION)
         return Summary(
             written=_settle(index, _quiet), runs=_stored(index, f"select run from parts where id > {newest}")
         )
+
+
+def relabel(plane: Where | None, facts: Mapping[str, Facts]) -> None:
+    """State facts of stored runs, which are written `<source>:<run_id>`."""
+    from autopilot.ingest.labelling.stating import state
+
+    with _opened(plane) as index:
+        of_run = "select id from parts where run = ?"
+        stated = {part: own for run, own in facts.items() for part in index.column(of_run, run)}
+        state(index, stated, (), max(stated, default=0))
+        _settle(index, _quiet)
+
+
+@contextmanager
+def _opened(plane: Where | None) -> Iterator[Index]:
+    with open_index(locate(plane)) as index:
+        recover(index)
+        if older := index.column("select id from parts where masking < ?", MASKING_VERSION):
+            from autopilot.ingest.storing.upgrade import upgrade
+
+            upgrade(index, older)
+            _settle(index, _quiet)
+        yield index
+
+
+def _options(given: Mapping[str, str | None], clear: Iterable[str]) -> tuple[Facts, set[str]]:
+    if not any(given.values()) and not clear:
+        return {}, set()
+    from autopilot.ingest.labelling.facts import facts_of, key_of, name_of
+
+    try:
+        labels = facts_of({name: value for name, value in given.items() if value})
+    except ValueError as error:
+        raise InputError(f"--{error}.") from None
+    names = (name for entry in ([clear] if isinstance(clear, str) else clear) for name in entry.split(","))
+    return labels, {key_of(name_of(name)) for name in names}
+
+
+def _as_kept(parts: list[Packed], keeps_messages: bool) -> list[Packed]:
+    return parts if keeps_messages else [part._replace(body=silence.without_messages(part.body)) for part in parts]
+
+
+def _stand_in_for_unread(index: Index, summary: Summary, *, is_trial: bool) -> None:
+    """Without a run of its own, a trace that cannot be read would be missing from every count and every gate."""
+    for note in summary.notes:
+        # Among an experiment's trials, a log that holds nothing is one whose agent died at once.
+        is_blank = note.reason in ("empty or binary", "not JSON") and note.path.lower().endswith(_TRACE_ENDINGS)
+        if note.status == "failed" or (is_blank and is_trial):
+            from autopilot.ingest.reading.read import unread_run
+
+            index.db.execute("insert or ignore into named values (?)", (log := log_key(note.path),))
+            index.add(log, [unread_run(Path(note.path), note.reason)], READERS_VERSION)
 
 
 def _find_changed(
     index: Index, tops: list[Path], manifest: Path | None, given: _Settings, summary: Summary
 ) -> tuple[list[str], list[_Changed]]:
     """Every file, and those that must be read."""
-    settings = log_key(json.dumps([READERS_VERSION, given.labels, given.has_messages]))[:8]
+    settings = log_key(json.dumps([READERS_VERSION, given.has_messages]))[:8]
     left_out = manifest and str(manifest.resolve())
     matches.cache_clear()
     logs, changed = [], []
@@ -156,26 +224,28 @@ def _find_changed(
     return logs, changed
 
 
-def _read(index: Index, changed: list[_Changed], settings: _Settings, summary: Summary, progress: Progress) -> None:
+def _read(
+    index: Index, changed: list[_Changed], settings: _Settings, summary: Summary, progress: Progress
+) -> list[Overwritten]:
+    from autopilot.ingest.labelling.stating import overwritten
     from autopilot.ingest.reading.workers import read_all
-    from autopilot.ingest.storing.silence import without_messages
 
-    labels = settings.labels
     total = sum(file.size for file in changed)
     done = committed = 0
-    readings = read_all([(file.path, file.size) for file in changed], labels, _prepare_to_settle)
+    earlier: list[Overwritten] = []
+    readings = read_all([(file.path, file.size) for file in changed], _prepare_to_settle)
     for reading, file in zip(readings, changed, strict=True):
-        log = log_key(file.path)
+        log, facts = log_key(file.path), settings.labels
         if file.has_other_settings:
-            _review(index, log, reading, labels, summary)
+            _withdraw_misread(index, log, reading)
             if file.is_same:
-                _withdraw_renamed(index, log, reading)
+                facts = _withdraw_renamed(index, log, reading) | facts
         summary.unread.update(reading.unread)
-        if reading.status != "failed":  # which may pass, and so is tried again each time
-            parts = reading.parts
-            if not settings.has_messages:
-                parts = [part._replace(body=without_messages(part.body)) for part in parts]
-            index.add(log, parts, READERS_VERSION)
+        if reading.status == "failed":  # which may pass, and so is tried again each time
+            index.db.execute("delete from logs where log = ?", (log,))
+        else:
+            earlier += [] if file.is_same else overwritten(index, log, reading.parts)
+            index.add(log, _as_kept(reading.parts, settings.has_messages), READERS_VERSION, facts)
             sidecars, unread = (json.dumps(held) if held else None for held in (reading.sidecars, reading.unread))
             index.db.execute(
                 "replace into logs values (?, ?, ?, ?, ?, ?)",
@@ -184,9 +254,10 @@ def _read(index: Index, changed: list[_Changed], settings: _Settings, summary: S
         _note(summary, file.path, reading.status, reading.note)
         done += file.size
         progress("Reading", done, total)
-        if settings.may_commit and done - committed > _COMMIT_BYTES:
+        if settings.may_commit and not earlier and done - committed > _COMMIT_BYTES:
             index.db.commit()
             committed = done
+    return earlier
 
 
 def _prepare_to_settle() -> None:
@@ -195,41 +266,30 @@ def _prepare_to_settle() -> None:
         import_module(module)
 
 
-def _review(index: Index, log: str, reading: Reading, labels: dict[str, str], summary: Summary) -> None:
-    """Look at what a file gave before, now that it has been read in another way."""
+def _withdraw_misread(index: Index, log: str, reading: Reading) -> None:
+    """Readers of version 1 took some formats for others, and made empty runs of them that would pass any gate."""
     from autopilot.ingest.storing.parts import unpack
 
-    if reading.parts:
-        if newest := next(index.bodies(log), None):
-            summary.cleared.update(_LABELS[column] for column in unpack(newest[1]).labels.keys() - labels.keys())
-    elif reading.is_disowned:
-        # Readers of version 1 took some formats for others, and made empty runs of them that would pass any gate.
-        for part, body in list(index.bodies(log)):
-            if not (run := unpack(body)).is_accounted and not run.calls:
-                index.withdraw(part)
+    for part, body in list(index.bodies(log)) if reading.is_disowned and not reading.parts else ():
+        if not (run := unpack(body)).is_accounted and not run.calls:
+            index.withdraw(part)
 
 
-def _withdraw_renamed(index: Index, log: str, reading: Reading) -> None:
-    """A newer reader may give an unchanged file's runs other ids. They replace those that it gave last."""
+def _withdraw_renamed(index: Index, log: str, reading: Reading) -> Facts:
+    """A newer reader may give an unchanged file's runs other ids. They replace those that it gave last.
+
+    Returns the facts that those had in common, which pass to their successors.
+    """
     newest_first = "select slot, id from parts where log = ? and not is_past order by id desc"
     before, now = dict(index.db.execute(newest_first, (log,))), {part.slot for part in reading.parts}
     # An index of format 2 does not say which parts are past, so no more go than have come.
-    for part in [part for slot, part in before.items() if slot not in now][: len(now - before.keys())]:
+    gone = [part for slot, part in before.items() if slot not in now][: len(now - before.keys())]
+    facts = [json.loads(index.column("select facts from parts where id = ?", part)[0] or "{}") for part in gone]
+    for part in gone:
         index.withdraw(part)
-
-
-def _relabel(index: Index, facts: dict[int, Facts], summary: Summary) -> None:
-    """Give each part its facts. A named log that has none this time loses those it had."""
-    labelled = "select id from named cross join parts using (log) where facts is not null and not is_past"
-    lost = set()
-    for part in {*facts, *index.column(labelled)}:
-        run, before = index.db.execute("select run, facts from parts where id = ?", (part,)).fetchone()
-        now = json.dumps(facts[part], sort_keys=True) if facts.get(part) else None
-        if now != before:
-            index.db.execute("update parts set facts = ?, is_pending = 1 where id = ?", (now, part))
-            if before and json.loads(before).keys() - facts.get(part, {}).keys():
-                lost.add(run)
-    summary.unlabelled = len(lost)
+    return {
+        name: value for each in facts[:1] for name, value in each.items() if all(f.get(name) == value for f in facts)
+    }
 
 
 def _settle(index: Index, progress: Progress) -> int:
@@ -237,11 +297,8 @@ def _settle(index: Index, progress: Progress) -> int:
     if not total and not index.column("select 1 from unpurged union all select 1 from unnumbered limit 1"):
         return 0
     from autopilot.ingest.storing.settle import settle
-    from autopilot.ingest.storing.silence import purge_silenced
 
-    written = settle(index, lambda done: progress("Writing", min(done, total), total))
-    purge_silenced(index)
-    return written
+    return settle(index, lambda done: progress("Writing", min(done, total), total))
 
 
 def _stored(index: Index, runs: str, *values: str) -> list[StoredRun]:

@@ -6,7 +6,7 @@ from autopilot.plane.location import TABLES
 
 FORMAT = "flightdeck.parquet/v1"
 # The version of the columns that Autopilot adds to flightdeck's.
-ADDED_COLUMNS_VERSION = "3"
+ADDED_COLUMNS_VERSION = "4"
 
 _TEXT, _INT, _FLOAT, _BOOL = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TIME = pa.timestamp("us", tz="UTC")
@@ -63,6 +63,7 @@ RUNS = _table(
     replies=_INT,  # how many the model gave, where the log lists each
     branch=_TEXT,  # the git branch that the run began on
     tags=pa.list_(pa.struct({"key": _TEXT, "value": _TEXT})),  # a team's own facts, in order of key
+    messages_left_out=_BOOL,  # its log had messages, and the plane keeps none
 )
 
 SPANS = _table(

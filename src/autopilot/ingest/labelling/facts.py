@@ -27,6 +27,10 @@ def name_of(heading: str) -> str:
     return _NAMES.get(name, name)
 
 
+def key_of(name: str) -> str:
+    return name if name in COLUMNS else TAG + mask_argument("", name.encode(errors="replace").decode())
+
+
 def facts_of(cells: Mapping[str, str]) -> Facts:
     """A blank says nothing. Raises ValueError, with the cause, for a value that cannot be stored."""
     facts: Facts = {}
@@ -42,8 +46,7 @@ def facts_of(cells: Mapping[str, str]) -> Facts:
         elif name == "reward":
             facts[name] = _reward(value)
         else:
-            key = name if name in COLUMNS else TAG + mask_argument("", name.encode(errors="replace").decode())
-            facts[key] = mask_argument(name, value)
+            facts[key_of(name)] = mask_argument(name, value)
     return facts
 
 

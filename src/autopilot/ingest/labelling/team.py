@@ -1,22 +1,21 @@
 """Matches what one ingest was told with the runs that it found."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from autopilot.errors import InputError
 from autopilot.ingest.labelling.facts import COLUMNS, TAG, Facts, facts_of, name_of
 from autopilot.ingest.labelling.folders import FolderLayout
 from autopilot.ingest.labelling.manifest import Entry, Manifest, read_manifest
+from autopilot.ingest.merging.rivals import disagree, has_rivals
 from autopilot.ingest.storing.index import Index, log_key
 from autopilot.ingest.storing.settle import owners
 
 _LISTED = 10
-_COPIES = (
-    "Logs with one id, or with no id and the same content, are one run. "
-    "If these are separate attempts, give each its own id, as `run_id` does beside a list of messages."
-)
+_ONE_RUN = "They are parts of one run, such as its transcript, its stream or a subagent's log."
 
 
 class TeamFacts:
@@ -37,25 +36,31 @@ class TeamFacts:
         facts: dict[int, Facts] = {}
         held = {log: parts for log in logs if (parts := index.current(log_key(log)))}
         named = set(tops)
-        run_of = owners(index) if self.layout else {}
-        first: dict[str, tuple[str, Facts]] = {}
+        run_of = owners(index) if self.layout or self.manifest else {}
         for log, parts in held.items():
-            own = self.tags
+            own, path = self.tags, Path(log)
             if self.layout:
-                path = Path(log)
                 own = own | self.layout.facts(path, next(top for top in (path, *path.parents) if top in named))
-                for run in sorted({run_of[part] for part in parts if part in run_of}):
-                    other, known = first.setdefault(run, (log, own))
-                    if name := next((name for name in COLUMNS if known.get(name) != own.get(name)), None):
-                        raise InputError(
-                            f"--layout: {other} and {log} hold the same run, and give it another {name} each. "
-                            f"{_COPIES} Nothing was stored."
-                        )
             facts |= dict.fromkeys(parts, own)
         if self.manifest:
-            for part, stated in _matched(self.manifest, index, held):
+            for part, stated in _matched(self.manifest, index, held, run_of).items():
                 facts[part] = facts.get(part, self.tags) | stated
+        _refuse_torn_runs(index, facts, run_of, {part: log for log, parts in held.items() for part in parts})
         return facts
+
+
+def _refuse_torn_runs(index: Index, facts: dict[int, Facts], run_of: dict[int, str], logs: dict[int, str]) -> None:
+    """Copies that are labelled differently become different runs. The parts of one run cannot."""
+    members = defaultdict(list)
+    for part in sorted(facts.keys() & run_of.keys() & logs.keys()):
+        members[run_of[part]].append(part)
+    for first, *others in (parts for parts in members.values() if len(parts) > 1):
+        slots = {part: index.column("select slot from parts where id = ?", part)[0] for part in (first, *others)}
+        for part in () if has_rivals((slot, facts[part]) for part, slot in slots.items()) else others:
+            if name := next((name for name in COLUMNS if disagree(facts[first], facts[part], [name])), None):
+                raise InputError(
+                    f"{logs[first]} and {logs[part]} are given another {name} each. {_ONE_RUN} Nothing was stored."
+                )
 
 
 def _tags(tags: Mapping[str, str]) -> Facts:
@@ -72,43 +77,42 @@ def _tags(tags: Mapping[str, str]) -> Facts:
         raise InputError(f"--tag: {error}.") from error
 
 
-def _matched(manifest: Manifest, index: Index, held: dict[str, list[int]]) -> Iterator[tuple[int, Facts]]:
-    """Every part of each run that the manifest names, with all that its rows say of that run."""
-    run_of = owners(index)
-    by_id: dict[str, set[str]] = defaultdict(set)
-    for run in run_of.values():
-        by_id[run.partition(":")[2]].add(run)
+def _matched(manifest: Manifest, index: Index, held: dict[str, list[int]], run_of: dict[int, str]) -> dict[int, Facts]:
+    """Each part that the manifest names, with all that its rows say of it."""
+    ids = {part: run.partition(":")[2] for part, run in run_of.items()}
+    by_id: dict[str, list[int]] = defaultdict(list)
+    for part, run_id in ids.items():
+        by_id[run_id].append(part)
     by_path: dict[str, list[int]] = {entry.path: [] for entry in manifest.entries if entry.path}
     for log, parts in held.items():
         for spelling in {Path(log), Path(log).resolve()}:
             for place in by_path.keys() & map(str, (spelling, *spelling.parents)):
                 by_path[place] += parts
-    stated: dict[str, Facts] = defaultdict(dict)
-    firsts: dict[tuple[str, str], Entry] = {}
-    problems = []
+    stated: dict[int, Facts] = defaultdict(dict)
+    firsts: dict[tuple[int, str], Entry] = {}
+    problems: dict[str, None] = {}
     for entry in manifest.entries:
-        runs = by_id.get(entry.run_id or "", set())
+        parts = by_id.get(entry.run_id or "", [])
         if entry.path:
-            parts = by_path[entry.path] or index.current(log_key(entry.path))
-            there = {run_of[part] for part in parts if part in run_of}
-            runs = runs & there if entry.run_id else there
-        if not runs:
-            problems.append(f"line {entry.line}: {_why_unmatched(entry)}")
-        for run in sorted(runs):
+            # An id gains a suffix when another file has a run of that id too.
+            wanted = re.escape(entry.run_id) + "(-[0-9a-f]{8})*" if entry.run_id else "(?s).*"
+            there = by_path[entry.path] or index.current(log_key(entry.path))
+            there = [part for part in there if part in ids]
+            parts = [part for part in there if ids[part] == entry.run_id]
+            parts = parts or [part for part in there if re.fullmatch(wanted, ids[part])]
+        if not parts:
+            problems[f"line {entry.line}: {_why_unmatched(entry)}"] = None
+        for part in parts:
             for name, value in entry.facts.items():
-                first = firsts.setdefault((run, name), entry)
-                if stated[run].setdefault(name, value) != value:
-                    are_files = all(row.path and Path(row.path).is_file() for row in (first, entry))
-                    remedy = _COPIES if are_files and first.path != entry.path else "Keep one of them."
-                    problems.append(
-                        f"line {entry.line}: line {first.line} gives the run {run.partition(':')[2]} "
-                        f"another {name.removeprefix(TAG)}. {remedy}"
-                    )
+                first = firsts.setdefault((part, name), entry)
+                if stated[part].setdefault(name, value) != value:
+                    clash = f"line {first.line} gives the run {ids[part]} another {name.removeprefix(TAG)}"
+                    problems[f"line {entry.line}: {clash}. Keep one of them."] = None
     if problems:
-        listed = [f"{manifest.path}, {problem}" for problem in problems[:_LISTED]]
+        listed = [f"{manifest.path}, {problem}" for problem in list(problems)[:_LISTED]]
         more = [f"And {len(problems) - _LISTED:,} more."] * (len(problems) > _LISTED)
         raise InputError("\n".join([*listed, *more, "Nothing was stored."]))
-    return ((part, stated[run]) for part, run in run_of.items() if run in stated)
+    return stated
 
 
 def _why_unmatched(entry: Entry) -> str:

@@ -8,7 +8,7 @@ from autopilot.ingest.model import Call, Gap, Run
 from autopilot.ingest.sealing.seal import MAX_FINAL_TEXT
 from autopilot.ingest.values import digest
 
-_HIDE_WORK = ("unread_record", "missing_subagent", "unrecorded_calls")
+_HIDE_WORK = ("unread_log", "unread_record", "missing_subagent", "unrecorded_calls")
 _MAX_OF_A_KIND = 20
 _STARTS_NONE = re.compile(r"wait|close|send|resume|list|interrupt|stop|status", re.IGNORECASE)
 _NEVER_STARTED = re.compile(

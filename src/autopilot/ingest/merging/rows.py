@@ -66,6 +66,8 @@ def run_row(run: Run, facts: Facts) -> Row:
         "damaged_lines": run.damaged_lines,
         "unrecorded_work": run.unrecorded_work,
     }
+    if run.messages_left_out:
+        row["messages_left_out"] = True
     if run.gaps:
         row["gaps"] = [gap._asdict() for gap in run.gaps]
     row |= {name: value for name, value in run.columns.items() if value is not None} | run.labels

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from autopilot.ingest.model import Call, Injection, Role, Run, Usage
 from autopilot.ingest.readers import content
-from autopilot.ingest.readers.content_id import unblanked
 from autopilot.ingest.readers.opencode_2 import as_version_1
 from autopilot.ingest.reading.layout import ANY, Layout
 from autopilot.ingest.reading.log import Log
@@ -67,7 +66,7 @@ def session(export: Record) -> Run:
         if not is_by_hand or obj(message, "info").get("role") == "user":
             _message(run, obj(message, "info"), parts)
         is_by_hand = any(part.get("synthetic") and part.get("text") == _BY_HAND for part in parts)
-    return unblanked(run)
+    return run
 
 
 def _message(run: Run, info: Record, parts: list[Record]) -> None:

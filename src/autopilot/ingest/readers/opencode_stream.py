@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from autopilot.ingest.model import Run
 from autopilot.ingest.readers import opencode
-from autopilot.ingest.readers.content_id import unblanked
 from autopilot.ingest.reading.layout import Layout
 from autopilot.ingest.reading.log import Log
 from autopilot.ingest.values import Record, digest, moment, obj, word
@@ -41,4 +40,4 @@ def read(log: Log) -> Iterator[Run]:
     for name, run in runs.items():
         if mid_step.get(name):  # a call that was still running has not been printed
             run.lacks("cut_off", "a step that did not finish")
-        yield unblanked(run)
+        yield run

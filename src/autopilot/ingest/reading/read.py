@@ -1,5 +1,6 @@
 """Reads one file into sealed parts. This is the work that is spread over the cores."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,13 +9,15 @@ from typing import NamedTuple
 
 from autopilot.ingest.model import Gap, Run
 from autopilot.ingest.readers import Reader, harbor, recognise
+from autopilot.ingest.readers.content_id import unblanked
 from autopilot.ingest.reading.log import TOO_DEEP, Log, Unreadable, open_log
 from autopilot.ingest.reading.packed import DAMAGE
+from autopilot.ingest.sealing.known import Known
 from autopilot.ingest.sealing.mask import mask
 from autopilot.ingest.sealing.seal import seal
 from autopilot.ingest.storing.parts import Packed, pack
-from autopilot.ingest.summary import Status
-from autopilot.ingest.values import unread_counts, unread_times
+from autopilot.ingest.summary import UNREAD, Status
+from autopilot.ingest.values import digest, unread_counts, unread_times
 
 # Keys that only a trace has, for telling one that does not parse from any other broken JSON.
 _TRACE_KEYS = re.compile(
@@ -35,19 +38,26 @@ class Reading(NamedTuple):
     is_disowned: bool = False  # it is JSON that no reader claims
 
 
-def read_files(paths: list[str], labels: dict[str, str]) -> list[Reading]:
-    return [read_file(Path(path), labels) for path in paths]
+def read_files(paths: list[str]) -> list[Reading]:
+    return [read_file(Path(path)) for path in paths]
 
 
-def read_file(path: Path, labels: dict[str, str]) -> Reading:
+def read_file(path: Path, known: Known | None = None) -> Reading:
     try:
         with open_log(path) as log:
-            status, note, parts = _read(log, labels)
+            status, note, parts = _read(log, known or Known())
         sidecars = {mask(pattern): state for pattern, state in log.sidecars.items()}
         unread: Counter[str] = Counter()
         for found, number in log.unread.most_common(_MAX_KINDS):
             unread[_named(found.kind)] += number
-        return Reading(status, mask(note), parts, sidecars, dict(unread), bool(log.head) and not log.position)
+        return Reading(
+            status,
+            mask(known.hidden(note) if known else note),
+            parts,
+            sidecars,
+            dict(unread),
+            bool(log.head) and not log.position,
+        )
     except RecursionError:
         note = TOO_DEEP
     except (Unreadable, OSError, *DAMAGE) as error:
@@ -57,7 +67,20 @@ def read_file(path: Path, labels: dict[str, str]) -> Reading:
     return Reading("failed", mask(note), [], {})
 
 
-def _read(log: Log, labels: dict[str, str]) -> tuple[Status, str, list[Packed]]:
+def unread_run(path: Path, cause: str) -> Packed:
+    """What stands for a trace that cannot be read, until it can. In a Harbor trial, any other log takes its place."""
+    try:
+        with path.open("rb") as file:
+            name = digest(path.name, path.stat().st_size, file.read(1 << 16).hex())
+    except OSError:
+        name = digest(str(path))
+    trial = harbor.enclosing_trial(Log(path, io.BytesIO()))
+    gap = Gap("unread_log", f"{path.name}: {cause}")
+    run = Run(f"unread-{name}", UNREAD, origin=str(path), trial=trial, gaps=[gap], is_last_resort=True)
+    return pack(seal(run))._replace(is_provisional=True)
+
+
+def _read(log: Log, known: Known) -> tuple[Status, str, list[Packed]]:
     unread_times.set(times := list[str]())
     unread_counts.set(counts := list[str]())
     trial = harbor.enclosing_trial(log)
@@ -73,9 +96,9 @@ def _read(log: Log, labels: dict[str, str]) -> tuple[Status, str, list[Packed]]:
         return "skipped", "no known trace format" if log.head else "not JSON" if log.opening else "empty or binary", []
     parts, has_run = [], False
     for run in _accounted(log, reader):
-        run.origin, run.labels, run.trial = str(log.path), labels, run.trial or trial
+        run.origin, run.trial = str(log.path), run.trial or trial
         has_run = has_run or not run.is_fragment
-        parts.append(pack(seal(run)))
+        parts.append(pack(seal(known.hidden(run))))
     notes = list(log.problems)
     if work := sorted({_named(found.kind) for found in log.unread if found.is_work}):
         notes.append(f"records that look like work were not read ({', '.join(work[:5])}{', …' * (len(work) > 5)})")
@@ -101,7 +124,7 @@ def _accounted(log: Log, reader: Reader) -> Iterator[Run]:
     last, position = None, -1
     current: list[tuple[str | None, Gap]] = []
     unplaced: dict[tuple[str | None, Gap], None] = {}
-    for run in reader.read(log):
+    for run in map(unblanked, reader.read(log)):
         if last:
             yield last
         if log.position != position:  # else it comes from the same records as the run before

@@ -21,20 +21,20 @@ _TASKS_AHEAD = 8  # for each worker, so that none waits while this process commi
 _FILE_BYTES = 16 << 10  # what opening a file costs, in bytes of reading
 
 
-def read_all(files: list[tuple[str, int]], labels: dict[str, str], meanwhile: Callable[[], None]) -> Iterator[Reading]:
+def read_all(files: list[tuple[str, int]], meanwhile: Callable[[], None]) -> Iterator[Reading]:
     """A reading for each (path, size), in order. If there are workers, `meanwhile` runs once they have all started."""
     tasks = list(_tasks(files))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, MAX_WORKERS, len(tasks) // 2)
     if workers < 2:
         for task in tasks:
-            yield from read_files(task, labels)
+            yield from read_files(task)
         return
     # A forked worker starts at once, but only a process with one thread can fork safely.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker)
     try:
-        submitted = (pool.submit(read_files, task, labels) for task in tasks)
+        submitted = (pool.submit(read_files, task) for task in tasks)
         waiting = deque(islice(submitted, _TASKS_AHEAD * workers))
         meanwhile()
         while waiting:

@@ -9,7 +9,7 @@ from autopilot.ingest.model import Call, Gap, Message, Run, Usage
 from autopilot.ingest.sealing.arguments import MAX_ARGUMENT_DEPTH, masked
 from autopilot.ingest.sealing.mask import has_secret, mask, mask_bytes, masks_in
 from autopilot.ingest.sealing.tools import describe
-from autopilot.ingest.values import count, decoded, digest, digest_bytes, dumps
+from autopilot.ingest.values import count, decoded, digest, digest_bytes, dumps, loads
 
 # In characters.
 MAX_INPUT = 1 << 17
@@ -18,6 +18,7 @@ MAX_FINAL_TEXT = 1 << 18  # about what a model can write in one reply
 MAX_MESSAGE = 1 << 15
 MAX_ARGUMENT = 4_000
 MAX_ARGUMENTS = 1 << 16
+MAX_EDIT = 1 << 20  # all the text in an edit's arguments
 
 _RUN_TEXTS = ("harness", "harness_version", "model_id", "session_id", "task_id", "outcome", "cwd", "origin")
 _call_texts = attrgetter("name", "cwd", "refused_by", "mcp_server", "mcp_tool", "subagent_id", "spawned")
@@ -71,6 +72,25 @@ def seal(run: Run) -> Run:
     return run
 
 
+def masked_again(run: Run) -> Run:
+    """Change a sealed run in place, so that it has what masking now hides."""
+    for column in (*_RUN_TEXTS, "final_text", "columns", "tests", "labels"):
+        setattr(run, column, masked(getattr(run, column)))
+    run.gaps = [Gap(gap.kind, mask(gap.detail)) for gap in run.gaps]
+    if run.trial:
+        run.trial.columns = masked(run.trial.columns)
+    for message in run.messages:
+        message.text = mask(message.text)
+    for call in run.calls:
+        call.input, call.cwd, call.columns = masked(call.input), masked(call.cwd), masked(call.columns)
+        call.files = call.files and [(mask(path), action) for path, action in call.files]
+        call.stored_output = call.stored_output and mask_bytes(call.stored_output)
+        if call.stored_args and has_secret(call.stored_args):
+            args = loads(call.stored_args.decode())
+            call.stored_args = call.stored_args if (now := masked(args)) == args else dumps(now)
+    return run
+
+
 def _last_reply(run: Run) -> str | None:
     """The agent's last words. A subagent's count only in a log that is all its own."""
     replies = [said for said in run.messages if said.role == "assistant" and not said.is_reasoning]
@@ -121,7 +141,11 @@ def _seal_call(call: Call) -> None:
         if has_secret(whole):
             whole = dumps(args := masked(args))
         call.args, call.args_digest = None, digest_bytes(whole)
-        call.stored_args = whole if len(whole) <= MAX_ARGUMENT else _clipped_json(args)
+        is_edit = call.kind != "shell" and any(action != "read" for _, action in call.files or ())
+        is_edit = is_edit or call.kind == "edit"
+        is_whole = len(whole) <= MAX_ARGUMENT or (is_edit and _length(args) <= MAX_EDIT + MAX_ARGUMENT)  # and its path
+        call.stored_args = whole if is_whole else _clipped_json(args)
+        call.input_clipped = call.input_clipped or (is_edit and not is_whole)
     if call.input:
         call.input = mask(call.input)
         if len(call.input) > MAX_INPUT:
@@ -138,6 +162,16 @@ def _seal_call(call: Call) -> None:
         call.columns = masked(call.columns)
         if isinstance(rest := call.columns.get("attrs"), dict):
             call.columns["attrs"] = _clipped_json(rest).decode()
+
+
+def _length(args: Any) -> int:
+    length, pending = 0, [args]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
+        length += len(value) if isinstance(value, str) else 1
+    return length
 
 
 def _clipped_json(args: dict[str, Any]) -> bytes:

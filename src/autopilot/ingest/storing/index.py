@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from autopilot.errors import InputError
+from autopilot.ingest.sealing import MASKING_VERSION
 from autopilot.plane.lock import locked
 
 if TYPE_CHECKING:
     from autopilot.ingest.storing.parts import Packed
 
-VERSION = 3
+VERSION = 4
 
 # A `run` is written `<source>:<run_id>`; a `log` is the digest of a file's path.
 _SCHEMA = """
@@ -53,8 +55,14 @@ update trials set number = (
 create table unnumbered (cohort text primary key) without rowid;
 create table unpurged (run text primary key) without rowid;
 """
+# `masking` is the version of the rules that masked a part. `revision` is what a run had before it lost some text.
+_MASKING = """
+alter table parts add column masking integer default 0;
+create index parts_by_masking on parts (masking);
+alter table unpurged add column revision text;
+"""
 # What brings an index from each version to the next.
-_MIGRATIONS = (_SCHEMA, "alter table logs add column unread text;", _TEAM_FACTS)
+_MIGRATIONS = (_SCHEMA, "alter table logs add column unread text;", _TEAM_FACTS, _MASKING)
 
 
 class Part(NamedTuple):
@@ -77,23 +85,27 @@ class Index:
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.db.execute(sql, values)]
 
-    def add(self, log: str, parts: Iterable[Packed], readers: int) -> None:
+    def add(self, log: str, parts: Iterable[Packed], readers: int, facts: Mapping[str, Any] = {}) -> None:
         """Take in what a file holds now. What it held before and holds no more stays: logs get overwritten."""
-        for old in self.column("select id from parts where log = ? and is_provisional", log):
+        inherited = json.dumps(facts, sort_keys=True) if facts else None
+        for old, stated in self.db.execute(
+            "select id, facts from parts where log = ? and is_provisional", (log,)
+        ).fetchall():
+            inherited = stated if log and stated else inherited
             self.withdraw(old)
         if log:
             self.db.execute("update parts set is_past = 1 where log = ?", (log,))
         for part in parts:
-            run = facts = None
+            run, kept = None, inherited
             same_slot = "select id, run, facts from parts where log = ? and slot = ?"
             if old := self.db.execute(same_slot, (log, part.slot)).fetchone():
-                _, run, facts = old
-                for other in self._neighbours(old[0]):
+                _, run, kept = old
+                for other in self.neighbours(old[0]):
                     self.db.execute("update parts set is_pending = 1 where id = ?", (other,))
                 self.remove(old[0])
             added = self.db.execute(
-                "insert into parts values (null, ?, ?, ?, ?, ?, ?, 1, ?, ?, 0)",
-                (log, part.slot, part.links, part.start_ns, part.is_provisional, run, readers, facts),
+                "insert into parts values (null, ?, ?, ?, ?, ?, ?, 1, ?, ?, 0, ?)",
+                (log, part.slot, part.links, part.start_ns, part.is_provisional, run, readers, kept, MASKING_VERSION),
             ).lastrowid
             self.db.execute("insert into bodies values (?, ?)", (added, part.body))
             self.db.execute("insert into links select value, ? from json_each(?)", (added, part.links))
@@ -129,6 +141,10 @@ class Index:
             self.remove(part)
         self.unlist(run)
 
+    def mark_unpurged(self, run: str | None) -> None:
+        """Once the run is written anew, what was built from it must go."""
+        self.db.execute("insert or ignore into unpurged select run, revision from runs where run = ?", (run,))
+
     def unlist(self, run: str) -> None:
         self.db.execute("delete from runs where run = ?", (run,))
         self.db.execute("delete from trials where run = ?", (run,))
@@ -150,7 +166,7 @@ class Index:
         fetch = "select id, run, slot, readers, facts, body from parts left join bodies on part = id where id = ?"
         return [Part(*self.db.execute(fetch, (id_,)).fetchone()) for id_ in sorted(found)]
 
-    def _neighbours(self, part: int) -> list[int]:
+    def neighbours(self, part: int) -> list[int]:
         return self.column(
             "select distinct part from parts, json_each(parts.links) as own join links on link = own.value "
             "where parts.id = ?1 and part != ?1",

@@ -1,9 +1,11 @@
 """Merges the parts that are new or affected, and writes the runs that come out different."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from autopilot.ingest.labelling.facts import Facts
 from autopilot.ingest.merging.merge import merge
+from autopilot.ingest.merging.rivals import camps, has_rivals, suffixes
 from autopilot.ingest.merging.rows import Rows, rows, run_row
 from autopilot.ingest.model import Run
 from autopilot.ingest.storing.index import Index, Part
@@ -43,7 +45,19 @@ def settle(index: Index, progress: Callable[[int], None] = lambda _: None) -> in
                     new, removed, size = {}, set(), 0
         publisher.add(new, removed)
         publisher.commit()
+    _purge(index)
     return len(written)
+
+
+def _purge(index: Index) -> None:
+    """Remove what was built from runs before they lost some text. The next build takes those runs in again."""
+    rewritten = "select run from unpurged as old left join runs using (run) where runs.revision is not old.revision"
+    if runs := index.column(rewritten):
+        from autopilot.warehouse.purge import purge
+
+        purge(index.plane, [(run.partition(":")[2], run.partition(":")[0]) for run in runs])
+    index.db.execute("delete from unpurged")
+    index.db.commit()
 
 
 def owners(index: Index) -> dict[int, str]:
@@ -65,6 +79,28 @@ def _pending(index: Index) -> Iterator[list[Part]]:
 
 
 def _merged(family: list[Part]) -> tuple[list[Run], dict[int, str | None]]:
+    """The runs, and the one that each part went into."""
+    runs, run_of = _merged_as_one(family)
+    facts = {part.id: loads(part.facts or "{}") for part in family if part.body}
+    if not has_rivals(((run_of[part.id], part.slot), facts[part.id]) for part in family if part.body):
+        return runs, run_of
+    by_id = {part.id: part for part in family}
+    named: dict[str, list[tuple[Run, Facts, list[int]]]] = defaultdict(list)
+    for stated, ids in camps(facts):
+        runs, owners = _merged_as_one([by_id[id_] for id_ in sorted(ids)])
+        run_of |= dict.fromkeys(ids)
+        for run in runs:
+            name = f"{run.source}:{run.run_id}"
+            named[name].append((run, stated, [id_ for id_ in ids if owners[id_] == name]))
+    for same in named.values():
+        endings = suffixes([stated for _, stated, _ in same]) if len(same) > 1 else [""]
+        for (run, _, ids), ending in zip(same, endings, strict=True):
+            run.run_id += ending
+            run_of |= dict.fromkeys(ids, f"{run.source}:{run.run_id}")
+    return [run for same in named.values() for run, _, _ in same], run_of
+
+
+def _merged_as_one(family: list[Part]) -> tuple[list[Run], dict[int, str | None]]:
     live = [(part, unpack(part.body)) for part in family if part.body]
     newest = max(part.readers for part in family)
     for part, run in live:
@@ -78,6 +114,11 @@ def _merged(family: list[Part]) -> tuple[list[Run], dict[int, str | None]]:
         ):
             run.calls, run.usage, run.messages, run.is_last_resort = [], [], [], True
     runs, keys = merge([run for _, run in live])
+    held = list(zip(keys, live, strict=True))
+    heard = {(key, part.slot) for key, (part, run) in held if run.messages}
+    silenced = {key for key, (part, run) in held if run.messages_left_out and (key, part.slot) not in heard}
+    for run in runs:
+        run.messages_left_out = (run.run_id, run.source) in silenced
     return runs, {part.id: key and f"{key[1]}:{key[0]}" for (part, _), key in zip(live, keys, strict=True)}
 
 

@@ -1,14 +1,31 @@
 """Keeps messages out of a plane, for `--no-messages`."""
 
+from pathlib import Path
+
 from autopilot.ingest.storing.index import Index
-from autopilot.ingest.storing.parts import repack, unpack
+
+_MARK = "_ingest/no-messages"  # an empty file
+
+
+def keeps_messages(plane: Path) -> bool:
+    return not (plane / _MARK).exists()
+
+
+def hold(plane: Path, *, messages: bool) -> None:
+    """Make a choice that lasts, for every later ingest, trial and session."""
+    if messages:
+        (plane / _MARK).unlink(missing_ok=True)
+    else:
+        (plane / _MARK).touch()
 
 
 def without_messages(body: bytes) -> bytes:
+    from autopilot.ingest.storing.parts import repack, unpack  # which an unchanged plane does not need
+
     run = unpack(body)
     if not run.messages:
         return body
-    run.messages = []
+    run.messages, run.messages_left_out = [], True
     return repack(run)
 
 
@@ -21,23 +38,11 @@ def silence(index: Index, parts: list[int]) -> None:
             if part.body and (body := without_messages(part.body)) != part.body:
                 index.db.execute("update bodies set body = ? where part = ?", (body, part.id))
                 index.db.execute("update parts set is_pending = 1 where id = ?", (part.id,))
-                # So that the messages come back if that log is named without the option.
+                # So that the messages come back if that log is named once the plane keeps them again.
                 index.db.execute(
                     "update logs set stamp = stamp || '-' where log not in named "
                     "and log = (select log from parts where id = ?)",
                     (part.id,),
                 )
-            index.db.execute(
-                "insert or ignore into unpurged select run from contents where run = ? and file like 'messages/%'",
-                (part.run,),
-            )
-
-
-def purge_silenced(index: Index) -> None:
-    """Remove what was built from runs while they had messages. The next build takes those runs in again."""
-    if runs := index.column("select run from unpurged"):
-        from autopilot.warehouse.purge import purge
-
-        purge(index.plane, [(run.partition(":")[2], run.partition(":")[0]) for run in runs])
-        index.db.execute("delete from unpurged")
-        index.db.commit()
+            if index.column("select 1 from contents where run = ? and file like 'messages/%'", part.run):
+                index.mark_unpurged(part.run)
