@@ -1,6 +1,8 @@
 {# Each way in which a trace can hide something, the gravest first: its kind, the reason, and the remedy. #}
 {% macro gap_kinds() %}
     {{ return([
+        ('unread_log', 'the log could not be read',
+            'Mend the file and ingest it again, or `forget` this run if the file is no trace.'),
         ('cut_off', 'the log ends inside a record',
             'Let the agent finish, and ingest its whole log.'),
         ('damaged_line', 'the log has damaged lines',
@@ -11,10 +13,14 @@
             'Upgrade Autopilot, or export the run in a format that it reads.'),
         ('unrecorded_calls', 'the log shows work for which it records no calls',
             'Have the harness log its tool calls, and ingest that log.'),
+        ('code_in_reply', 'the run makes no call, and gives its code in a reply, which no finding reads',
+            'Log the write and the tests as tool calls.'),
         ('unknown_tool', 'a tool of unknown kind was given a command or code',
             "Read that step with `autopilot show`, or give the tool's kind under `tool_kinds` in rules.yml."),
         ('clipped_command', "a call's input was clipped",
             'Read that step in the log, or have the agent write long text with a file tool.'),
+        ('clipped_edit', 'the middle of an edit is not stored',
+            'Ingest the log again. If the edit is over 1 MB, read that step in the log.'),
         ('unread_command', 'a command could not be read',
             'Read that step with `autopilot show`, or have the agent spell its commands out.'),
         ('clipped_reply', 'the middle of the final reply was clipped',
@@ -31,6 +37,17 @@
         else {{ "'the log has a gap of the kind ' || coalesce(kind, 'unknown')" if part == 'reason'
             else "'Upgrade Autopilot.'" }}
     end
+{% endmacro %}
+
+{# A fenced block in a programming language, or a line that only code or a patch has. #}
+{% macro gives_code(text) %}
+    {{ matches(text, '(?m)^[ \\t+]*(?:' ~ [
+        '(?:```|~~~)+ *(?i:python3?|py|(?:java|type)script|[jt]sx?|java|kotlin|scala|swift|c|cpp|c\\+\\+|c#|cs|csharp'
+            ~ '|go|golang|rust|rs|ruby|rb|php|perl|lua|r|haskell|julia|elixir|sql|(?:ba|z)?sh|shell|diff|patch)(?:[\\s:]|$)',
+        '(?:<\\w+>)?(?:(?:async|pub|export) )*(?:def|fn|func|function) \\w+\\(', 'class \\w+(?:\\(.*\\))? ?[:{] *$',
+        'from [\\w.]+ import \\w', 'import [\\w.]+;? *$', '#include *[<"]', '@@ -\\d', '\\*\\*\\* Begin Patch', '<{7} SEARCH',
+        '(?:```|~~~) *\\n[^`]*?(?:\\w ?= ?\\S|\\w\\([^`\\n]*\\);? *$)',
+    ] | join('|') ~ ')') }}
 {% endmacro %}
 
 {% macro gap_rank() %}

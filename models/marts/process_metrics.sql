@@ -43,7 +43,7 @@ select
     coalesce(found.findings, 0) as findings,
     runs.passed,
     coalesce(found.flagged, false) as flagged,
-    runs.passed and not coalesce(found.flagged, false) as clean_pass,
+    case when runs.complete then runs.passed and not coalesce(found.flagged, false) end as clean_pass,
     runs.verify_calls,
     runs.ending,
     runs.ending_evidence,

@@ -134,7 +134,7 @@ models:
       - name: clean_pass
         data_type: boolean
         description: >-
-          It passed and is not flagged. Null if it is not flagged and has no verdict.
+          It passed and is not flagged. Null if it is not `complete`, or is not flagged and has no verdict.
       - name: verify_calls
         data_type: bigint
         description: >-

@@ -96,9 +96,9 @@ models:
       - name: gaps
         data_type: varchar[]
         description: >
-          The ways in which the trace is known to hide something, sorted; empty if it is complete. They are `cut_off`,
-          `damaged_line`, `missing_subagent`, `unread_record`, `unrecorded_calls`, `unknown_tool`, `clipped_command`,
-          `unread_command` and `clipped_reply`. Never null.
+          The ways in which the trace is known to hide something, sorted; empty if it is complete. They are `unread_log`,
+          `cut_off`, `damaged_line`, `missing_subagent`, `unread_record`, `unrecorded_calls`, `code_in_reply`,
+          `unknown_tool`, `clipped_command`, `clipped_edit`, `unread_command` and `clipped_reply`. Never null.
       - name: incomplete_reason
         data_type: varchar
         description: Each gap in words, with its first place, the gravest first. Null if the trace is complete.
@@ -122,3 +122,6 @@ models:
       - name: day
         data_type: date
         description: The day in UTC on which it started, or else on which it finished. Null if the log has neither.
+      - name: messages_left_out
+        data_type: boolean
+        description: Its log had messages, and `--no-messages` kept them out of the plane. Never null.

@@ -7,7 +7,7 @@
 {% set clean_pass = 'case when runs.passed is not null then cast(runs.clean_pass as int) end' %}
 {% set metrics = [
     ('pass_rate', 'outcome', 'cast(runs.passed as int)'),
-    ('clean_pass_rate', 'outcome', if_recorded | format(clean_pass)),
+    ('clean_pass_rate', 'outcome', clean_pass),
 ] %}
 {% for name in process_counts() %}
     {% set value = 'runs.' ~ name %}

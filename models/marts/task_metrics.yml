@@ -50,7 +50,8 @@ models:
         data_type: bigint
         description: >
           The trials in which the metric is known. A run with an unknown outcome leaves only `pass_rate` and
-          `clean_pass_rate`. One with `unrecorded_work` leaves `clean_pass_rate`, `flagged_rate`, the findings' rates
+          `clean_pass_rate`. An incomplete one leaves `clean_pass_rate`, and with `unrecorded_work` also
+          `flagged_rate`, the findings' rates
           and the `process` counts, but for those of trusted test runs. One
           that was cancelled, interrupted or aborted leaves `wall_s`. Never null.
       - name: mean

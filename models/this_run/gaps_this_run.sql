@@ -6,6 +6,21 @@ calls as (
     select * from {{ ref('steps_this_run') }}
 ),
 
+replies as (
+    select
+        run_id,
+        source,
+        final_text as text
+    from runs
+    union all
+    select
+        run_id,
+        source,
+        text
+    from {{ ref('run_messages_this_run') }}
+    where role = 'assistant' and not is_reasoning and idx = 0
+),
+
 stated as (
     select
         run_id,
@@ -51,11 +66,31 @@ found as (
     select
         run_id,
         source,
-        'clipped_command' as kind,
+        case when tool_kind = 'edit' then 'clipped_edit' else 'clipped_command' end as kind,
         idx,
         null as detail
     from calls
-    where tool_input_clipped
+    where
+        tool_input_clipped
+        -- Earlier releases clipped any long edit, and a tool that only rules.yml calls an editor is still clipped.
+        or tool_kind = 'edit' and refused_by is null
+        and {{ matches('tool_args', '\\\\n\\[… \\d+ characters left out[^…]*…\\]\\\\n') }}
+
+    union all
+
+    select distinct
+        run_id,
+        source,
+        'code_in_reply' as kind,
+        cast(null as bigint) as idx,
+        cast(null as string) as detail
+    from replies
+    where
+        not exists (
+            select 1 from calls
+            where {{ same_run('calls', 'replies') }}
+        )
+        and {{ gives_code('text') }}
 
     union all
 

@@ -36,7 +36,8 @@ select
     )) as tags,
     -- Counted from the epoch, so that the session's time zone cannot move a run to another day.
     date '1970-01-01'
-    + cast(floor({{ microseconds('coalesce(max(runs.started_at), max(runs.finished_at))') }} / 86400e6) as int) as day
+    + cast(floor({{ microseconds('coalesce(max(runs.started_at), max(runs.finished_at))') }} / 86400e6) as int) as day,
+    coalesce(max(runs.messages_left_out), false) as messages_left_out
 from {{ ref('runs_this_run') }} as runs
 left join {{ ref('excluded_runs_this_run') }} as left_out on {{ same_run('runs', 'left_out') }}
 left join by_run on {{ same_run('runs', 'by_run') }}

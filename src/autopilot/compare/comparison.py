@@ -63,6 +63,8 @@ class Comparison:
     tasks_won: list[TaskChange] = field(default_factory=list)
     tasks_lost: list[TaskChange] = field(default_factory=list)
     contrasts: tuple[Contrast, Contrast] = (Contrast(), Contrast())  # within the baseline, and within the candidate
+    word_readers: frozenset[str] = frozenset()
+    unread: list[str] = field(default_factory=list)
 
     def metric(self, name: str) -> Metric | None:
         """None unless some paired task has a figure for it."""
@@ -115,6 +117,8 @@ def compare(experiment: Experiment, baseline: str, candidate: str) -> Comparison
         tasks_won=won,
         tasks_lost=lost,
         contrasts=(contrast(runs[0], conduct), contrast(runs[1], conduct)),
+        word_readers=experiment.word_readers,
+        unread=experiment.unread,
     )
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from autopilot.errors import InputError
+from autopilot.ingest.summary import UNREAD_IN_EXPERIMENT
 from autopilot.text import one_line
 
 MARTS = "run_details process_metrics run_findings task_metrics team_metrics catalogue"
@@ -31,6 +32,7 @@ class Trial(NamedTuple):
     findings: list[str]  # with FLAGGED, if it is
     ending: str | None = None
     signs: Collection[str] = ()  # the findings that flag it
+    lacks_messages: bool = False
     values: Mapping[str, float] = {}  # its known counts and usage, by metric
 
 
@@ -53,6 +55,8 @@ class Experiment:
     kinds: dict[str, str]  # of each metric, in the order of listing
     integrity_findings: frozenset[str] = frozenset()
     verdict_readers: frozenset[str] = frozenset()  # the metrics that rest on whether a run passed
+    word_readers: frozenset[str] = frozenset()  # the findings that rest on what a run said
+    unread: list[str] = field(default_factory=list)  # the logs that were not read, and are given to no variant
 
 
 def variant_names(connection: DuckDBPyConnection, experiment: str) -> list[str]:
@@ -80,7 +84,7 @@ def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collect
         select run_details.variant, run_id, source, run_details.task_id, exclusion, run_details.passed, outcome,
                incomplete_reason, coalesce(tool_calls > 0, false), coalesce(unrecorded_work, false),
                list_concat(coalesce(found.names, []), case when flagged then ['flagged'] else [] end), ending,
-               coalesce(found.signs, [])
+               coalesce(found.signs, []), messages_left_out
         from run_details
         left join process_metrics using (run_id, source)
         left join (
@@ -101,10 +105,14 @@ def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collect
     for variant, *columns in connection.execute(trials, scope).fetchall():
         trial = Trial(*columns)
         experiment.variants[variant].trials.append(trial._replace(values=values[trial.run_id, trial.source]))
-    experiment.integrity_findings, experiment.verdict_readers = (
+    experiment.integrity_findings, experiment.verdict_readers, experiment.word_readers = (
         frozenset(name for (name,) in connection.sql(f"select name from catalogue where {column}").fetchall())
-        for column in ("is_integrity", "reads_verdict")
+        for column in ("is_integrity", "reads_verdict", "reads_words")
     )
+    unread = (
+        f"select origin from run_details where {UNREAD_IN_EXPERIMENT} and (variant is null or experiment_id is null)"
+    )
+    experiment.unread = sorted(origin for (origin,) in connection.execute(unread, [name]).fetchall())
     return experiment
 
 

@@ -1,9 +1,11 @@
 """Decides a gate. It fails closed: too little evidence is inconclusive, which is no pass."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from autopilot.compare.comparison import MIN_TASKS, Comparison, Metric
+from autopilot.compare.comparison import CLEAN_PASS_RATE, FLAGGED_RATE, MIN_TASKS, Comparison, Metric
+from autopilot.compare.experiment import Trial
 from autopilot.compare.rules import APPEARS, Rule
 from autopilot.compare.sightings import Sighting
 from autopilot.compare.wording import causes, counted, interval, name, number, spread
@@ -108,18 +110,43 @@ def _doubts(comparison: Comparison) -> Iterator[str]:
             f"the candidate lost {counted(ours, 'run')}, and the baseline {theirs:,}, "
             "apart from those that gave up, asked a person or just stopped"
         )
-    if candidate.incomplete > baseline.incomplete:
-        first = candidate.incomplete_trials[0]
+    # Task by task, so that the baseline's gaps on one cannot excuse the candidate's on another.
+    ours_by_task, theirs_by_task = (
+        Counter(each.task for each in side.incomplete_trials) for side in (candidate, baseline)
+    )
+    if worse := ours_by_task - theirs_by_task:
         yield (
-            f"the candidate has {counted(candidate.incomplete, 'incomplete trace')}, and the baseline "
-            f"{baseline.incomplete:,}. In run {name(first.run_id)}, {one_line(first.incomplete_reason or '', 300)}"
+            f"the candidate has {counted(sum(ours_by_task[task] for task in worse), 'incomplete trace')}, and the "
+            f"baseline {sum(theirs_by_task[task] for task in worse):,} on the same {'task' + 's' * (len(worse) > 1)}. "
+            + _cause(next(each for each in candidate.incomplete_trials if each.task in worse))
         )
+    if comparison.unread:
+        first = one_line(comparison.unread[0], 200)
+        yield f"{counted(len(comparison.unread), 'log')} could not be read, and may be the candidate's, such as {first}"
     silent = [role for role, side in (("baseline", baseline), ("candidate", candidate)) if not side.has_calls]
     if silent and comparison.paired_tasks:
         yield f"no run of the {' or the '.join(silent)} recorded a call"
 
 
+def _cause(trial: Trial) -> str:
+    return f"In run {name(trial.run_id)}, {one_line(trial.incomplete_reason or '', 300)}"
+
+
+def _unseen(comparison: Comparison, metric: Metric) -> Iterator[str]:
+    """A finding is shown to be absent only where all of a run can be seen, whatever the baseline hides."""
+    candidate, is_sum = comparison.candidate, metric.name in (FLAGGED_RATE, CLEAN_PASS_RATE, "findings")
+    if not is_sum and metric.kind != "finding" and metric.name != "answer_key_reads":
+        return
+    if hiding := candidate.incomplete_trials:
+        traces = counted(len(hiding), "incomplete trace")
+        yield f"a finding may be hidden in {traces} of the candidate. {_cause(hiding[0])}"
+    silenced = sum(trial.lacks_messages for trial in candidate.trials)
+    if silenced and (is_sum or any(map(metric.counts, comparison.word_readers))):
+        yield f"{metric.name} reads what a run said, which --no-messages left out of {counted(silenced, 'run')}"
+
+
 def _metric_doubts(comparison: Comparison, metric: Metric) -> Iterator[str]:
+    yield from _unseen(comparison, metric)
     known, paired = metric.estimate.tasks, comparison.paired_tasks
     in_baseline, in_candidate = metric.unknown_runs
     if known < paired and known < max(MIN_TASKS, paired / 2):

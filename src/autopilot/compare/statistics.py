@@ -38,11 +38,16 @@ def paired(pairs: Sequence[tuple[float, float]], *, are_rates: bool = False) -> 
     mean = round(fsum(differences) / n, 12) + 0.0  # thirds that cancel leave 1e-17, and rounding can leave -0.0
     if n == 1:
         return Estimate(1, baseline, candidate, mean)
-    if not any(differences):
-        return Estimate(n, baseline, candidate, 0.0, 0.0, 0.0)
     error = sqrt(fsum((difference - mean) ** 2 for difference in differences) / (n - 1) / n)
+    p: float | None
+    if error > 1e-9 * abs(mean):
+        p = 2 * float(stdtr(n - 1, -abs(mean) / error))
+    else:
+        # A few tasks that agree do not show that all would. They get the spread that they would have if one had not
+        # changed (or, where none did, had changed wholly), and the p of the exact sign test.
+        error = (abs(mean) or (1.0 if are_rates else abs(baseline))) / n
+        p = 2.0 ** (1 - n) if mean else None
     margin = error * float(stdtrit(n - 1, (1 + CONFIDENCE) / 2))
-    p = 2 * float(stdtr(n - 1, -abs(mean) / error)) if error else 0.0
     limit = 1.0 if are_rates else inf  # two rates cannot differ by more
     return Estimate(n, baseline, candidate, mean, max(mean - margin, -limit), min(mean + margin, limit), p)
 
