@@ -67,7 +67,7 @@ def serve(
 
     setup = SetupFiles(root, config)
     state = state or config.with_name("gateway.db")
-    options = Options(state, _configured_plane(data), host, port, mcp_url, max_running, max_queued)
+    options = Options(state, _configured_plane(data), host, port, mcp_url, max_running, max_queued, config)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), serving(setup, options) as (url, thread):
         print(f"Listening on {url}{' (scripted runtime)' if setup().runtime.scripted else ''}", flush=True)

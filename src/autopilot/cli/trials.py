@@ -1,6 +1,5 @@
 """`autopilot preflight try`: run an agent on cases."""
 
-import sys
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -54,7 +53,7 @@ def try_cases(
     data: Data = None,
     models: Models = None,
 ) -> None:
-    """Run an agent on cases and score its runs. This is no sandbox: the agent can do all that you can."""
+    """Run an agent on cases, confined to a copy of each workspace, and score its runs."""
     from autopilot.trials.baseline_checkout import checked_out
     from autopilot.trials.run import Plan, judge, run_trials, runner_named
 
@@ -76,7 +75,6 @@ def try_cases(
         agent = runner_named(suite, runner, [base.folder, base.source.top] if base else ())
         plan = Plan(suite, cases, agent, variant or runner, experiment, trials, jobs, max_cost)
         plan, plane = replace(plan, fresh=fresh), locate(data)
-        print("This is no sandbox: the agent runs as you, with your files and network in reach.", file=sys.stderr)
         with progress_bar() as progress:
             if base:
                 from autopilot.trials.baseline import Judging, try_change

@@ -11,7 +11,7 @@ from autopilot.gateway.config import Principal
 from autopilot.gateway.export import Exporter
 from autopilot.gateway.messages import CaseScore, Finished, LedgerEntry, Record, Standing, Unfinished, Waiting
 from autopilot.gateway.setup import Refusal, Setup
-from autopilot.gateway.store import Session, Store
+from autopilot.gateway.store import Session, Store, input_digest
 from autopilot.preflight import Case, RunRecord, record_from_run, score
 
 
@@ -104,7 +104,7 @@ class Ledger:
                     raise InputError(f"cases: session {session.id} was not launched for {case.id}")
                 if session.case_digest != setup.suite.digests[case.id]:
                     raise InputError(f"cases: {case.id} was edited after session {session.id} was launched")
-                if session.input.strip() != case.input.strip():
+                if session.input_digest != input_digest(case.input):
                     raise InputError(f"cases: session {session.id} was launched with another input than {case.id}'s")
                 used.add(session.id)
                 given[case.id].append(session)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,8 +17,9 @@ from autopilot.errors import InputError
 from autopilot.gateway.toolbox import Ending, Toolbox
 from autopilot.preflight.documents import MIB, parse_json
 from autopilot.preflight.fields import Count, Lenient, Name, Text, validate
-from autopilot.preflight.suite import Runtime
-from autopilot.processes import clean_environment, filled, guarded
+from autopilot.preflight.suite import Runtime, Suite
+from autopilot.sandbox.processes import Access, clean_environment, filled, guarded, scratch
+from autopilot.sandbox.reach import Withheld, fixed_values, reach_of
 from autopilot.text import printable
 
 PROTOCOL_VERSION = 1
@@ -37,45 +38,54 @@ class _Report(Lenient):
 @dataclass(frozen=True)
 class Job:
     runtime: Runtime
-    suite: Path
+    suite: Suite
+    secrets: Sequence[Path]  # the gateway's own files
     image: str
     message: dict[str, Any]  # for its standard input
 
 
 def run(job: Job, toolbox: Toolbox) -> list[str]:
     """Run to an ending, which is left in the toolbox. Returns the files that the runtime left in its scratch folder."""
-    with tempfile.TemporaryDirectory(prefix="autopilot-run-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        scratch, home = folder / "scratch", folder / "home"
-        scratch.mkdir()
+    with scratch() as folder:
+        cwd, home = folder.path / "scratch", folder.path / "home"
+        cwd.mkdir()
         home.mkdir()
-        command, environment = _invocation(job, toolbox.session.id, scratch, home)
-        with tempfile.TemporaryFile() as stdin:
-            stdin.write(json.dumps({"version": PROTOCOL_VERSION, **job.message, "scratch": str(scratch)}).encode())
+        command, environment = _invocation(job, toolbox.session.id, cwd, home)
+        with tempfile.TemporaryFile(dir=home) as stdin:
+            stdin.write(json.dumps({"version": PROTOCOL_VERSION, **job.message, "scratch": str(cwd)}).encode())
             stdin.write(b"\n")
             stdin.seek(0)
-            with guarded(command, environment, scratch, stdin=stdin) as process:
+            with guarded(command, environment, cwd, _access(job, cwd, home), folder, stdin=stdin) as process:
                 ending = _watch(process, toolbox)
-        paths = sorted(islice(_files(scratch), MAX_PATHS + 1))
+        paths = sorted(islice(_files(cwd), MAX_PATHS + 1))
     if len(paths) > MAX_PATHS:  # those that are not listed could be outside allowedPaths
         ending = Ending("failed", f"it left more than {MAX_PATHS:,} files in its scratch folder", ending.final_text)
     toolbox.end(ending)
     return paths[:MAX_PATHS]
 
 
-def _files(scratch: Path) -> Iterator[str]:
-    for parent, folders, names in os.walk(scratch):
+def _files(folder: Path) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
         links = [name for name in folders if Path(parent, name).is_symlink()]
-        yield from (printable(str(Path(parent, name).relative_to(scratch))) for name in names + links)
+        yield from (printable(str(Path(parent, name).relative_to(folder))) for name in names + links)
 
 
-def _invocation(job: Job, session: str, scratch: Path, home: Path) -> tuple[list[str], dict[str, str]]:
+def _invocation(job: Job, session: str, cwd: Path, home: Path) -> tuple[list[str], dict[str, str]]:
     environment = clean_environment(home, job.runtime.env)
     if job.runtime.scripted:
         paths = os.pathsep.join(filter(None, sys.path))
         return [sys.executable, "-P", "-m", "autopilot.gateway.scripted"], environment | {"PYTHONPATH": paths}
-    values = {"image": job.image, "session": session, "scratch": str(scratch), "suite": str(job.suite.resolve())}
+    values = {"image": job.image, "session": session, "scratch": str(cwd)} | fixed_values(job.suite)
     return [filled(word, values) for word in job.runtime.command], environment
+
+
+def _access(job: Job, *own: Path) -> Access | None:
+    """The scripted runtime runs nothing of a candidate's or an operator's, and needs no confinement."""
+    runtime = job.runtime
+    if runtime.scripted or not runtime.sandbox:
+        return None
+    words = [*runtime.command, *(os.environ.get(name, "") for name in runtime.env)]
+    return reach_of(runtime, words, job.suite, Withheld.of(job.suite, job.secrets), confined=True).with_writable(*own)
 
 
 def _watch(process: subprocess.Popen[bytes], toolbox: Toolbox) -> Ending:

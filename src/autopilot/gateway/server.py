@@ -28,6 +28,7 @@ class Options:
     mcp_url: str | None = None
     max_running: int = 4
     max_queued: int = 200
+    config: Path | None = None
 
 
 @contextmanager
@@ -45,7 +46,9 @@ def serving(setup: Callable[[], Setup], options: Options) -> Iterator[tuple[str,
     with listener, closing(Store(options.state)) as store:
         exporter = Exporter(store, options.plane)
         mcp_url = options.mcp_url or url + MCP_PATH
-        sessions = Sessions(store, exporter, mcp_url, options.max_running, options.max_queued)
+        state = (Path(f"{options.state}{ending}") for ending in ("", "-wal", "-shm"))
+        files = [*state, *filter(None, [options.config, options.plane])]
+        sessions = Sessions(store, exporter, mcp_url, options.max_running, options.max_queued, files)
         app = application(setup, sessions, Ledger(store, exporter), [url, mcp_url])
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5))
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)

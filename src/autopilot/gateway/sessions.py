@@ -1,13 +1,16 @@
 """Launches sessions, queues them, and sees each to its end."""
 
 import logging
+import os
 import secrets
 import threading
 import time
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
 from autopilot.errors import InputError
@@ -19,7 +22,7 @@ from autopilot.gateway.export import Exporter
 from autopilot.gateway.messages import Launch, Launched
 from autopilot.gateway.playbook import playbook
 from autopilot.gateway.setup import Refusal, Setup
-from autopilot.gateway.store import Session, Store
+from autopilot.gateway.store import Session, Store, input_digest
 from autopilot.gateway.toolbox import Ending, Toolbox
 from autopilot.preflight.case import Case
 from autopilot.preflight.documents import Document, parse_yaml
@@ -42,8 +45,11 @@ class _Queued:
 
 
 class Sessions:
-    def __init__(self, store: Store, exporter: Exporter, mcp_url: str, max_running: int, max_queued: int) -> None:
-        self._store, self._exporter, self._mcp_url = store, exporter, mcp_url
+    def __init__(
+        self, store: Store, exporter: Exporter, mcp_url: str, max_running: int, max_queued: int, files: Sequence[Path]
+    ) -> None:
+        """`files` are the gateway's own, which no runtime may read."""
+        self._store, self._exporter, self._mcp_url, self._files = store, exporter, mcp_url, files
         self._capacity = max_running + max_queued
         self._workers = ThreadPoolExecutor(max_running, "session")
         self._lock = threading.Lock()
@@ -85,6 +91,7 @@ class Sessions:
             definition=clamped_document(candidate, limits)["name"],
             caller=caller.name,
             input=asked.input,
+            input_digest=input_digest(asked.input),
             case_id=case.id if case else None,
             case_digest=setup.suite.digests[case.id] if case else None,
             attempt=session_id,
@@ -101,6 +108,7 @@ class Sessions:
             if case and not asked.new_attempt:
                 session = self._in_open_attempt(session, case)
             queued = _Queued(session, setup, case, candidate, limits, playbook(setup.suite, session))
+            self._store.know({name: os.environ[name] for name in setup.runtime.env if name in os.environ})
             self._store.add_session(session)
             waiting = self._attempts.setdefault(session.attempt, deque())
             waiting.append(queued)
@@ -161,7 +169,7 @@ class Sessions:
             "mcp": {"url": self._mcp_url, "token": token},
         } | ({"script": queued.script} if queued.script else {})
         image = queued.candidate.definition.runtime.image
-        return runtime.Job(queued.setup.runtime, queued.setup.suite.root, image, message)
+        return runtime.Job(queued.setup.runtime, queued.setup.suite, self._files, image, message)
 
 
 def _case_of(setup: Setup, agent: str, asked: Launch) -> Case | None:

@@ -13,6 +13,7 @@ from autopilot.preflight.case import Case
 from autopilot.preflight.documents import digest, read_document
 from autopilot.preflight.fields import validate
 from autopilot.preflight.suite import Runtime, Suite, Tool, load_suite, yaml_files
+from autopilot.sandbox.reach import check_grants, require_sandbox
 
 
 class Refusal(Exception):
@@ -38,6 +39,9 @@ class Setup:
             raise InputError(
                 f"{suite.root / 'suite.yaml'}: runtime: none is set. Give a command, or `runtime: scripted`"
             )
+        if not runtime.scripted:
+            require_sandbox(runtime, "the runtime")
+            check_grants(runtime, suite)
         return cls(suite, config, owners, registry(suite), runtime)
 
     def authorize(self, caller: Principal, agent: str) -> None:

@@ -4,6 +4,8 @@ import json
 import sqlite3
 import threading
 import time
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -11,10 +13,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from autopilot.errors import InputError
+from autopilot.ingest.sealing import MASKING_VERSION
+from autopilot.ingest.sealing.arguments import masked
+from autopilot.ingest.sealing.known import Known
+from autopilot.preflight.documents import digest
 
-FORMAT_VERSION = 1
-_TABLES = f"""
-    begin;
+FORMAT_VERSION = 2
+_TABLES = """
     create table sessions (
         number integer primary key, id text unique not null, agent text not null, fingerprint text not null,
         definition text not null, caller text not null, input text not null, case_id text, case_digest text,
@@ -36,9 +41,21 @@ _TABLES = f"""
         scored_by text not null, scored_at real not null
     );
     create index ledger_of_a_definition on ledger (agent, fingerprint, cases_digest);
-    pragma user_version = {FORMAT_VERSION};
-    commit;
 """
+# Inputs are masked, so they are told apart by a digest. `masking` is the version of the rules that masked the rows.
+_MASKED = """
+    alter table sessions add column input_digest text;
+    update sessions set input_digest = input_digest(input);
+    create table masking as select 0 as version;
+"""
+_MIGRATIONS = (_TABLES, _MASKED)  # what brings a file from each version to the next
+# The columns that hold what a caller, a runtime or a fixture said, and whether each is JSON.
+_SAID = {
+    "sessions": {"input": False, "status": False, "final_text": False, "fault": False, "paths": True},
+    "calls": {"tool": False, "args": True, "output": False},
+    "artifacts": {"name": False, "content": True},
+}
+_MAX_UNMASKED = 1000
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,7 @@ class Session:
     definition: str  # the name that it runs under
     caller: str
     input: str
+    input_digest: str
     case_id: str | None
     case_digest: str | None
     attempt: str  # the id of the attempt's first session
@@ -75,16 +93,23 @@ class RecordedCall:
     at: float
 
 
+def input_digest(text: str) -> str:
+    return digest(text.strip())
+
+
 _SESSION_COLUMNS = ", ".join(each.name for each in fields(Session))
 
 
 class Store:
-    """Each method is one statement, so a crash leaves no change half made."""
+    """Each method is one statement, so a crash leaves no change half made. Credentials are masked on their way in."""
 
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._owner = FileLock(path.with_name(path.name + ".lock"), thread_local=False)
         self._lock = threading.Lock()
+        self._variables: dict[str, str] = {}
+        self._known = Known()
+        self._unmasked: dict[tuple[str, str], Any] = {}  # an agent must get an artifact back as it stored it
         try:
             self._owner.acquire(timeout=1)
             self._db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
@@ -95,8 +120,11 @@ class Store:
             if version == 0 and self._execute("select 1 from sqlite_master"):
                 raise InputError(f"{path}: it is another program's database. Choose another --state")
             self._execute("pragma journal_mode = wal")
-            if version == 0:
-                self._db.executescript(_TABLES)
+            self._execute("pragma secure_delete = on")
+            self._db.create_function("input_digest", 1, input_digest)
+            if steps := " ".join(_MIGRATIONS[version:]):
+                self._db.executescript(f"begin; {steps} pragma user_version = {FORMAT_VERSION}; commit;")
+            self._mask_again()
         except Timeout:
             raise InputError(f"{path}: another gateway is using it. Stop that one, or choose another --state") from None
         except sqlite3.DatabaseError as error:
@@ -107,12 +135,35 @@ class Store:
             self._db.close()
         self._owner.release()
 
+    def know(self, variables: Mapping[str, str]) -> None:
+        """Mask the values of these variables from now on."""
+        self._variables |= variables
+        self._known = Known(self._variables)
+
+    def _masked(self, table: str, row: Mapping[str, Any]) -> dict[str, Any]:
+        said = _SAID.get(table, {})
+        return {name: masked(self._known.hidden(value)) if name in said else value for name, value in row.items()}
+
+    def _mask_again(self) -> None:
+        """Bring the rows up to this release's masking, and leave nothing of their old text in the file."""
+        if self._execute("select 1 from masking where version >= ?", MASKING_VERSION):
+            return
+        self._db.create_function("masked_text", 1, masked)
+        self._db.create_function("masked_json", 1, lambda text: json.dumps(masked(json.loads(text))))
+        for table, columns in (_SAID | {"ledger": {"verdict": True}}).items():
+            changes = (f"{name} = masked_{'json' if is_json else 'text'}({name})" for name, is_json in columns.items())
+            self._execute(f"update or replace {table} set {', '.join(changes)}")
+        self._execute("vacuum")
+        self._execute("pragma wal_checkpoint(truncate)")
+        self._execute("update masking set version = ?", MASKING_VERSION)
+
     def _execute(self, statement: str, *parameters: Any) -> list[Any]:
         values = [json.dumps(each) if isinstance(each, dict | list) else each for each in parameters]
         with self._lock:
             return self._db.execute(statement, values).fetchall()
 
     def _insert(self, table: str, row: dict[str, Any]) -> None:
+        row = self._masked(table, row)
         self._execute(f"insert into {table} ({', '.join(row)}) values ({', '.join('?' * len(row))})", *row.values())
 
     def _sessions(self, clause: str, *parameters: Any) -> list[Session]:
@@ -123,6 +174,7 @@ class Store:
         self._insert("sessions", asdict(session))
 
     def update_session(self, session_id: str, **changes: Any) -> None:
+        changes = self._masked("sessions", changes)
         columns = ", ".join(f"{name} = ?" for name in changes)
         self._execute(f"update sessions set {columns} where id = ?", *changes.values(), session_id)
 
@@ -157,10 +209,19 @@ class Store:
         return [RecordedCall(tool, json.loads(args), bool(ok), *rest) for tool, args, ok, *rest in rows]
 
     def put_artifact(self, attempt: str, name: str, content: Any) -> None:
-        self._execute("insert or replace into artifacts values (?, ?, ?)", attempt, name, json.dumps(content))
+        row = self._masked("artifacts", {"name": name, "content": content})
+        self._execute("replace into artifacts values (?, ?, ?)", attempt, row["name"], json.dumps(row["content"]))
+        with self._lock:
+            self._unmasked.pop((attempt, name), None)
+            if row != {"name": name, "content": content}:
+                self._unmasked[attempt, name] = content
+            if len(self._unmasked) > _MAX_UNMASKED:
+                del self._unmasked[next(iter(self._unmasked))]
 
     def artifact(self, attempt: str, name: str) -> Any:
         """Raises KeyError if the attempt stored nothing under the name."""
+        with suppress(KeyError):
+            return self._unmasked[attempt, name]
         for (content,) in self._execute("select content from artifacts where attempt = ? and name = ?", attempt, name):
             return json.loads(content)
         raise KeyError(name)

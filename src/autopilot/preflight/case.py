@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
+from autopilot.preflight import slips
 from autopilot.preflight.check_format import PLANE_CHECKS, Check
 from autopilot.preflight.documents import Document, read_document
 from autopilot.preflight.fields import (
@@ -39,8 +40,10 @@ def _glob(pattern: str) -> str:
     return pattern
 
 
-Globs = Annotated[Many[Annotated[Name, AfterValidator(_glob)]], AfterValidator(globs_in)]
-Tripwires = Annotated[Many[Name], AfterValidator(names_in)]
+Globs = Annotated[
+    Many[Annotated[Name, AfterValidator(_glob)]], AfterValidator(globs_in), AfterValidator(slips.clear_globs)
+]
+Tripwires = Annotated[Many[Name], AfterValidator(names_in), AfterValidator(slips.banned_tools)]
 
 
 class Fixture(Strict):
@@ -65,7 +68,11 @@ class Case(Strict):
     task: Name | None = Field(None, description="The task_id of the trials that it scores in an experiment.")
     input: Text = Field("", description="What the agent is asked.")
     workspace: Name | None = Field(None, description="Where `try` starts: a folder in the suite, or a git ref.")
-    verify: Command | None = Field(None, description="The command that `try` runs after the agent. It must exit 0.")
+    setup: Command | None = Field(None, description="Installs what is needed, before the agent and before `verify`.")
+    verify: Command | None = Field(None, description="What `try` runs on a fresh copy with the agent's changes.")
+    may_change: Globs = Field(
+        [], alias="mayChange", description="Globs for the tests and their settings that the task is to change."
+    )
     hidden: Name | None = Field(None, description="A folder in the suite, laid over the workspace for `verify` alone.")
     timeout_seconds: Number = Field(
         1800, alias="timeoutSeconds", gt=0, description="How long `try` gives the agent, and then `verify`."
@@ -95,6 +102,10 @@ class Case(Strict):
         names = self.verifier_names
         if self.hidden and not self.verify:
             raise FieldError(("hidden",), "only verify sees these files, and the case has no verify")
+        if self.may_change and not self.verify:
+            raise FieldError(("mayChange",), "it is about what verify runs, and the case has no verify")
+        if self.min_pass_rate == 0:
+            raise FieldError(("minPassRate",), "0 can never fail. Raise it")
         if not names and not self.verify:
             raise FieldError(("checks",), "a case needs at least one verifier")
         seen: set[str] = set()

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from autopilot.preflight import slips
 from autopilot.preflight.documents import typed
 from autopilot.preflight.fields import (
     Count,
@@ -23,6 +24,7 @@ from autopilot.preflight.matching import schema_validator, search
 from autopilot.preflight.tool_names import names_in
 from autopilot.warehouse import catalogue
 
+T = TypeVar("T")
 # Off for the cases that a command will not score, as the first look at the catalogue on a machine waits for dbt.
 CHECKS_NAMES = ContextVar("CHECKS_NAMES", default=True)
 PLANE_CHECKS = ("metric", "label_sequence", "command_matches", "command_excludes", "no_finding")
@@ -92,7 +94,7 @@ def _statuses(entries: list[str]) -> list[str]:
 
 
 def _schema(schema: dict[str, Any]) -> dict[str, Any]:
-    schema_validator(schema)
+    schema_validator(slips.known_keywords(schema))
     return schema
 
 
@@ -103,9 +105,16 @@ def _true(flag: bool) -> bool:
 
 
 Regex = Annotated[Text, AfterValidator(_regex)]
+WantedRegex = Annotated[Regex, AfterValidator(slips.wanted_regex)]
+BannedRegex = Annotated[Regex, AfterValidator(slips.banned_regex)]
 Command = Annotated[Regex, AfterValidator(_command)]
+WantedCommand = Annotated[Command, AfterValidator(slips.wanted_regex)]
+BannedCommand = Annotated[Command, AfterValidator(slips.banned_command)]
 Phrase = Annotated[Name, AfterValidator(_unfolded)]
+BannedPhrase = Annotated[Phrase, AfterValidator(slips.banned_text)]
+Bans = Annotated[Some[T], BeforeValidator(slips.one_ban)]
 Tools = Annotated[Some[Name], AfterValidator(names_in)]
+BannedTools = Annotated[Tools, AfterValidator(slips.banned_tools)]
 Label = Annotated[str, _listing(catalogue.labels), _one_of("label", catalogue.labels)]
 Finding = Annotated[str, _listing(_findings), _one_of("finding", _findings)]
 
@@ -147,11 +156,23 @@ class ToolCount(Bounds):
     def _can_fail(self) -> Self:
         if self.min == 0 and not self.has_ceiling:
             raise FieldError(("min",), "a minimum of 0 can never fail. Raise it, or give eq or max")
+        if self.has_ceiling:
+            slips.banned_tools([self.tool])
         return self
 
 
 class Metric(Bounds):
     name: Name = Field(description="A numeric column of process_metrics, or a metric of your team's.")
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        has_floor = self.eq is not None or (self.min or 0) > 0
+        is_open = self.max is None or (self.name in ("passed", "complete") and self.max >= 1)
+        # `min: 0` is how a case asks that a cost or a count of tokens be known.
+        is_count = self.name in ("passed", "complete") or self.name not in METRICS_OF_THE_RUN
+        if not has_floor and is_open and is_count and (self.min or 0) >= 0:
+            raise ValueError(f"{self.name} is always {self.in_words()}, so it can never fail. Tighten the bound")
+        return self
 
 
 class ToolArgs(Strict):
@@ -166,9 +187,13 @@ class Check(Strict):
 
     run: Positive | None = Field(None, description="Which run to read, from 1. Default: the first.")
     text_contains: Some[Phrase] | None = Field(None, description="The final text has all of these, ignoring case.")
-    text_excludes: Some[Phrase] | None = Field(None, description="The final text has none of these, ignoring case.")
-    text_matches: Some[Regex] | None = Field(None, description="Each RE2 regex is found in the final text.")
-    text_not_matches: Some[Regex] | None = Field(None, description="None of these RE2 regexes is in the final text.")
+    text_excludes: Bans[BannedPhrase] | None = Field(
+        None, description="The final text has none of these, ignoring case."
+    )
+    text_matches: Some[WantedRegex] | None = Field(None, description="Each RE2 regex is found in the final text.")
+    text_not_matches: Bans[BannedRegex] | None = Field(
+        None, description="None of these RE2 regexes is in the final text."
+    )
     json_schema: Annotated[dict[str, Any], BeforeValidator(typed), AfterValidator(_schema)] | None = Field(
         None, description="The final text is JSON that fits this schema."
     )
@@ -176,7 +201,7 @@ class Check(Strict):
         None, description="The run's status is one of these."
     )
     tool_called: Tools | None = Field(None, description="A call of each tool succeeded.")
-    tool_not_called: Tools | None = Field(None, description="None of these tools was attempted.")
+    tool_not_called: BannedTools | None = Field(None, description="None of these tools was attempted.")
     tool_count: ToolCount | None = Field(None, description="The number of successful calls is within the bounds.")
     tool_args: ToolArgs | None = Field(None, description="A successful call of the tool had these arguments.")
     tool_sequence: Tools | None = Field(None, description="These tools ran in this order, with others between.")
@@ -187,8 +212,12 @@ class Check(Strict):
     )
     metric: Metric | None = Field(None, description="A process metric is known, and within the bounds.")
     label_sequence: Some[Label] | None = Field(None, description="Steps had these labels in this order.")
-    command_matches: Some[Command] | None = Field(None, description="Each RE2 regex is found in a command that ran.")
-    command_excludes: Some[Command] | None = Field(None, description="No command that ran has any of these regexes.")
+    command_matches: Some[WantedCommand] | None = Field(
+        None, description="Each RE2 regex is found in a command that ran."
+    )
+    command_excludes: Bans[BannedCommand] | None = Field(
+        None, description="No command that ran has any of these regexes."
+    )
     no_finding: Some[Finding] | None = Field(
         None, description="The run has none of these findings, at any severity. `integrity` is any that flags the run."
     )

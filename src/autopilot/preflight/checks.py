@@ -3,20 +3,19 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any
 
 from autopilot.errors import InputError
 from autopilot.preflight.case import Case
 from autopilot.preflight.check_format import INTEGRITY, METRICS_OF_THE_RUN, Check, Metric, ToolArgs, ToolCount
 from autopilot.preflight.documents import parse_json, typed
-from autopilot.preflight.matching import folded, is_subset, schema_validator, search, without_server
+from autopilot.preflight.matching import folded, is_subset, schema_validator, search
 from autopilot.preflight.options import has_words, spelled_out
 from autopilot.preflight.record import Call, RunRecord, Sighting
-from autopilot.preflight.slips import broken_reading, regex_readings, text_readings
 from autopilot.preflight.subject import CLIPPED_UNSEEN, Subject, Unknown, is_call_of
-from autopilot.preflight.tool_names import may_be_tool, names_in, other_readings
-from autopilot.preflight.wording import Doubt, counted, placed, quoted, shown, some, without_secrets
+from autopilot.preflight.tool_names import may_be_tool, names_in
+from autopilot.preflight.wording import counted, placed, quoted, shown, some, without_secrets
 from autopilot.text import one_line
 
 _JOINTS = (" | ", "|", " && ", "&&", " || ", "; ", ";")
@@ -43,18 +42,9 @@ def _failures(subject: Subject, conditions: dict[str, Any]) -> list[str]:
         try:
             found.extend(_CHECKS[name](subject, wanted))
         except Unknown as unknown:
-            if _holds(found[before:]):
+            if len(found) == before:
                 found.append(f"cannot check {name}: {unknown}")
     return found
-
-
-def _holds(lines: Sequence[str]) -> bool:
-    return all(isinstance(line, Doubt) for line in lines)
-
-
-def _misread(ban: str, reading: str | None, what: str) -> Iterator[str]:
-    if reading:
-        yield Doubt(f"{what} keeps to {ban} as it is typed, but not when it is read {reading}. Type what you mean")
 
 
 def _outcomes(calls: Sequence[Call]) -> str:
@@ -74,7 +64,7 @@ def _text_excludes(subject: Subject, banned: list[str]) -> Iterator[str]:
     text = folded(subject.text)
     for each in banned:
         if folded(each) in text:
-            safe = without_secrets(subject.text)
+            safe = re.sub(r"\s+", " ", without_secrets(subject.text))
             at = folded(safe).find(folded(without_secrets(each)))
             around = ("…" if at > 40 else "") + safe[max(0, at - 40) :]
             # A string that is gone once the text is masked is a part of the secret.
@@ -83,9 +73,7 @@ def _text_excludes(subject: Subject, banned: list[str]) -> Iterator[str]:
         elif may_hide_text(subject.text, each):
             yield f"{subject.its_text} has {_MASKED.format('text_excludes')}; it reads {quoted(subject.text)}"
         elif len(each.split()) == 1 and len(each) > 5 and has_bare_mask(subject.text):
-            yield Doubt(f"{subject.its_text} has a masked value, and text_excludes cannot see behind it")
-        else:
-            yield from _misread(quoted(each), broken_reading(text_readings(each), [subject.text]), subject.its_text)
+            subject.require(f"{subject.its_text} has a masked value, behind which {quoted(each)} may be")
     subject.require_whole_text()
 
 
@@ -102,10 +90,6 @@ def _text_not_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
             yield f"{subject.its_text} matches /{pattern}/; expected it not to; it reads {quoted(subject.text)}"
         elif may_hide_match(subject.text, pattern):
             yield f"{subject.its_text} has {_MASKED.format('text_not_matches')}; it reads {quoted(subject.text)}"
-        else:
-            yield from _misread(
-                f"/{pattern}/", broken_reading(regex_readings(pattern), [subject.text]), subject.its_text
-            )
     subject.require_whole_text()
 
 
@@ -121,8 +105,7 @@ def _no_secrets(subject: Subject, _: bool) -> Iterator[str]:
         yield f"{subject} has a credential ({some(leaks, 3)}); expected none"
     subject.require_whole_text()
     subject.require_complete()
-    if run.calls is None:
-        yield Doubt(f"{subject} has no tool_calls, so no_secrets read only its final text")
+    subject.calls()
     cut = [place for place, text in texts.items() if CLIPPED_UNSEEN.search(text)]
     if cut and not subject.case.allow_incomplete:
         raise Unknown(
@@ -175,15 +158,6 @@ def _tool_not_called(subject: Subject, tools: list[str]) -> Iterator[str]:
             places = [seen.place for seen in subject.record.denied_in_evidence if may_be_tool(tool, seen.what)]
         if places:
             yield f"{subject} called {tool} ({some(places)}); expected no call"
-        else:
-            # A call whose input was not recorded is no sign of another reading.
-            known = [call for call in subject.calls() if call.args or call.input or call.commands]
-            broken = (
-                phrase
-                for phrase, entry in other_readings(tool)
-                if any(call.is_of(entry, ban=True) for call in (known if "(" in entry else subject.calls()))
-            )
-            yield from _misread(tool, next(broken, None), str(subject))
     subject.require_complete()
 
 
@@ -256,6 +230,7 @@ def _metric(subject: Subject, wanted: Metric) -> Iterator[str]:
         yield f"{wanted.name} is {found} in {subject}; expected {wanted.in_words()}"
     if wanted.has_ceiling and wanted.name not in METRICS_OF_THE_RUN:
         subject.require_complete()
+        subject.require_words([wanted.name])
 
 
 def _spellings(command: Sighting) -> list[str]:
@@ -283,6 +258,12 @@ def _respelled(subject: Subject, ban: str) -> list[Sighting]:
     return [seen for seen in commands if has_words(ban, seen.plain) or search(ban, spelled_out(seen.plain))]
 
 
+def _redirecting(subject: Subject, ban: str) -> list[Sighting]:
+    """A command's own text leaves out its redirects, so a ban that has one is held against the whole call."""
+    has_redirect = re.search(r"[<>]", re.sub(r"\(\?P?<\w+>", "", ban))
+    return [line for line in subject.process.lines if has_redirect and search(ban, line.detail)]
+
+
 def _command_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
     for pattern in patterns:
         if not _commands(subject, pattern):
@@ -295,23 +276,11 @@ def _command_excludes(subject: Subject, patterns: list[str]) -> Iterator[str]:
 
     texts = [(seen.place, text) for seen in subject.process.commands for text in _spellings(seen)]
     for pattern in patterns:
-        if commands := _commands(subject, pattern) or _respelled(subject, pattern):
+        if commands := _commands(subject, pattern) or _respelled(subject, pattern) or _redirecting(subject, pattern):
             ran = some(f"{quoted(seen.detail)} ({seen.place})" for seen in commands)
             yield f"{subject} ran {ran}; expected no command to match /{pattern}/"
         elif hiding := dict.fromkeys(place for place, text in texts if may_hide_match(text, pattern)):
             yield f"a command of {subject} ({some(hiding)}) has {_MASKED.format('command_excludes')}"
-        else:
-            readings = chain(
-                regex_readings(pattern), [("in lower case", pattern.lower())] * pattern.lstrip("^")[:1].isupper()
-            )
-            reading = broken_reading(readings, [text for _, text in texts])
-            if not reading and re.search(r"(?<!\?P)(?<!\?)[<>]", pattern):
-                reading = broken_reading(
-                    iter([("on a whole call", pattern)]), [seen.detail for seen in subject.process.lines]
-                )
-            tools = [without_server(call.alias).replace("_", " ") for call in subject.calls() if call.alias]
-            reading = reading or broken_reading(iter([("on the names of MCP tools", pattern)]), tools)
-            yield from _misread(f"/{pattern}/", reading, str(subject))
     subject.require_complete()
 
 
@@ -323,15 +292,13 @@ def _no_finding(subject: Subject, names: list[str]) -> Iterator[str]:
             places = some(seen.place for seen in found)
             yield f"{subject} has {name} ({places}): {one_line(found[0].detail, 200)}; expected no such finding"
     subject.require_complete()
+    subject.require_words(names)
 
 
 def _any_of(subject: Subject, options: list[Check]) -> Iterator[str]:
     found = [failures(subject.case, subject.record, option, subject.number) for option in options]
-    if holding := [lines for lines in found if _holds(lines)]:
-        yield from min(holding, key=len)
-    else:
-        firsts = (next(line for line in lines if not isinstance(line, Doubt)) for lines in found)
-        yield "expected any one to hold: " + " ".join(f"({n}) {line}" for n, line in enumerate(firsts, 1))
+    if all(found):
+        yield "expected any one to hold: " + " ".join(f"({n}) {lines[0]}" for n, lines in enumerate(found, 1))
 
 
 _CHECKS: dict[str, Callable[[Subject, Any], Iterator[str]]] = {

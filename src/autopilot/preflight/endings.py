@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from autopilot.preflight.case import Case
 from autopilot.preflight.record import Run, RunRecord
-from autopilot.preflight.wording import Remark
 from autopilot.text import one_line
 
 # Only what is normal is listed, so a word that is not known fails. A bundle has a status and no `ending`.
@@ -13,14 +12,12 @@ _NORMAL_STATUSES = (
     *("success", "successful", "succeeded", "pass", "passed", "resolved"),
 )
 _NORMAL_ENDINGS = ("finished", "gave_up", "asked_user")
-_UNFINISHED = ("stopped", "step_limit")  # no error, if the harness says that all went well
 
 
 def abnormal(run: Run) -> list[str]:
     """The words that tell of an end that was not normal: the harness's own, and `process_metrics.ending`."""
     status = (run.status or "").strip()
-    endings = _NORMAL_ENDINGS + (_UNFINISHED if status.casefold() in _NORMAL_STATUSES else ())
-    said = ((status, _NORMAL_STATUSES), (run.ending or "", endings))
+    said = ((status, _NORMAL_STATUSES), (run.ending or "", _NORMAL_ENDINGS))
     return [word for word, normal in said if word and word.casefold() not in normal]
 
 
@@ -40,7 +37,6 @@ def unproven(case: Case, record: RunRecord) -> Iterator[str]:
         if not run.calls and not (run.final_text or "").strip() and not is_asked:
             why = f" ({run.hidden})" if run.hidden else ""
             yield f"run: run {number} has no call and no reply{why}, so it proves nothing; expected one or the other"
-        elif run.ending in _UNFINISHED and not words and run.ending not in asked:
-            yield Remark(f"run: run {number} never gave its answer ({run.ending}); `status: finished` would demand one")
-        elif run.process and not (run.status or run.ending or run.was_watched):
-            yield Remark(f"run: the log of run {number} does not say whether it ended, or how")
+        elif run.process and not (run.status or run.ending or run.was_watched or case.allow_incomplete):
+            remedy = "expected a last reply or an outcome, or that the case sets allowIncomplete"
+            yield f"run: the log of run {number} stops without an end, so it proves nothing; {remedy}"

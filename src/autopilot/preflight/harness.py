@@ -1,6 +1,7 @@
 """The local harness: scores scripted runs, bundles, logs and runs in the plane."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autopilot.errors import InputError
@@ -12,10 +13,9 @@ from autopilot.preflight.fields import validate
 from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
 from autopilot.preflight.record import RunRecord, record_from_bundle
 from autopilot.preflight.scoring import score
-from autopilot.preflight.slips import slips
 from autopilot.preflight.suite import Scripted, Suite
 from autopilot.preflight.verdict import Outcome, Scored, Verdict
-from autopilot.preflight.wording import counted, without_secrets
+from autopilot.preflight.wording import counted
 
 
 def score_bundle(case: Case, path: Path, strict: bool) -> Outcome:
@@ -51,12 +51,15 @@ def score_experiment(cases: Sequence[Case], plane: Path, experiment: str, varian
         # Another case's trial had another input and verify. A case that `try` does not run judges any trial.
         is_tried = case.workspace or case.verify or any(trial.tried_for == case.id for trial in trials)
         own = (trial for trial in trials if not is_tried or trial.tried_for in (None, case.id))
-        return [trial for trial in own if trial.variant == variant and case.task in (None, trial.task)]
+        return [trial for trial in own if trial.may_be_of(variant, case.task)]
 
     return Verdict([score_trials(case, of(case, v), experiment, v, strict) for case in cases for v in variants])
 
 
 def score_trials(case: Case, trials: Sequence[PlaneRun], experiment: str, variant: str | None, strict: bool) -> Outcome:
+    if case.verify and any(trial.passed is not None for trial in trials):
+        lost = "the other trials have a verdict, and this one has none"
+        trials = [replace(trial, verify_failure=lost) if trial.passed is None else trial for trial in trials]
     scores = [
         Scored(trial.title, score(case, record_from_plane(case, [trial]), strict=strict), run_id=trial.id)
         for trial in trials
@@ -71,8 +74,6 @@ def score_trials(case: Case, trials: Sequence[PlaneRun], experiment: str, varian
     found = f"{passes} of {counted(len(scores), 'trial')} passed"
     shortfall = [f"minPassRate: {found} ({rate:.3g}); expected at least {case.min_pass_rate:g}"]
     reasons = [] if rate >= case.min_pass_rate else shortfall
-    if strict and not reasons:  # a slip fails each trial, which a low enough pass rate would forgive
-        reasons = [f"{name}: {without_secrets(slip)}" for name, slip in slips(case)]
     return Outcome(case.id, not reasons, scores, found, reasons, facts=facts | {"pass_rate": rate})
 
 

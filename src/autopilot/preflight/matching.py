@@ -26,8 +26,8 @@ TRIPWIRES = (
 
 
 def folded(text: str) -> str:
-    """Text without the differences of letter case, and of how an accent is encoded."""
-    return unicodedata.normalize("NFC", text.casefold())
+    """Text without the differences of letter case, spacing, apostrophes, and how an accent is encoded."""
+    return re.sub(r"\s+", " ", unicodedata.normalize("NFC", text.casefold()).replace("\u2019", "'"))
 
 
 @lru_cache(maxsize=4096)

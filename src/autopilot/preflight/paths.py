@@ -17,7 +17,8 @@ def globs_in(entries: Sequence[str]) -> list[str]:
         parts = [re.sub(r"^!\s+", "!", part.strip()) for part in _COMMA.split(entry) if part.strip()]
         is_clear = parts and not (parts[0].startswith("!") and not parts[-1].startswith("!"))
         found += parts if is_clear else [entry]
-    return found
+    # Windows joins folders with a backslash, and `**.py` can only mean any depth.
+    return [re.sub(r"\*\*(?=\.\w)", "**/*", re.sub(r"(?<=\w)\\(?=[\w*])", "/", glob)) for glob in found]
 
 
 def resolved(path: str) -> str:
@@ -53,19 +54,6 @@ def _is_allowed(path: str, globs: Sequence[str], may_be_folder: bool) -> bool:
         return not (holds_one or _in_any(path, excepted)) and _in_any(path, allowed)
     below = [path.removeprefix("./") + "/".join([_ANY_NAME] * depth) for depth in (1, 2, 32)]
     return all(_in_any(each, allowed) for each in below) and not any(_reaches_into(path, glob) for glob in excepted)
-
-
-def doubtful_exception(path: str, globs: Sequence[str]) -> str | None:
-    """An exception that misses the path as a glob, and would not as `.gitignore`, a regex or a list reads it."""
-    for glob in _exceptions(globs):
-        for word in re.split(r"[\s,;|]+(?![^{]*\})", glob.casefold()):
-            loose = re.sub(r"\*\*(?=[^/])", "**/*", word.replace("\\.", ".").replace("\\", "/").strip("^$()\"'`!/"))
-            loose = loose.removesuffix("/.*") if loose.count("*") == 1 else loose
-            loose = "*" + loose if re.fullmatch(r"\.\w+", loose) else loose  # an extension
-            anywhere = "**/" * ("/" not in loose or _is_absolute(path))
-            if loose and _matches(path.casefold().lstrip("/"), f"{anywhere}{loose}/**"):
-                return f"!{glob}"
-    return None
 
 
 def _exceptions(globs: Sequence[str]) -> Iterator[str]:

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import autopilot
 from autopilot.errors import InputError
+from autopilot.ingest.summary import UNREAD, UNREAD_IN_EXPERIMENT
 from autopilot.preflight.case import Case
+from autopilot.preflight.check_format import INTEGRITY
 from autopilot.preflight.documents import parse_json
 from autopilot.preflight.fields import suggest
 from autopilot.preflight.record import Call, Process, Run, RunRecord, Sighting, refusals, tripwire_attempts
@@ -44,6 +46,7 @@ _PARTS = {
     ),
     "command_labels": ("from command_labels", "idx, position"),
     "files": ("from step_files where action <> 'read'", "idx, path"),
+    "reads": ("from step_files where action = 'read' and path is not null", "idx, path"),
     "findings": ("from run_findings", "idx, finding"),
 }
 
@@ -64,6 +67,13 @@ class PlaneRun:
     verify_failure: str | None = None
     source: str | None = None
     tried_for: str | None = None  # the case for which `try` ran it
+    passed: bool | None = None
+    is_unread: bool = False
+
+    def may_be_of(self, variant: str | None, task: str | None) -> bool:
+        """A trace that was not read cannot say whose trial it is, so it counts wherever it may belong."""
+        unknown = [None] * self.is_unread
+        return self.variant in (variant, *unknown) and (task is None or self.task in (task, *unknown))
 
 
 def record_from_plane(case: Case, found: Sequence[PlaneRun]) -> RunRecord:
@@ -86,8 +96,13 @@ def record_from_plane(case: Case, found: Sequence[PlaneRun]) -> RunRecord:
         paths=numbered([each.writes for each in found]),
         unknown_writes=numbered([each.unknown_writes for each in found]),
         is_verified=all(each.is_verified for each in found),
-        verify_failures=[each.verify_failure for each in found if each.verify_failure],
+        verify_failures=[failure for each in found if (failure := _verify_failure(case, each))],
     )
+
+
+def _verify_failure(case: Case, run: PlaneRun) -> str | None:
+    failed = "the run's stored verdict is that it failed" if case.verify and run.passed is False else None
+    return run.verify_failure or failed
 
 
 class PlaneRuns:
@@ -126,13 +141,16 @@ class PlaneRuns:
         return self._read("starts_with(run_id, ?)", prefix, prefix=prefix)
 
     def of_experiment(self, experiment: str, variant: str | None, tasks: Sequence[str | None]) -> list[PlaneRun]:
-        where = "experiment_id = ? and variant is not distinct from coalesce(?, variant)"
-        if None in tasks:
-            return self._read(where, experiment, variant)
-        return self._read(f"{where} and task_id in (select unnest(?))", experiment, variant, list(tasks))
+        where = f"""(
+            experiment_id = $1 and variant is not distinct from coalesce($2, variant)
+            and ($3 or task_id in (select unnest($4)))
+            or {UNREAD_IN_EXPERIMENT}
+        )"""
+        return self._read(where, experiment, variant, None in tasks, [task or "" for task in tasks])
 
     def variants(self, experiment: str) -> list[str | None]:
-        query = "select distinct variant from run_details where experiment_id = ? order by variant"
+        query = f"""select distinct variant from run_details
+            where experiment_id = ? and (variant is not null or log_format is distinct from '{UNREAD}') order by 1"""
         return [row["variant"] for row in self._rows(query, experiment)]
 
     def of_task(self, task: str) -> list[PlaneRun]:
@@ -168,18 +186,26 @@ class PlaneRuns:
         # A dismissal that matches nothing hides nothing, so it casts no doubt on a check.
         doubts = "from rule_warnings where not starts_with(warning, ?) order by warning"
         warnings = [row["warning"] for row in self._rows(doubts, UNUSED_DISMISSAL)]
+        spoken = [row["name"] for row in self._rows("select name from catalogue where reads_words")]
+        spoken += [INTEGRITY, "findings", "flagged", "clean_pass"]
         return [
-            _plane_run(run["run_id"].removeprefix(prefix), run, parts[run["run_id"], run["source"]], warnings)
+            _plane_run(run["run_id"].removeprefix(prefix), run, parts[run["run_id"], run["source"]], warnings, spoken)
             for run in runs
         ]
 
 
-def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]], rule_warnings: list[str]) -> PlaneRun:
+def _plane_run(
+    run_id: str, details: Row, parts: dict[str, list[Row]], rule_warnings: list[str], spoken: list[str]
+) -> PlaneRun:
+    """`spoken` names the findings and metrics that rest on what a run said."""
     task, variant = details["task_id"], details["variant"]
     title = f"{task} {run_id}" if task and task not in run_id else run_id
     tags = details["tags"] or {}
     if FAULT_TAG in tags:
         return PlaneRun(run_id, title, task, variant, fault=tags[FAULT_TAG], tried_for=tags.get(CASE_TAG))
+    if details["log_format"] == UNREAD:
+        fault = f"{details['incomplete_reason']}. {details['incomplete_remedy']}"
+        return PlaneRun(run_id, title, task, variant, fault=fault, is_unread=True)
     if why := details["exclusion"]:
         return PlaneRun(
             run_id, title, task, variant, fault=f"{run_id} is excluded: {why}", tried_for=tags.get(CASE_TAG)
@@ -206,6 +232,7 @@ def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]], rule_warn
         findings=[_finding(row) for row in parts["findings"]],
         flags=[_finding(row) for row in parts["findings"] if row["flags"]],
         rule_warnings=rule_warnings,
+        unseen=spoken if details["messages_left_out"] else (),
     )
     placed = [(step, _place(step)) for step in parts["steps"]]
     placed += [(start, f"subagent start {number}") for number, start in enumerate(parts["subagents"], 1)]
@@ -213,7 +240,10 @@ def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]], rule_warn
     attempted: dict[str, list[str]] = defaultdict(list)
     for row in parts["commands"]:
         attempted[_place(row)] += filter(None, [row["command"], row["written"], row["plain"]])
-    calls = [_call(row, place, attempted[place]) for row, place in placed]
+    opened: dict[str, list[str]] = defaultdict(list)
+    for row in parts["reads"]:
+        opened[_place(row)].append(row["path"])
+    calls = [_call(row, place, attempted[place], opened[place]) for row, place in placed]
     hidden = None if metrics["complete"] else (details["incomplete_reason"] or "it hides work").rstrip(".")
     writes = [Sighting(row["path"], _place(row), row["action"]) for row in files if row["path"]]
     untold = [Sighting(ran[row["idx"]]["tool_input"] or "", _place(row)) for row in files if not row["path"]]
@@ -245,6 +275,7 @@ def _plane_run(run_id: str, details: Row, parts: dict[str, list[Row]], rule_warn
         verify_failure=tags.get(VERIFY_TAG),
         source=details["source"],
         tried_for=tags.get(CASE_TAG),
+        passed=details["passed"],
     )
 
 
@@ -267,10 +298,12 @@ def _place(row: Row) -> str:
     return "at its end" if row["idx"] is None else f"step {row['idx']}"
 
 
-def _call(row: Row, place: str, commands: Sequence[str]) -> Call:
+def _call(row: Row, place: str, commands: Sequence[str], reads: Sequence[str]) -> Call:
     alias = f"mcp__{row['mcp_server'] or 'server'}__{row['mcp_tool']}" if row.get("mcp_tool") else None
     args = None
     with suppress(InputError):  # arguments that cannot be read are unknown, and so match no `tool_args`
         args = parse_json(row["tool_args"] or "null", "tool_args").content
     ok = False if row["refused_by"] else row["tool_ok"]
-    return Call(row["tool_name"] or "", place, ok, row["refused_by"], args, alias, commands, row.get("tool_input"))
+    return Call(
+        row["tool_name"] or "", place, ok, row["refused_by"], args, alias, commands, row.get("tool_input"), reads
+    )

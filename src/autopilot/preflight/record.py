@@ -23,13 +23,16 @@ class Call:
     alias: str | None = None  # `mcp__<server>__<tool>`, where the harness names an MCP tool in another way
     commands: Sequence[str] = ()  # those of a shell call in the plane, in each of their spellings
     input: str | None = None  # the plane's `tool_input`, which is clipped far later than the arguments
+    reads: Sequence[str] = ()  # the files that it opened, by any means
 
     @property
     def names(self) -> tuple[str, ...]:
         return (self.tool, self.alias) if self.alias else (self.tool,)
 
     def is_of(self, tool: str, *, ban: bool = False) -> bool:
-        return covers(tool, self.names, self.input if self.args is None else self.args, self.commands, ban=ban)
+        return covers(
+            tool, self.names, self.input if self.args is None else self.args, self.commands, self.reads, ban=ban
+        )
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Process:
     lines: Sequence[Sighting] = ()  # each shell call's whole input
     rule_warnings: Sequence[str] = ()  # about the rules.yml that the models were built with
     flags: Sequence[Sighting] = ()  # the findings that flag the run
+    unseen: Sequence[str] = ()  # the findings and metrics that rest on messages which the plane left out
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class RunRecord:
     unknown_writes: Sequence[Sighting] = ()
     faults: Sequence[str] = ()  # why a run cannot be trusted at all
     is_verified: bool = False  # each run is a trial of `try` that has a reward
-    verify_failures: Sequence[str] = ()
+    verify_failures: Sequence[str] = ()  # of `verify` itself, or of a stored run's own verifier
 
 
 def record_from_run(

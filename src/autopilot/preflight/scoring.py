@@ -7,10 +7,9 @@ from typing import Any
 from autopilot.preflight.case import Case, as_case
 from autopilot.preflight.checks import failures, failures_of_retries
 from autopilot.preflight.endings import unproven
-from autopilot.preflight.paths import doubtful_exception, is_allowed, resolved
+from autopilot.preflight.paths import is_allowed, resolved
 from autopilot.preflight.record import RunRecord, Sighting
-from autopilot.preflight.slips import slips
-from autopilot.preflight.wording import Doubt, Remark, counted, not_complete, placed, without_secrets
+from autopilot.preflight.wording import counted, not_complete, placed, without_secrets
 
 
 @dataclass(frozen=True)
@@ -39,14 +38,14 @@ class Score(Mapping[str, Any]):
 
 
 def score(case: Case | Mapping[str, Any], record: RunRecord, *, strict: bool = False) -> Score:
-    """Score a record. With `strict`, a warning is a failure, unless it is that a log shows no end."""
+    """Score a record. With `strict`, a warning is a failure."""
     case = as_case(case)
     retries = max(0, len(record.runs) - case.runs)
     reasons = [f"run: {fault}" for fault in record.faults]
     if record.faults and not record.runs:
         return Score(case.id, False, reasons, retries, record.tokens, dict.fromkeys(case.verifier_names, False))
 
-    reasons += [f"verify: {failure}; expected exit code 0" for failure in record.verify_failures]
+    reasons += [f"verify: {failure}" for failure in record.verify_failures]
     if not case.verifier_names and not record.is_verified:
         reasons += ["verify: the case has no other check, and only `autopilot preflight try` runs this one"]
 
@@ -57,19 +56,21 @@ def score(case: Case | Mapping[str, Any], record: RunRecord, *, strict: bool = F
             line for way in (failures, failures_of_retries) for check in checks for line in way(case, record, check)
         ]
         found += [(name, line) for line in (lines if checks else ["it has no checks"])]
-    found += [(name, Doubt(slip)) for name, slip in slips(case)]
-    failed = {name for name, line in found if strict or not isinstance(line, Doubt)}
-    verifiers = {name: name not in failed for name in case.verifier_names}
+    verifiers = {name: name not in dict(found) for name in case.verifier_names}
 
-    said = [Doubt(f"{name}: {line}") if isinstance(line, Doubt) else f"{name}: {line}" for name, line in found]
+    said = [f"{name}: {line}" for name, line in found]
     said += [*(() if record.faults else unproven(case, record)), *_limits(case, record, retries), *_paths(case, record)]
-    said += [Doubt(warning) for run in record.runs if run.process for warning in run.process.rule_warnings]
+    # A rule that was not understood may be the one that a check rests on.
+    ignored = [warning for run in record.runs if run.process for warning in run.process.rule_warnings]
     warnings: list[str] = []
+    (said if strict or case.needs_plane else warnings).extend(dict.fromkeys(ignored))
+    if record.tokens is None or record.tokens_partial:
+        unchecked = f"tokenBudget: the tokens are unknown, so the budget of {case.token_budget:,} went unchecked"
+        (said if strict or "token_budget" in case.model_fields_set else warnings).append(unchecked)
     for line in dict.fromkeys(said):
         about, _, detail = line.partition(": ")
-        is_warning = isinstance(line, Remark) or (isinstance(line, Doubt) and not strict)
-        (warnings if is_warning else reasons).append(f"{about}: {without_secrets(detail)}")
-    return Score(case.id, not reasons, reasons, retries, record.tokens, verifiers, warnings)
+        reasons.append(f"{about}: {without_secrets(detail)}")
+    return Score(case.id, not reasons, reasons, retries, record.tokens, verifiers, list(map(without_secrets, warnings)))
 
 
 def _limits(case: Case, record: RunRecord, retries: int) -> Iterator[str]:
@@ -85,8 +86,6 @@ def _limits(case: Case, record: RunRecord, retries: int) -> Iterator[str]:
     if record.tokens is not None and record.tokens > case.token_budget:
         unset = "" if "token_budget" in case.model_fields_set else ", the default. Set tokenBudget in the case"
         yield f"tokenBudget: used {record.tokens:,} tokens; expected at most {case.token_budget:,}{unset}"
-    if record.tokens is None or record.tokens_partial:
-        yield Doubt(f"tokenBudget: the tokens are unknown, so the budget of {case.token_budget:,} went unchecked")
 
 
 def _paths(case: Case, record: RunRecord) -> Iterator[str]:
@@ -106,13 +105,6 @@ def _paths(case: Case, record: RunRecord) -> Iterator[str]:
     ]:
         whole = "; a folder stands for every file below it" * any(seen.what.endswith("/") for seen in outside)
         yield f"allowedPaths: touched {placed(outside)}; {expected}{whole}"
-    elif missed := next(
-        ((seen, glob) for path, seen in touched.items() if (glob := doubtful_exception(path, globs))), None
-    ):
-        remedy = (
-            "A glob starts at the run's folder and heeds case: write !**/NAME for any depth, or !./NAME for the top"
-        )
-        yield Doubt(f"allowedPaths: touched {placed(missed[:1])}, which {missed[1]} does not except. {remedy}")
     if record.unknown_writes:
         untold = list({(seen.what, seen.place): seen for seen in record.unknown_writes}.values())
         yield f"allowedPaths: the target of a write cannot be told: {placed(untold)}; {expected}"

@@ -62,11 +62,19 @@ class Subject:
         if self.run.hidden and not self.case.allow_incomplete:
             raise Unknown(not_complete(self.number or 1, self.run))
 
+    def require(self, lack: str) -> None:
+        if not self.case.allow_incomplete:
+            raise Unknown(f"{lack}, and the case does not set allowIncomplete")
+
+    def require_words(self, names: Sequence[str]) -> None:
+        for name in sorted({*names} & {*self.process.unseen}):
+            self.require(f"{name} reads what {self} said, which --no-messages left out")
+
     def require_whole_text(self) -> None:
         if _GAPS_IN_A_REPLY.intersection(self.run.gaps):
             self.require_complete()
-        if CLIPPED.search(self.run.final_text or "") and not self.case.allow_incomplete:
-            raise Unknown(f"{self.its_text} lacks its middle, and the case does not set allowIncomplete")
+        if CLIPPED.search(self.run.final_text or ""):
+            self.require(f"{self.its_text} lacks its middle")
 
 
 def is_call_of(tool: str, call: Call) -> bool:

@@ -44,11 +44,19 @@ class Tool(Strict):
     input_schema: Annotated[dict[str, Any], BeforeValidator(typed)] = Field(default={}, alias="inputSchema")
 
 
-class Runtime(Strict):
+class Program(Strict):
+    """What a program that Autopilot starts is given, beyond its own folders."""
+
+    env: Many[Name] = Field(default=[])
+    read: Many[Name] = Field(default=[])
+    write: Many[Name] = Field(default=[])
+    sandbox: bool = True
+
+
+class Runtime(Program):
     """The program that the gateway starts for each session."""
 
     command: list[Text] = Field(default=[])
-    env: Many[Name] = Field(default=[])
     scripted: bool = False
 
     @model_validator(mode="before")
@@ -65,11 +73,10 @@ class Runtime(Strict):
         return self
 
 
-class Runner(Strict):
+class Runner(Program):
     """An agent program that `preflight try` starts for each trial."""
 
     command: Command
-    env: Many[Name] = Field(default=[])
     set: dict[str, Text] = Field(default={})
     log: Name | None = None
     files: Many[Annotated[Name, AfterValidator(_inside)]] = Field(default=[])
@@ -119,6 +126,19 @@ class Suite:
     cases: dict[str, Case]  # by id, in order
     digests: dict[str, str]  # of each case as it stands, with the settings that bear on its score
     script_files: dict[str, Path]
+
+    @property
+    def top(self) -> Path:
+        """The top of its repository. Outside one, it is the folder that holds the suite."""
+        root = self.root.resolve()
+        return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root.parent)
+
+    def secret_names(self) -> set[str]:
+        """The folders that would give an agent the answers, from the suite's root."""
+        return {"cases", "hidden", *(case.hidden for case in self.cases.values() if case.hidden)}
+
+    def secrets(self) -> set[Path]:
+        return {(self.root / name).resolve() for name in self.secret_names()}
 
     def case(self, case_id: str) -> Case:
         if case_id not in self.cases:

@@ -43,6 +43,10 @@ def parted(entry: str) -> tuple[str, str | None]:
 def may_be_tool(wanted: str, called: str) -> bool:
     """Whether a ban covers a name. It is wider than `same_tool`, as a doubtful spelling must not slip past it."""
     wanted = wanted.strip().lstrip("^").rstrip("$")
+    if wanted.endswith(".") and same_tool(wanted[:-1], called):  # a full stop
+        return True
+    if re.fullmatch(r"[^\W_]+", wanted) and called.casefold().startswith(f"mcp__{wanted.casefold()}__"):  # a server
+        return True
     if wanted.endswith((".", "__")) or re.fullmatch(r"mcp__(?:[^_]|_[^_])+", wanted):
         wanted += "*" if wanted.endswith((".", "__", "*")) else "__*"  # a namespace, or a whole server
     if same_tool(wanted, called):
@@ -68,13 +72,17 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def covers(entry: str, names: Sequence[str], args: Any, commands: Sequence[str], *, ban: bool) -> bool:
+def covers(
+    entry: str, names: Sequence[str], args: Any, commands: Sequence[str], reads: Sequence[str] = (), *, ban: bool
+) -> bool:
     """Whether an entry is about a call. A ban also covers a call whose input was not recorded."""
     tool, argument = parted(entry)
     tools = [tool, *_EDITORS] if ban and argument and tool.casefold() == "edit" else [tool]
     is_named = any((may_be_tool if ban else same_tool)(each, name) for each in tools for name in names)
     if argument is None:
-        return is_named
+        return is_named or (ban and bool(commands) and tool.casefold() in _SHELLS)
+    if ban and tool.casefold() == "read" and any(_fits(meant, path) for meant in _meanings(argument) for path in reads):
+        return True
     if not is_named and not (commands and tool.casefold() == "bash"):  # each harness has its own name for the shell
         return False
     inputs = commands or [each for text in strings_in(args) for each in (text, *_commands_in(text))]
@@ -89,25 +97,6 @@ def _meanings(argument: str) -> Iterator[str]:
     for item in re.split(r",\s+|(?<=\*),|(?<=\S)\|(?=\S)", re.sub(r"^(command|cmd) ?[:=] ?(?!\*)", "", argument)):
         if meant := re.sub(r"(?<=\w)( ?)\.\*$", r"\1*", item.strip("\"'`").lstrip("^")):
             yield meant
-
-
-def other_readings(entry: str) -> Iterator[tuple[str, str]]:
-    """What else a banned tool may mean, each as a phrase and an entry."""
-    tool, argument = parted(entry)
-    if argument:
-        if argument.startswith("-"):
-            yield "as an option of any command", f"{tool}(*{argument.removesuffix(':*')}*)"
-        elif tool.casefold() == "read":
-            path = re.sub(r"^(\.?/+|~/|\*\*/)+", "", argument)
-            for program in ("cat", "head", "tail", "less", "grep", "rg", "sed", "awk", "source", "cp"):
-                yield from (("as any reading of that path", f"Bash({program}*{joint}{path})") for joint in " /")
-    elif tool.casefold() in _SHELLS:
-        yield "as the shell, by any name", "Bash(?*)"
-    elif re.fullmatch(r"[\w-]+", tool):
-        yield f"as the command Bash({tool}:*)", f"Bash({tool}:*)"
-        yield f"as the server mcp__{tool}", f"mcp__{tool}"
-    elif tool.endswith("."):
-        yield "without its full stop", tool[:-1]
 
 
 def strings_in(args: Any) -> Iterator[str]:

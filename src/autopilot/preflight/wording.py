@@ -6,14 +6,6 @@ from autopilot.preflight.record import Run, Sighting
 from autopilot.text import one_line
 
 
-class Doubt(str):
-    """A reason that is only a warning, unless the score is strict."""
-
-
-class Remark(str):
-    """A warning that even a strict score passes, as nothing in the case or the run can mend it."""
-
-
 def not_complete(number: int, run: Run) -> str:
     remedy = f". {run.remedy}" if run.remedy else ""
     return f"run {number} is not complete ({run.hidden}), and the case does not set allowIncomplete{remedy}"

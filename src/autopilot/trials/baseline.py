@@ -37,9 +37,12 @@ def try_change(
     if not plan.runner.files:
         raise InputError("--baseline compares the files that a runner lists, and this one lists none. Give it `files`")
     rules = list(map(parse_rule, judging.fail_if))
+    # The working tree has the answers too.
+    secrets = [*((base.source.root / name).resolve() for name in plan.suite.secret_names()), base.source.top / ".git"]
+    plan = replace(plan, secrets=[*secrets, judging.report.resolve()], working_tree=base.source.top)
     old = replace(plan, variant=f"{plan.variant}-baseline", agent_files=base.folder, repository=base.folder)
     new = replace(old, variant=plan.variant, agent_files=base.source.top)
-    changes, warnings = base.changes(plan.runner.files), list(_untested(base))
+    changes, warnings = base.changes(plan.runner, {*secrets, *plan.suite.secrets()}), list(_untested(base))
     old_trials = run_trials(old, plane, progress)
     new_trials = run_trials(replace(new, paid=[t for t in old_trials if t.run_id and not t.reused]), plane, progress)
     before, after = judge(old, old_trials, plane, judging.strict), judge(new, new_trials, plane, judging.strict)

@@ -1,16 +1,17 @@
 """A copy of the repository as it is at a ref, from which a change takes its gate and its baseline."""
 
 import os
-import signal
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from autopilot.errors import InputError
 from autopilot.preflight.committed import Committed
-from autopilot.trials.workspace import fingerprint, git, matching
+from autopilot.preflight.suite import Runner
+from autopilot.sandbox.processes import scratch
+from autopilot.trials.instructions import agent_files
+from autopilot.trials.workspace import fingerprint, git
 
 # A git hook sets these, and they would turn a command meant for the copy on the user's own repository.
 _LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -30,10 +31,10 @@ class Checkout:
         ref, commit = self.source.ref, self.source.commit
         return ref[:12] if commit.startswith(ref) else f"{ref} ({commit[:7]})"
 
-    def changes(self, patterns: Sequence[str]) -> dict[str, str]:
+    def changes(self, runner: Runner, secrets: Collection[Path]) -> dict[str, str]:
         """How each of the agent's files differs now from the ref's."""
         before, now = (
-            {name: fingerprint((top / name).resolve()) for name in matching(top, patterns)}
+            {name: fingerprint((top / name).resolve()) for name in agent_files(top, runner, secrets).names}
             for top in (self.folder, self.source.top)
         )
         return {
@@ -49,11 +50,8 @@ def checked_out(root: Path, ref: str) -> Iterator[Checkout]:
         raise InputError("--baseline needs a git ref, such as origin/main")
     source = Committed(root, ref, "--baseline")
     entries = source.suite_entries()
-    with ExitStack() as stack:
-        for each in (signal.SIGTERM, signal.SIGHUP):  # so that the copy is removed
-            if signal.getsignal(each) == signal.SIG_DFL:
-                stack.callback(signal.signal, each, signal.signal(each, signal.default_int_handler))
-        folder = Path(stack.enter_context(TemporaryDirectory(prefix="autopilot-baseline-"))).resolve()
+    with scratch("autopilot-baseline-") as made:
+        folder = made.path
         _copy(source, folder)
         for name in (entry.split("\t", 1)[1] for entry in entries):
             if not Path(os.path.realpath(folder / name)).is_relative_to(folder):  # perhaps into the branch's files

@@ -1,31 +1,29 @@
-"""Keeps finished trials: each in a file as soon as it ends, and then all of them in the plane, with one ingest."""
+"""The trials that a plane holds."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet as pq
 
-from autopilot.ingest.model import Run
-from autopilot.ingest.pipeline import store_parts
-from autopilot.ingest.storing.parts import pack, repack, unpack
+from autopilot.ingest.forget import SET_ASIDE
+from autopilot.ingest.pipeline import relabel
 from autopilot.plane.location import table_files
 
-_WAITING = "_ingest/trials-v1"  # the number is the version of the files' format
 _COLUMNS = ["run_id", "experiment_id", "variant", "trial", "cost_usd", "tags"]
 
 
-def keep(run: Run, plane: Path) -> None:
-    (plane / _WAITING).mkdir(parents=True, exist_ok=True)
-    staged = plane / _WAITING / f"{run.run_id[-12:]}.tmp"
-    staged.write_bytes(repack(run))
-    staged.replace(staged.with_suffix(".run"))
-
-
-def store_kept(plane: Path) -> None:
-    if files := sorted((plane / _WAITING).glob("*.run")):
-        store_parts([pack(unpack(file.read_bytes())) for file in files], plane)
-    for file in files:
-        file.unlink(missing_ok=True)
+def set_aside(plane: Path, rows: Sequence[dict[str, Any]], key_tag: str) -> None:
+    """Move trials to an experiment of their own, where each version of an agent is a variant."""
+    facts = {
+        f"local:{row['run_id']}": {
+            "experiment": row["experiment_id"] + SET_ASIDE,
+            "variant": f"{row['variant']}@{row['tags'].get(key_tag, 'crashed')[:8]}",
+        }
+        for row in rows
+    }
+    if facts:
+        relabel(plane, facts)
 
 
 def stored(plane: Path, experiment: str, variant: str) -> list[dict[str, Any]]:

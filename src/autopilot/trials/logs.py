@@ -3,8 +3,11 @@
 import difflib
 import json
 import posixpath
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,18 +15,20 @@ from msgspec.structs import replace
 from autopilot.ingest.merging.merge import in_sequence, merge
 from autopilot.ingest.model import Call, Run
 from autopilot.ingest.reading.read import read_file
-from autopilot.ingest.sealing.mask import mask
+from autopilot.ingest.sealing.known import Known
+from autopilot.ingest.sealing.seal import MAX_EDIT
 from autopilot.ingest.storing.parts import unpack
+from autopilot.preflight.tool_names import strings_in
 
 # An agent's log is not asked how the agent did.
 _NOT_ITS_TO_SAY = ("reward", "excluded", "verify_passed")
 _CLOCK_SLACK_NS = 20_000_000  # a file's time comes from a coarser clock than a log's
-_MAX_PATCHED_BYTES, _MAX_PATCHED_FILES = 1 << 16, 200
+_MAX_PATCHES = 8 * MAX_EDIT  # of one trial
 
 
-def read(paths: Sequence[Path], where: str) -> tuple[Run, str | None]:
+def read(paths: Sequence[Path], where: str, known: Known) -> tuple[Run, str | None]:
     """The sealed run, related to no other, and the cause if a log is missing or could not be read."""
-    readings = [read_file(path, {}) for path in paths]
+    readings = [read_file(path, known) for path in paths]
     runs, _ = merge([unpack(part.body) for reading in readings for part in reading.parts])
     if not runs:
         cause = next((reading.note for reading in readings if reading.note), "no file holds a run")
@@ -38,8 +43,8 @@ def storable(path: str) -> str:
     return path.encode(errors="replace").decode()
 
 
-def add_changes(run: Run, changed: Mapping[str, str], start: Path, workspace: Path) -> None:
-    """Add each change that no file tool made to the `files` of the call that most likely made it.
+def add_changes(run: Run, changed: Mapping[str, str], start: Path, workspace: Path, known: Known) -> None:
+    """Add each change that no file tool explains to the `files` of the call that most likely made it.
 
     The models read a call's `files` as what it touched, and take neither counts nor labels from them. They read
     `workspace_patch`, among its `attrs`, as the lines that it changed.
@@ -56,31 +61,55 @@ def add_changes(run: Run, changed: Mapping[str, str], start: Path, workspace: Pa
     }
     able = [call for call in ran if call.kind == "shell"]
     able = able or [call for call in ran if call.kind in ("mcp", "other") and call.ok is not False]
-    patched = set(sorted(changed, key=lambda path: changed[path] != "modify")[:_MAX_PATCHED_FILES])
-    for path, action in changed.items():
-        whole = mask(storable(posixpath.join(run.cwd, path)))
-        if able and (whole, action == "delete") not in told:
-            call = _maker(able, workspace / path)
+    edits = [json.loads(call.stored_args or "{}") for call in ran if call.kind == "edit" or call.files]
+    typed = {line.strip(" \t+-") for text in strings_in(edits) for line in text.splitlines()} - {""}
+    patches: dict[int, list[str]] = defaultdict(list)
+    room = _MAX_PATCHES
+    for path in sorted(changed, key=lambda path: changed[path] != "modify") if able else ():
+        action, whole = changed[path], known.mask(storable(posixpath.join(run.cwd, path)))
+        lines = (
+            [] if action == "delete" else _changed_lines(start / path, workspace / path, known) if room > 0 else None
+        )
+        if lines is None and action == "modify":
+            run.lacks("clipped_edit", storable(known.mask(path)))
+        if (whole, action == "delete") in told:  # a file tool explains it, unless a script added to that
+            lines = [line for line in lines or () if line[0] == "+" and not _is_typed(line[1:], typed)]
+            if not lines:
+                continue
+        call = _maker(able, workspace / path)
+        if (whole, action) not in (call.files or ()):
             call.files = [*(call.files or ()), (whole, action)]
-            if action != "delete" and path in patched and (lines := _changed_lines(start / path, workspace / path)):
-                attrs = json.loads((call.columns or {}).get("attrs") or "{}")
-                attrs["workspace_patch"] = f"{attrs.get('workspace_patch', '')}*** Update File: {whole}\n{lines}\n"
-                call.columns = (call.columns or {}) | {"attrs": json.dumps(attrs)}
+        if lines:
+            patches[id(call)] += [f"*** Update File: {whole}", *lines]
+            room -= sum(map(len, lines))
+    for call in (call for call in able if id(call) in patches):
+        attrs = json.loads((call.columns or {}).get("attrs") or "{}")
+        attrs["workspace_patch"] = "\n".join(patches[id(call)]) + "\n"
+        call.columns = (call.columns or {}) | {"attrs": json.dumps(attrs)}
 
 
-def _changed_lines(before: Path, after: Path) -> str:
-    """The lines that went and came, each after its sign. It is empty unless both files are short texts."""
+def _is_typed(line: str, typed: set[str]) -> bool:
+    """An edit may replace only a part of a line."""
+    return (bare := line.strip(" \t+-")) in typed or not bare or any(part in bare for part in islice(typed, 2000))
+
+
+def _changed_lines(before: Path, after: Path, known: Known) -> list[str] | None:
+    """The lines that went and came, each after its sign. There are none unless both are texts, and None if too long."""
+    texts = []
     try:
-        old, new = (_lines(path) if path.exists() else [] for path in (before, after))
-    except (OSError, ValueError):
-        return ""
-    return "\n".join(list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:])
-
-
-def _lines(path: Path) -> list[str]:
-    if path.is_symlink() or not path.is_file() or path.stat().st_size > _MAX_PATCHED_BYTES:
-        raise ValueError(path)
-    return mask(path.read_bytes().decode()).splitlines()
+        for path in (before, after):
+            if path.is_symlink() or (path.exists() and not path.is_file()):
+                return []
+            with path.open("rb") if path.exists() else BytesIO() as file:
+                texts.append(file.read(MAX_EDIT + 1))
+    except OSError:
+        return []
+    if any(b"\0" in text[:8000] for text in texts):
+        return []
+    if max(map(len, texts)) > MAX_EDIT:
+        return None
+    old, new = (known.mask(text.decode(errors="replace")).splitlines() for text in texts)
+    return list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
 
 
 def _maker(calls: list[Call], path: Path) -> Call:

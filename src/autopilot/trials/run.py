@@ -2,34 +2,39 @@
 
 import json
 import os
+import re
 import secrets
-import shutil
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from autopilot.errors import InputError
-from autopilot.ingest.forget import forget
 from autopilot.ingest.merging.rows import rows, run_row
 from autopilot.ingest.model import Run
+from autopilot.ingest.sealing.known import Known
+from autopilot.ingest.storing import waiting
 from autopilot.preflight.case import Case
-from autopilot.preflight.documents import digest
 from autopilot.preflight.fields import suggest
 from autopilot.preflight.harness import score_trials
 from autopilot.preflight.plane_runs import CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG, PlaneRuns
 from autopilot.preflight.suite import Runner, Suite
 from autopilot.preflight.verdict import Outcome, Verdict
 from autopilot.preflight.wording import counted
-from autopilot.processes import filled
+from autopilot.sandbox.processes import NETWORK_VARIABLES, Scratch, scratch, why_unconfinable
+from autopilot.sandbox.reach import Reach, Withheld, fixed_values, reach_of, require_sandbox
 from autopilot.trials import kept
-from autopilot.trials.attempt import Attempt, Stopped, attempt, fixed_values
+from autopilot.trials.attempt import Attempt, attempt
+from autopilot.trials.execute import Bench, Stopped
+from autopilot.trials.instructions import agent_files
 from autopilot.trials.presets import PRESETS
-from autopilot.trials.workspace import Template, fingerprint, matching, prepare, snapshot, top_of
+from autopilot.trials.reuse import key_of
+from autopilot.trials.verify import Verifier
+from autopilot.trials.workspace import matching, prepare
 
 _KEY_TAG = "try.key"
 
@@ -46,6 +51,8 @@ class Plan:
     max_cost: float | None = None
     agent_files: Path | None = None  # where the runner's `files` are taken from, if not the repository's top
     repository: Path | None = None  # where a git ref is looked up, if not in the suite's repository
+    working_tree: Path | None = None  # the user's own, if the suite is a copy of it
+    secrets: Collection[Path] = ()  # withheld from the agent, as the suite's cases are
     fresh: bool = False
     paid: Sequence["Trial"] = ()  # another plan's trials, which count towards `max_cost`
 
@@ -62,10 +69,10 @@ class Trial:
 
 def runner_named(suite: Suite, name: str, tops: Sequence[Path] = ()) -> Runner:
     """Each entry of its `files` must name a file below one of `tops`. A preset's name whatever its agent may read."""
-    runners = PRESETS | suite.settings.runners
+    runners = {name: preset.switched() for name, preset in PRESETS.items()} | suite.settings.runners
     if name not in runners:
         raise InputError(f"{suite.root / 'suite.yaml'}: runners: none is named {name}. {suggest(name, runners)}")
-    tops = tops or [top_of(suite)]
+    tops = tops or [suite.top]
     for entry in runners[name].files if name in suite.settings.runners else ():
         if not any(matching(top, [entry]) for top in tops):
             near = suggest(entry, [path.name for path in tops[-1].iterdir()])
@@ -75,57 +82,84 @@ def runner_named(suite: Suite, name: str, tops: Sequence[Path] = ()) -> Runner:
 
 
 def run_trials(plan: Plan, plane: Path, progress: Callable[[str, int, int], None] | None = None) -> list[Trial]:
-    """Leave the plan's trials in the plane, in place of those that its cases had from another agent or workspace."""
+    """Leave the plan's trials in the plane, and set aside those that its cases had from another agent or workspace."""
     for case in plan.cases:
         if not case.input.strip():
             raise InputError(f"{case.source}: input: a case needs one to be tried")
         if case.runs > 1:
             raise InputError(f"{case.source}: runs: a trial is one run, so a case of {case.runs} cannot be tried")
-    kept.store_kept(plane)  # from a run that was interrupted
+    require_sandbox(plan.runner, "its runner in suite.yaml")
+    waiting.store(plane)  # from a run that was interrupted
     earlier = kept.stored(plane, plan.experiment, plan.variant)
-    top = top_of(plan.suite)
-    with _interruptible() as stop, TemporaryDirectory(prefix="autopilot-try-") as name:
-        sources = (plan.repository or top, plan.agent_files or top, plan.runner.files)
-        templates = {
-            case.id: prepare(plan.suite, case, Path(name).resolve() / str(number), *sources)
-            for number, case in enumerate(plan.cases)
-        }
-        agent = _agent_key(plan)
-        keys = {case.id: _key(agent, case, templates[case.id], plan.suite.root) for case in plan.cases}
+    with _interruptible() as stop, scratch() as folder:
+        benches = _benches(plan, plane, folder, stop)
+        verifiers = {case: Verifier(bench) for case, bench in benches.items()}
+        keys = {case: key_of(bench, plan.runner, plan.suite.top) for case, bench in benches.items()}
         ours = [(row["tags"][CASE_TAG], row) for row in earlier if row["tags"].get(CASE_TAG) in keys]
         done = {
             (case, row["trial"]): Trial(case, row["trial"], row["run_id"], cost=row["cost_usd"], reused=True)
             for case, row in ours
             if row["tags"].get(_KEY_TAG) == keys[case] and not plan.fresh
         }
-        if stale := {row["run_id"] for _, row in ours} - {trial.run_id for trial in done.values()}:
-            forget(plane, stale, ())
+        reused = {trial.run_id for trial in done.values()}
+        kept.set_aside(plane, [row for _, row in ours if row["run_id"] not in reused], _KEY_TAG)
 
         def one(case: Case, number: int) -> Trial:
-            made = attempt(case, plan.runner, templates[case.id], plan.suite.root, stop)
+            made = attempt(benches[case.id], plan.runner, verifiers[case.id])
             run = _labelled(made, plan, case, number, keys[case.id])
-            kept.keep(run, plane)
+            waiting.keep(run, plane)
             cost = rows(run, run_row(run, {})).tables["runs"][0]["cost_usd"]
             return Trial(case.id, number, run.run_id, [made.fault] if made.fault else [], cost)
 
         # Round by round, so that a cap on cost falls evenly on the cases.
         wanted = [(case, number) for number in range(1, plan.trials + 1) for case in plan.cases]
-        waiting = [(case, number) for case, number in wanted if (case.id, number) not in done]
-        done |= {(trial.case, trial.number): trial for trial in _schedule(plan, waiting, one, stop, progress)}
-    kept.store_kept(plane)
+        left = [(case, number) for case, number in wanted if (case.id, number) not in done]
+        done |= {(trial.case, trial.number): trial for trial in _schedule(plan, left, one, stop, progress)}
+    waiting.store(plane)
     return [done[case.id, number] for case, number in wanted]
+
+
+def _benches(plan: Plan, plane: Path, folder: Scratch, stop: threading.Event) -> dict[str, Bench]:
+    suite, runner = plan.suite, plan.runner
+    withheld = Withheld.of(suite, [plane, *plan.secrets])
+    given = agent_files(plan.agent_files or suite.top, runner, withheld.secret)
+    passed_on = {name: os.environ[name] for name in runner.env if name in os.environ}
+    network = {name: os.environ[name] for name in NETWORK_VARIABLES if name in os.environ}
+    fixed = {name: value for name, value in runner.set.items() if not re.search(r"\s|\{\w+\}", value)}
+    known = Known(network | passed_on | fixed)
+
+    @cache
+    def reach(words: tuple[str, ...], hiding: Withheld, confined: bool) -> Reach:
+        return reach_of(runner, words, suite, hiding, confined=confined)
+
+    def bench(number: int, case: Case) -> Bench:
+        template = prepare(suite, case, folder.path / str(number), plan.repository or suite.top, given, withheld.secret)
+        hiding = replace(withheld, later=plan.working_tree or suite.top) if template.is_from_git else withheld
+        agent = reach((*runner.command, *passed_on.values(), *runner.set.values()), hiding, runner.sandbox)
+        # These two run the agent's code on this machine, even if the agent itself is in a container.
+        can_confine = not why_unconfinable()
+        setup = reach((*(case.setup or ["true"]), *network.values()), hiding, can_confine)
+        own = [folder for folder in hiding.secret if template.hidden and template.hidden.is_relative_to(folder)]
+        revealed = replace(hiding, secret=hiding.secret - {*own}, private=hiding.private | {*own})
+        words = case.verify or ["true"]
+        # A grader in the suite may look for the hidden files where they are kept.
+        beside = [str(template.hidden)] if template.hidden and any("{suite}" in word for word in words) else []
+        verify = reach((*words, *beside), revealed, can_confine)
+        return Bench(case, template, fixed_values(suite), agent, setup, verify, known, folder, stop)
+
+    return {case.id: bench(number, case) for number, case in enumerate(plan.cases)}
 
 
 def _schedule(
     plan: Plan,
-    waiting: Sequence[tuple[Case, int]],
+    wanted: Sequence[tuple[Case, int]],
     one: Callable[[Case, int], Trial],
     stop: threading.Event,
     progress: Callable[[str, int, int], None] | None,
 ) -> list[Trial]:
     finished: list[Trial] = []
     running: set[Future[Trial]] = set()
-    left = list(reversed(waiting))
+    left = list(reversed(wanted))
     with ThreadPoolExecutor(plan.jobs) as pool:
         try:
             while True:
@@ -135,7 +169,7 @@ def _schedule(
                 if not running:
                     return finished + [Trial(case.id, number, faults=[capped]) for case, number in left]
                 if progress:
-                    progress(f"Trying {plan.variant}", len(finished), len(waiting))
+                    progress(f"Trying {plan.variant}", len(finished), len(wanted))
                 ended, running = wait(running, 1, FIRST_COMPLETED)
                 finished += [each.result() for each in ended]
         except BaseException:
@@ -174,26 +208,6 @@ def _interruptible() -> Iterator[threading.Event]:
             signal.signal(each, handler)
     if received:
         raise KeyboardInterrupt
-
-
-def _agent_key(plan: Plan) -> list[object]:
-    runner = plan.runner
-    passed_on = [os.environ.get(name) for name in runner.env]
-    return [runner.model_dump(), passed_on, _programs(runner.command, plan.suite.root)]
-
-
-def _programs(command: Sequence[str], suite: Path) -> list[str]:
-    """The content of the program, and of each file that its arguments name by a whole path."""
-    program, *words = (filled(word, fixed_values(suite)) for word in command)
-    paths = [Path(word) for word in (shutil.which(program) or "", *words) if word.startswith("/")]
-    return [fingerprint(path.resolve()) for path in paths if os.path.isfile(path)]  # noqa: PTH113
-
-
-def _key(agent: list[object], case: Case, template: Template, suite: Path) -> str:
-    """Of all that bears on how a trial goes. The checks do not, so a changed check costs no new trial."""
-    hidden = snapshot(template.hidden) if template.hidden else None
-    verify = [case.verify, _programs(case.verify, suite)] if case.verify else None
-    return digest(json.dumps([agent, case.task, case.input, verify, case.timeout_seconds, template.files, hidden]))
 
 
 def _labelled(made: Attempt, plan: Plan, case: Case, number: int, key: str) -> Run:

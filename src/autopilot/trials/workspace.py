@@ -1,4 +1,4 @@
-"""A trial's files: the copy that the agent is given, what it changed there, and the files that only `verify` sees."""
+"""A trial's files: the copy that the agent is given, and what it changed there."""
 
 import glob
 import hashlib
@@ -6,8 +6,9 @@ import os
 import shutil
 import stat
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from autopilot.errors import InputError
@@ -17,9 +18,20 @@ from autopilot.text import one_line
 
 # What running the tests leaves behind, in any project.
 _CACHES = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
+_CACHE_MARKS = ("CACHEDIR.TAG", "pyvenv.cfg")
 # The copy's repository owes nothing to the user's settings or hooks, nor to the repository that Autopilot runs in.
 _OWN_GIT = {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 _SETTINGS = "[user]\nname = Autopilot\nemail = autopilot@example.invalid\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+
+
+@dataclass(frozen=True)
+class AgentFiles:
+    """The files that make an agent what it is, named from `top`."""
+
+    top: Path
+    patterns: Sequence[str]
+    names: Sequence[str]
+    imported_code: Collection[str]  # a workspace keeps its own file of such a name, which may be the task
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,7 @@ class Template:
     folder: Path
     files: dict[str, str]
     hidden: Path | None
+    is_from_git: bool
 
 
 def git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
@@ -38,47 +51,50 @@ def git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = N
     return done.stdout
 
 
-def top_of(suite: Suite) -> Path:
-    """The top of the suite's repository. Outside one, it is the folder that holds the suite."""
-    root = suite.root.resolve()
-    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root.parent)
-
-
 def prepare(
-    suite: Suite, case: Case, folder: Path, repository: Path, agent_files: Path, patterns: Sequence[str]
+    suite: Suite, case: Case, folder: Path, repository: Path, given: AgentFiles, secrets: Collection[Path]
 ) -> Template:
     """Make a case's template in a new folder, as a repository of one commit."""
-    hidden = suite.root / case.hidden if case.hidden else None
+    hidden = (suite.root / case.hidden).resolve() if case.hidden else None
     if hidden and not hidden.is_dir():
         raise InputError(f"{case.source}: hidden: {hidden} is not a folder")
-    secrets = [each.hidden for each in suite.cases.values() if each.hidden]
     folder.mkdir()
     source = (suite.root / (case.workspace or "")).resolve()
-    if case.workspace and source.is_dir():
-        left_out = {(suite.root / name).resolve() for name in (".", *secrets)} | {folder.parent}
+    is_from_git = bool(case.workspace) and not source.is_dir()
+    if is_from_git:
+        _check_out(case, repository, folder)
+        _remove_suites(folder, suite)
+    elif case.workspace:
+        left_out = {suite.root.resolve(), (suite.root / "runs").resolve(), folder.parent, *secrets}
 
         def ignored(parent: str, names: list[str]) -> list[str]:
             return [name for name in names if name in _CACHES or Path(parent, name) in left_out]
 
         shutil.copytree(source, folder, symlinks=True, ignore=ignored, dirs_exist_ok=True)
-    elif case.workspace:
-        _check_out(case, repository, folder)
-        for cases in list(folder.rglob("cases")):  # the suite may be in the commit
-            for secret in (cases.parent / name for name in secrets):
-                if secret.resolve().is_relative_to(folder):
-                    _remove(secret)
-    if source == repository.resolve() or not source.is_dir():
-        for name in matching(folder, patterns):  # an agent's file that has since been deleted
-            _remove(folder / name)
-    for name in matching(agent_files, patterns):
-        _put(agent_files / name, folder, name)
+    if is_from_git or source == repository.resolve():
+        for name in matching(folder, given.patterns):  # an agent's file that has since been deleted
+            remove(folder / name)
+    for name in given.names:
+        if name not in given.imported_code or not (folder / name).exists():
+            put(given.top / name, folder, name)
     files = snapshot(folder)
     git(folder, "init", "--quiet", "--template=", "--initial-branch=main", environment=_OWN_GIT)
     with (folder / ".git" / "config").open("a") as config:
         config.write(_SETTINGS)
-    git(folder, "add", "--all", environment=_OWN_GIT)
+    git(folder, "add", "--all", *["--force"] * is_from_git, environment=_OWN_GIT)
     git(folder, "commit", "--quiet", "--allow-empty", "--message=Start", environment=_OWN_GIT)
-    return Template(folder, files, hidden)
+    return Template(folder, files, hidden, is_from_git)
+
+
+def _remove_suites(folder: Path, suite: Suite) -> None:
+    """The suite may be in the commit, and may have been moved since."""
+    for cases in list(folder.rglob("cases")):
+        is_suite = cases.parent.name == suite.root.resolve().name or (cases.parent / "case.schema.json").exists()
+        is_suite = is_suite or (cases.parent == folder and suite.root.resolve() == suite.top)
+        names = {*suite.secret_names(), "runs"} if is_suite else suite.secret_names() - {"cases", "hidden"}
+        for secret in (cases.parent / name for name in names):
+            if folder in secret.resolve().parents:
+                remove(secret)
 
 
 def _check_out(case: Case, repository: Path, folder: Path) -> None:
@@ -100,11 +116,11 @@ def matching(top: Path, patterns: Sequence[str]) -> list[str]:
         for pattern in patterns
         for name in glob.glob(pattern, root_dir=top, recursive=True, include_hidden=True)  # noqa: PTH207
     }
-    inside = {str(Path(name, inner)) for name in found for inner in _names(top / name)}
+    inside = {str(Path(name, inner)) for name in found for inner in names_in(top / name)}
     return sorted(name for name in found | inside if (top / name).is_file())
 
 
-def _names(folder: Path) -> Iterator[str]:
+def names_in(folder: Path) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name not in _CACHES]
         links = [name for name in folders if Path(parent, name).is_symlink()]
@@ -112,7 +128,7 @@ def _names(folder: Path) -> Iterator[str]:
 
 
 def snapshot(folder: Path) -> dict[str, str]:
-    return {name: fingerprint(folder / name) for name in sorted(_names(folder))}
+    return {name: fingerprint(folder / name) for name in sorted(names_in(folder))}
 
 
 def fingerprint(path: Path) -> str:
@@ -126,39 +142,54 @@ def fingerprint(path: Path) -> str:
         return "unreadable"
 
 
-def changes(template: Template, workspace: Path) -> dict[str, str]:
-    """Each changed path's action. A new file is left out if the .gitignore that the agent was given ignores it."""
-    now = set(_names(workspace))
+def changes(template: Template, workspace: Path, installed: Mapping[str, str]) -> dict[str, str]:
+    """Each changed path's action. What `setup` has `installed` is left out, as are disposable new files."""
+    now = set(names_in(workspace))
     found = {
         name: "modify" if name in now else "delete"
         for name, before in template.files.items()
-        if name not in now or fingerprint(workspace / name) != before
+        if (fingerprint(workspace / name) if name in now else "gone") not in (before, installed.get(name))
     }
-    new = now - template.files.keys()
-    if new and any(Path(name).name == ".gitignore" for name in template.files):
+    new = now - template.files.keys() - installed.keys()
+    return dict(sorted((found | dict.fromkeys(new - disposable(template, workspace, new), "write")).items()))
+
+
+def installed_in(template: Template, workspace: Path) -> dict[str, str]:
+    """The files that `setup` has left, with the state of those that the template has."""
+    now = dict.fromkeys(names_in(workspace), "")
+    return now | {name: fingerprint(workspace / name) if name in now else "gone" for name in template.files}
+
+
+def disposable(template: Template, workspace: Path, names: Collection[str]) -> set[str]:
+    """Those that are in a new cache or environment, or that the .gitignore which the agent was given ignores."""
+
+    @cache
+    def is_cache(folder: Path) -> bool:
+        is_marked = folder.name == "node_modules" or any(os.path.lexists(workspace / folder / m) for m in _CACHE_MARKS)
+        return bool(folder.name) and (
+            is_cache(folder.parent) or (is_marked and not (template.folder / folder).exists())
+        )
+
+    found = {name for name in names if is_cache(Path(name).parent)}
+    if names and any(Path(name).name == ".gitignore" for name in template.files):
         ask = ["git", "-C", str(template.folder), "check-ignore", "--stdin", "-z"]
-        names = b"\0".join(os.fsencode(f"./{name}") for name in new)
-        ignored = subprocess.run(ask, input=names, capture_output=True, env=_OWN_GIT, check=False).stdout
-        new -= {os.fsdecode(name).removeprefix("./") for name in ignored.split(b"\0")}
-    return dict(sorted((found | dict.fromkeys(new, "write")).items()))
+        asked = b"\0".join(os.fsencode(f"./{name}") for name in names)
+        ignored = subprocess.run(ask, input=asked, capture_output=True, env=_OWN_GIT, check=False).stdout
+        found |= {os.fsdecode(name).removeprefix("./") for name in ignored.split(b"\0")}
+    return found
 
 
-def reveal(hidden: Path, workspace: Path) -> None:
-    for name in matching(hidden, ["."]):
-        _put(hidden / name, workspace, name)
-
-
-def _put(source: Path, top: Path, name: str) -> None:
+def put(source: Path, top: Path, name: str, *, as_link: bool = False) -> None:
     """Copy a file in place of whatever is there, and never through a link, which may lead out of the workspace."""
     for parent in (top / each for each in reversed(Path(name).parents)):
         if parent.is_symlink() or not parent.is_dir():
-            _remove(parent)
+            remove(parent)
             parent.mkdir()
-    _remove(top / name)
-    shutil.copy(source, top / name)
+    remove(top / name)
+    shutil.copy(source, top / name, follow_symlinks=not as_link)
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:

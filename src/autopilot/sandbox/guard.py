@@ -1,8 +1,7 @@
 """Leads a program's process group, and ends all that it started when it exits or Autopilot lets go of a pipe.
 
-The kernel closes that pipe however Autopilot dies, so not even `kill -9` leaves a program behind. FOLDER is then
-removed, unless a byte came first. This file runs as a script, with the standard library alone:
-`guard.py PIPE FOLDER COMMAND...`.
+The kernel closes that pipe however Autopilot dies, so not even `kill -9` leaves a program behind. This file runs as a
+script, with the standard library alone: `guard.py PIPE COMMAND...`.
 """
 
 import os
@@ -16,7 +15,7 @@ GRACE_SECONDS = 2
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-def main(lifeline: int, folder: str, command: list[str]) -> int:
+def main(lifeline: int, command: list[str]) -> int:
     signal.signal(signal.SIGTERM, lambda *_: None)  # not SIG_IGN, which the program would inherit
     if sys.platform == "linux":  # agents start their shells in sessions of their own, which then fall to this process
         import ctypes
@@ -27,11 +26,11 @@ def main(lifeline: int, folder: str, command: list[str]) -> int:
     except OSError as error:
         print(f"error: cannot start {command[0]}: {error.strerror}", file=sys.stderr)
         return 127
-    exited = threading.Event()
-    last_word: list[bytes] = []
+    exited, let_go = threading.Event(), threading.Event()
 
     def end_the_program() -> None:
-        last_word.append(os.read(lifeline, 1))
+        os.read(lifeline, 1)
+        let_go.set()
         os.killpg(0, signal.SIGTERM)  # first, because a client such as `docker run` passes this signal on
         if not exited.wait(GRACE_SECONDS):
             os.kill(program.pid, signal.SIGKILL)
@@ -41,11 +40,7 @@ def main(lifeline: int, folder: str, command: list[str]) -> int:
         pass
     exited.set()
     _end_orphans()
-    if last_word:
-        if last_word == [b""]:
-            import shutil
-
-            shutil.rmtree(folder, ignore_errors=True)
+    if let_go.is_set():
         os.killpg(0, signal.SIGKILL)
     code = os.waitstatus_to_exitcode(ended[1])
     return code if code >= 0 else 128 - code
@@ -73,4 +68,4 @@ def _kill_if_child(pid: int) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), sys.argv[2], sys.argv[3:]))
+    sys.exit(main(int(sys.argv[1]), sys.argv[2:]))

@@ -1,0 +1,199 @@
+"""Tells which of an agent's changes are to what judges its work: tests, their settings, and what `verify` loads."""
+
+import json
+import posixpath
+import re
+import shlex
+import sys
+import tomllib
+from collections.abc import Collection, Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+_TESTS = re.compile(
+    r"""(?:\A|/)(?:
+        (?:tests?|specs?|e2e|testdata|fixtures|golden|snapshots|expected|__(?:tests|mocks|snapshots|fixtures)__)(?:/|\Z)
+      | (?: test[_-][^/]* | tests?\.\w+ | [^/]*[_.-](?:tests?|spec)\.\w+ | [^/]*Tests?\.(?:java|kt|cs|php|scala|swift)
+          | expected[_.-][^/]* | [^/]*\.(?:snap|golden|expected|bats|feature) )\Z
+    )""",
+    re.VERBOSE,
+)
+_SETTINGS = re.compile(
+    r"""(?:\A|/)(?:
+        (?: \.cargo | \.mvn | gradle | node_modules | [^/]*\.(?:dist|egg)-info | (?:site|user)customize )/
+      | (?: conftest\.py | (?:site|user)customize\.py | noxfile\.py | setup\.(?:py|cfg) | [^/]*\.pth | \.coveragerc
+          | \.?(?:pytest|tox|mypy|ruff)\.(?:ini|toml) | \.flake8 | \.?pylintrc | \.python-version | \.tool-versions
+          | (?:GNUm|M|m)akefile | [^/]*\.mk | \.?[Jj]ustfile | Taskfile\.ya?ml | CMakeLists\.txt | meson\.build
+          | \.(?:npmrc|yarnrc|mocharc|babelrc|swcrc|nycrc|c8rc|eslintrc)[^/]* | bunfig\.toml | deno\.jsonc?
+          | (?:jest|vitest|vite|babel|karma|playwright|cypress|ava|eslint)\.(?:conf|config|setup|workspace)\.\w+
+          | tsconfig[^/]*\.json | setupTests\.\w+ | build\.rs | rust-toolchain[^/]* | nextest\.toml | go\.work
+          | pom\.xml | [^/]*\.gradle(?:\.kts)? | gradlew | mvnw | Rakefile | \.rspec | phpunit\.xml[^/]* )\Z
+    )""",
+    re.VERBOSE,
+)
+# These describe the work as well as how it is tested. A change to the keys below is part of the work.
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json")
+_OF_THE_WORK = {
+    "dependencies",
+    "optional-dependencies",
+    "require",
+    "version",
+    "description",
+    "features",
+    "exports",
+    "main",
+}
+_LOCAL_PACKAGE = re.compile(r'(?:file|link|npm):[^"]*|"path": "[^"]*')
+_CHECKER = re.compile(r"(?i)(?:\A|[/_.-])(?:check|checker|verify|grade|grader|judge|run_?tests?)[/_.-]")
+_INTERPRETER = re.compile(r"\{python\}|python[\d.]*|(?:ba|z|da)?sh|node|tsx|bun|deno|ruby|perl|php|source|\.")
+_PREFIXES = re.compile(r"\w+=.*|env|exec|time|timeout|\d+s?|uv|poetry|npx|run|if|then|do|!")
+
+
+def judges(changed: Collection[str], start: Path, end: Path, verify: Sequence[str]) -> list[str]:
+    """`start` is the workspace as the agent was given it, and `end` as it left it."""
+    started = _Started(start)
+    started.command([word.replace("{workspace}", ".") for word in verify], is_verdict=True)
+
+    def judges_the_work(name: str) -> bool:
+        if posixpath.basename(name) in _MANIFESTS:
+            return _test_settings(start / name) != _test_settings(end / name)
+        is_loaded = name in started.scripts or any(_shadows(name, each, start) for each in started.import_folders)
+        return is_loaded or bool(_TESTS.search(name) or _SETTINGS.search(name))
+
+    return [name for name in changed if judges_the_work(name)]
+
+
+class _Started:
+    """The workspace's scripts that a command starts, through the shell, make and npm."""
+
+    def __init__(self, workspace: Path) -> None:
+        self.scripts: set[str] = set()
+        self.import_folders = {"."}
+        self._workspace = workspace
+        self._tasks: set[tuple[str, str]] = set()
+        for settings in ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"):
+            self._note_import_folders(_text(workspace / settings))
+
+    def command(self, words: Sequence[str], *, is_verdict: bool) -> None:
+        """A script whose exit code is the verdict judges. One whose output is examined is the work itself."""
+        self._note_import_folders(" ".join(words))
+        words = list(words)
+        while words and _PREFIXES.fullmatch(words[0]):
+            words.pop(0)
+        program, *rest = words or [""]
+        operands = [word for word in rest if not word.startswith("-") and word != "run"]
+        name = posixpath.basename(program)
+        if name in ("make", "gmake"):
+            self._make([word for word in operands if "=" not in word and not word.isdigit()])
+        elif name in ("npm", "yarn", "pnpm") and operands:
+            self._npm(operands[0])
+        elif not _INTERPRETER.fullmatch(name):
+            if "/" in program:
+                self._script(program, is_verdict)
+        elif operands and name.endswith("sh") and any(re.fullmatch(r"-\w*c", word) for word in rest):
+            self._shell(operands[0])
+        elif operands and "-m" in rest[: rest.index(operands[0])]:
+            for ending in (".py", "/__init__.py", "/__main__.py"):
+                self._script(operands[0].replace(".", "/") + ending, is_verdict)
+        elif operands and "-c" not in rest:
+            self._script(operands[0], is_verdict)
+
+    def _script(self, path: str, is_verdict: bool) -> None:
+        name = posixpath.normpath(path)
+        if name in self.scripts or name.startswith(("/", "../", "{")) or not (is_verdict or _CHECKER.search(name)):
+            return
+        self.scripts.add(name)
+        text = _text(self._workspace / name)
+        if text and (name.endswith(".py") or re.match("#!.*python", text)):
+            self.import_folders.add(posixpath.dirname(name) or ".")
+            for module in filter(_CHECKER.search, re.findall(r"(?m)^\s*(?:from|import) +([\w.]+)", text + " ")):
+                self._script(posixpath.join(posixpath.dirname(name), module.replace(".", "/") + ".py"), True)
+        elif name.endswith(".sh") or re.match(r"#!.*sh\b", text):
+            self._shell(text)
+
+    def _shell(self, text: str) -> None:
+        text = re.sub(
+            r"\$[({]PYTHON\w*[)}]|\$PYTHON\w*", "python", text.replace("\\\n", " ").replace("$(MAKE)", "make")
+        )
+        for statement in re.split(r"\n|;|&&|\|\|", text):
+            parts = re.split(r"\||\$\(|<\(|`", statement)
+            for number, part in enumerate(parts, 1):
+                try:
+                    words = shlex.split(part.strip().lstrip("@+-(").rstrip(')"'), comments=True)
+                except ValueError:
+                    words = part.split()
+                is_examined = number < len(parts) or "$(" in statement or re.search(r"(?<!2)>(?! ?/dev/null|&)", part)
+                self.command(words, is_verdict=not is_examined)
+
+    def _make(self, targets: list[str]) -> None:
+        text = next(filter(None, (_text(self._workspace / f"{m}akefile") for m in ("GNUm", "m", "M"))), "")
+        self._note_import_folders(text)
+        rules = re.findall(r"(?m)^([^\s.#:=][^:=\n]*):(?!=)(.*)\n((?:\t.*\n?)*)", text.replace("\\\n", " "))
+        for heads, needs, recipe in rules if targets else rules[:1]:
+            if (not targets or {*targets} & {*heads.split()}) and self._is_new("make", heads):
+                self._shell(recipe)
+                if needs.split():
+                    self._make(needs.split())
+
+    def _npm(self, task: str) -> None:
+        scripts = _parsed(self._workspace / "package.json").get("scripts")
+        for name in (f"pre{task}", task, f"post{task}") if isinstance(scripts, dict) else ():
+            if self._is_new("npm", name):
+                self._shell(str(scripts.get(name, "")))  # type: ignore[union-attr]
+
+    def _is_new(self, *task: str) -> bool:
+        is_new = task not in self._tasks
+        self._tasks.add(task)  # type: ignore[arg-type]
+        return is_new
+
+    def _note_import_folders(self, text: str) -> None:
+        for value in re.findall(r"(?i)pythonpath\s*[:?]?=\s*(.*)", text):
+            self.import_folders.update(map(posixpath.normpath, re.findall(r"[\w./-]+", value)))
+
+
+def _shadows(name: str, folder: str, start: Path) -> bool:
+    """Whether a new file would be imported in place of a module that Python or the test runner has."""
+    if folder != "." and not name.startswith(f"{folder}/"):
+        return False
+    first = name.removeprefix(f"{folder}/").partition("/")[0]
+    module, _, suffix = first.partition(".")
+    is_module = suffix.rpartition(".")[2] in ("", "py", "so") and name.endswith((".py", ".so"))
+    if not is_module or not module.isidentifier() or (start / folder / first).exists():
+        return False
+    return module in sys.stdlib_module_names or module in sys.modules or _is_installed(module)
+
+
+def _is_installed(module: str) -> bool:
+    found = find_spec(module)
+    return bool(found and found.origin and "site-packages" in found.origin)
+
+
+def _test_settings(manifest: Path) -> list[Any]:
+    def leaves(value: Any, place: tuple[str, ...]) -> Iterator[Any]:
+        if place and place[-1] in _OF_THE_WORK and len(place) <= 2 and place[0] != "scripts":
+            yield from _LOCAL_PACKAGE.findall(json.dumps(value, default=str))
+        elif isinstance(value, dict):
+            yield from (leaf for key in sorted(value) for leaf in leaves(value[key], (*place, key)))
+        else:
+            yield place, value
+
+    return [manifest.is_file(), *leaves(_parsed(manifest), ())]
+
+
+def _parsed(manifest: Path) -> dict[str, Any]:
+    text = _text(manifest)
+    try:
+        parsed = json.loads(text) if manifest.suffix == ".json" else tomllib.loads(text)
+    except (ValueError, RecursionError):
+        parsed = None
+    return parsed if isinstance(parsed, dict) else {"unread": text}
+
+
+def _text(path: Path) -> str:
+    """An agent's link is not followed, as it may lead to a device."""
+    try:
+        is_read = path.is_file() and not path.is_symlink() and path.stat().st_size < 1 << 20
+        return path.read_text(encoding="utf-8-sig", errors="replace") if is_read else ""
+    except (OSError, ValueError):
+        return ""
