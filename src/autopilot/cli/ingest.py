@@ -157,7 +157,7 @@ def _report(summary: Summary, plane: Path) -> Iterator[str]:
     yield f"{_many(files.total(), 'file')}: {told}." + (f" {partly:,} only partly read." if partly else "")
     yield f"{_many(summary.written, 'run')} new or changed in {one_line(str(plane))}"
     if not summary.keeps_messages:
-        yield "This plane keeps no messages, until an ingest with --messages."
+        yield "Messages were left out, as they will be in this plane until an ingest with --messages."
 
 
 def _notes(summary: Summary, verbose: bool) -> Iterator[str]:
