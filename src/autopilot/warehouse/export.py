@@ -1,7 +1,7 @@
 """Copies the marts out for a BI tool. An export is written beside its place, and moves there once it is whole."""
 
+import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -11,11 +11,13 @@ from autopilot.text import one_line
 from autopilot.warehouse.connection import open_fresh
 from autopilot.warehouse.program import compiled
 from autopilot.warehouse.project import Project
+from autopilot.warehouse.scratch import abandoned, scratch_folder
 from autopilot.warehouse.team import TEAM
 from autopilot.warehouse.views import literal
 
 FORMAT = 1
 _STAMP = "autopilot.export"
+_SCRATCH = ".autopilot-export-"
 _DATABASES = (".duckdb", ".ddb", ".db")
 
 
@@ -26,6 +28,8 @@ def export_marts(data: Named, out: str, *, force: bool = False) -> list[str]:
     if Path(out).suffix.lower() in (".parquet", ".csv", ".json", ".xlsx", ".sqlite"):
         raise InputError(f"--out {out}: name a file that ends in .duckdb, or a folder for one Parquet file a mart.")
     target, is_database = Path(out).expanduser().resolve(), Path(out).suffix.lower() in _DATABASES
+    for folder in (target.parent, target):
+        _tidy(folder)
     _check_place(target, is_database, force)
     plane = locate_to_read(data)
     with open_fresh(plane) as connection:
@@ -35,10 +39,10 @@ def export_marts(data: Named, out: str, *, force: bool = False) -> list[str]:
             name for name in views & program.keys() if program[name]["path"].startswith(("models/marts/", TEAM))
         )
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".autopilot-export-", dir=target.parent) as folder:
-            staged = Path(folder, "new")
+        with scratch_folder(_SCRATCH, target.parent) as folder:
+            staged = folder / "new"
             try:
-                connection.execute(f"set temp_directory = {literal(Path(folder, 'spilled'))}")
+                connection.execute(f"set temp_directory = {literal(folder / 'spilled')}")
                 (_write_database if is_database else _write_parquet)(connection, marts, staged)
             except duckdb.Error as error:
                 raise InputError(
@@ -97,11 +101,23 @@ def _is_our_folder(folder: Path) -> bool:
 
 def _move(staged: Path, target: Path) -> None:
     """A folder cannot replace another in one step, so the old one stands aside, and comes back if need be."""
-    old = staged.with_name("old")
     try:
         if target.is_dir():
-            target.rename(old)
+            staged.with_name("aside").mkdir()
+            target.rename(staged.with_name("aside") / target.name)
         staged.replace(target)
     finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
+        _bring_back(staged.parent)
+
+
+def _bring_back(scratch: Path) -> None:
+    for old in scratch.glob("aside/*"):
+        if (scratch / "new").exists() and not (scratch.parent / old.name).exists():
+            old.rename(scratch.parent / old.name)
+
+
+def _tidy(folder: Path) -> None:
+    """Undo the exports that were killed in this folder."""
+    for scratch in abandoned(_SCRATCH, folder):
+        _bring_back(scratch)
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -1,3 +1,7 @@
+import signal
+import subprocess
+import sys
+
 import duckdb
 import pytest
 from support import ROOT, autopilot, calls, write_rows
@@ -71,3 +75,45 @@ def test_force_replaces_nothing_but_an_export(plane, tmp_path):
         with pytest.raises(InputError, match="something other than an export"):
             export_marts(plane, str(out), force=True)
     assert contents(tmp_path) == before
+
+
+def killed_export(plane, out, after):
+    """Export in a process that is killed once it has called a function."""
+    script = f"""
+import os, sys, pathlib
+from autopilot.warehouse import export
+real = {after}
+{after} = lambda *arguments: (real(*arguments), os.kill(os.getpid(), 9))
+export.export_marts(sys.argv[1], sys.argv[2], force=True)
+"""
+    assert subprocess.run([sys.executable, "-c", script, plane, out]).returncode == -signal.SIGKILL
+
+
+def test_the_next_export_removes_what_a_killed_one_left_and_nothing_else(plane, tmp_path):
+    killed_export(plane, tmp_path / "a.duckdb", after="export._write_database")
+    assert contents(tmp_path)
+    (tmp_path / ".autopilot-export-notes").mkdir()
+    export_marts(plane, str(tmp_path / "marts"))
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".autopilot-export-notes", "marts"]
+
+
+def test_an_export_that_a_killed_one_had_set_aside_comes_back(plane, tmp_path):
+    export_marts(plane, str(tmp_path / "marts"))
+    before = contents(tmp_path)
+    killed_export(plane, tmp_path / "marts", after="pathlib.Path.rename")
+    assert not (tmp_path / "marts").exists()
+    with pytest.raises(InputError, match="--force"):
+        export_marts(plane, str(tmp_path / "marts"))
+    assert contents(tmp_path) == before
+
+
+def test_an_export_leaves_a_running_one_alone(plane, tmp_path, monkeypatch):
+    write = export._write_parquet
+
+    def write_while_another_exports(*arguments):
+        write(*arguments)
+        assert autopilot("export", "--data", plane, "--out", tmp_path / "other.duckdb").returncode == 0
+
+    monkeypatch.setattr(export, "_write_parquet", write_while_another_exports)
+    export_marts(plane, str(tmp_path / "marts"))
+    assert sorted(path.stem for path in (tmp_path / "marts").iterdir()) == MARTS
