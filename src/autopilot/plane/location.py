@@ -8,6 +8,8 @@ from pathlib import Path
 from autopilot.errors import InputError
 
 TABLES = ("runs", "spans", "test_cases", "messages", "requests")
+# `rules.yml`, as people and their editors name it. macros/warehouse/team_rules.sql has the same pattern.
+RULES_NAME = re.compile(r"(?ai)rules(?:\.ya?ml)+(?:\.txt)*")
 
 Named = str | os.PathLike[str] | None
 
@@ -49,6 +51,11 @@ def locate(data: Named = None) -> Path:
 def table_files(plane: Path, table: str) -> list[Path]:
     """The Parquet files of one table, in a fixed order."""
     return sorted((plane / table).glob("dt=*/[!._]*.parquet"))
+
+
+def rule_files(plane: Path) -> list[Path]:
+    """The plane's files of rules. A build refuses more than one."""
+    return sorted(path for path in plane.glob("*") if RULES_NAME.fullmatch(path.name) and not path.is_dir())
 
 
 def _how_to_upload(uri: str) -> str:

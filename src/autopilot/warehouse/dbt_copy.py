@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from autopilot.errors import InputError
 from autopilot.warehouse.project import Project, cache_folder
+from autopilot.warehouse.scratch import scratch_folder
 from autopilot.warehouse.team import TEAM
 
 
@@ -30,8 +30,9 @@ class DbtCopy:
         names = [Path(name).stem for name in self.project.files if name.startswith(TEAM) and name.endswith(".sql")]
         command = [sys.executable, "-P", "-m", "autopilot.warehouse.dbt_process", *arguments, f"--target={engine}"]
         command += ["--vars", json.dumps({"autopilot_models": names})]
-        # dbt's own variables, set for another project, must not steer this one.
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
+        # dbt's own variables, set for another project, must not steer this one. A team's model may ask for one.
+        asked = self.project.variables
+        inherited = {name: value for name, value in os.environ.items() if name in asked or not name.startswith("DBT_")}
         environment = (
             inherited | dict.fromkeys(["AUTOPILOT_DATA", "AUTOPILOT_WRAPPED"], str(self.folder)) | {**environment}
         )
@@ -53,6 +54,8 @@ class DbtCopy:
         with suppress(OSError):
             shutil.copy(kept, parsed)
         yield
+        if self.project.variables:  # the parse holds their values
+            return
         with suppress(OSError):
             kept.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(parsed, staged)
@@ -61,8 +64,8 @@ class DbtCopy:
 
 @contextmanager
 def dbt_copy(project: Project) -> Iterator[DbtCopy]:
-    with TemporaryDirectory(prefix="autopilot-dbt-") as folder:
-        copy = DbtCopy(project, Path(folder).resolve())
+    with scratch_folder("autopilot-dbt-") as folder:
+        copy = DbtCopy(project, folder)
         for name, content in project.files.items():
             path = copy.folder / name
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -21,6 +21,8 @@ def for_analysts(manifest: dict[str, Any]) -> dict[str, Any]:
     for key, node in (nodes | macros).items():
         used = [macro for macro in node["depends_on"]["macros"] if macro in macros]
         node["depends_on"] = {"nodes": parents.get(key, []), "macros": used}
+        if "compiled_code" in node and "env_var" in node["raw_code"]:  # the value may be a secret
+            node["compiled_code"] = node["raw_code"]
     # The project's page is not named `__overview__`, which would take over the front page of any project that uses it.
     front = manifest["docs"]["doc.autopilot.__autopilot__"]
     return manifest | {

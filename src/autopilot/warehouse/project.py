@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.plane.location import TABLES
-from autopilot.warehouse.team import TEAM, as_models, blamed
+from autopilot.plane.location import TABLES, rule_files
+from autopilot.warehouse.team import TEAM, as_models, blamed, variables_read
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # An editable install holds a stale copy of the dbt project, so a checkout comes first.
@@ -38,15 +38,25 @@ class Project:
         if self.models:
             taken = {*our_models(self.root), *TABLES, "last_run_files"}
             files |= as_models(self.models, _read(self.models, TEAM), taken)
-        rules = sorted(self.plane.glob("rules.y*ml")) if self.plane else []
+        rules = rule_files(self.plane) if self.plane else []
         return files | {path.name: path.read_bytes() for path in rules}
 
     @cached_property
-    def digest(self) -> str:
-        digest = hashlib.sha256()
+    def variables(self) -> dict[str, str | None]:
+        """What the team's models may read from the environment. A value may be a secret, and is never stored."""
+        return variables_read(self.files)
+
+    @cached_property
+    def key(self) -> bytes:
+        """Known only to who has both the files and the variables."""
+        key = hashlib.sha256(ascii(self.variables).encode())
         for name, content in self.files.items():
-            digest.update(os.fsencode(f"{name} {len(content)}\n") + content)
-        return digest.hexdigest()[:32]
+            key.update(os.fsencode(f"{name} {len(content)}\n") + content)
+        return key.digest()
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.key).hexdigest()[:32]
 
     def explained(self, cause: str) -> str:
         """An error in dbt's copy, with a team's file named where the team keeps it."""

@@ -1,5 +1,6 @@
 """A team's folder of models: what it may hold, and which of its files an error is about."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -15,6 +16,7 @@ _LAST_SEMICOLON = re.compile(
     r"|(;)(?=(?>[\s;]|--.*|/\*(?s:.*?)\*/|\{[{#%](?s:.*?)[}#%]\})*+\Z)"
 )
 _MENTION = re.compile(r"""(\bref\(\s*['"]|\bname['"]?\s*:\s*['"]?)(\w+)(?=['"]|[ \t]*(?:[,}#]|$))""", re.MULTILINE)
+_ENV_VAR = re.compile(r"""\benv_var\b(?:\s*\(\s*['"]([^'"\\]+)['"]\s*[,)])?""")
 _ADVICE = {
     "Found a cycle": "No model may read what is made from it. A finding cannot read run_findings, process_metrics, "
     "task_metrics or variant_metrics, nor a metric team_metrics or the last two.",
@@ -58,6 +60,15 @@ def _mentions_lowered(text: str, models: Collection[str], in_sql: bool) -> str:
         return found[1] + found[2].lower() if means_a_model else found[0]
 
     return _MENTION.sub(lowered, text)
+
+
+def variables_read(files: Mapping[str, bytes]) -> dict[str, str | None]:
+    """The variables that the team's files give to `env_var`. One that works out a name may read any of them."""
+    text = b"\n".join(content for place, content in files.items() if place.startswith(TEAM)).decode()
+    names = set(_ENV_VAR.findall(text))
+    if "" in names:
+        names |= {name for name in os.environ if not name.startswith("DBT_") or name in text}
+    return {name: os.environ.get(name) for name in sorted(names - {""})}
 
 
 def blamed(cause: str, places: Collection[str]) -> str:

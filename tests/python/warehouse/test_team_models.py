@@ -142,3 +142,34 @@ def test_a_ref_and_a_description_follow_a_file_name_with_capitals(tmp_path):
     assert ready[TEAM + "pushes.sql"].startswith(files["Pushes.sql"])
     assert ready[TEAM + "finding_push.sql"].startswith(b"from {{ ref('pushes') }}")
     assert ready[TEAM + "schema.yml"] == b"models:\n- name: finding_push\n  description: Pushes\n- {name: 'pushes'}\n"
+
+
+def test_a_model_follows_its_variables_and_their_values_are_not_stored(plane, tmp_path):
+    sql = f"""select count(*) as n {STEPS} where tool_input like '{{{{ env_var("DBT_BAN", "none") }}}}%'
+        and tool_input <> '{{{{ env_var("TEAM_TOKEN") }}}}'"""
+    models, cache = folder(tmp_path, {"banned.sql": sql}), tmp_path / "cache"
+
+    def count(ban):
+        env = {"DBT_BAN": ban, "TEAM_TOKEN": "made-up-token", "XDG_CACHE_HOME": cache}
+        done = autopilot("query", "from banned", "--format=csv", "--models", models, "--data", plane, env=env)
+        return done.stdout or done.stderr
+
+    assert [count("git push"), count("git"), count("git push")] == ["n\n5\n", "n\n15\n", "n\n5\n"]
+    assert len(list(cache.glob("autopilot/programs/*"))) == 2
+    assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"made-up-token" in path.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("{{ env_var( 'TEAM_BAN' ) | upper }}", True),
+        ("{{ env_var('TEAM_' ~ 'BAN') }}", True),
+        ("{% set read = env_var %}{{ read('TEAM_BAN') }}", True),
+        ("{{ env_var('TEAM_OTHER', '') }}", False),
+    ],
+)
+def test_only_a_variable_that_a_model_may_read_changes_the_project(tmp_path, monkeypatch, text, counts):
+    models = folder(tmp_path, {"a.sql": f"select '{text}'"})
+    unset = Project(models=models).digest
+    monkeypatch.setenv("TEAM_BAN", "")
+    assert (Project(models=models).digest != unset) == counts
