@@ -33,6 +33,26 @@
 {% endmacro %}
 
 
+{# The names of the files that lie directly in `folder` and match `pattern`. #}
+{% macro names_in(folder, pattern) %}{{ return(adapter.dispatch('names_in', 'autopilot')(folder, pattern)) }}{% endmacro %}
+
+{% macro duckdb__names_in(folder, pattern) %}
+    {{ return(run_query(
+        'select ' ~ file_name('filename') ~ ' as name from (' ~ files_in(folder, pattern) ~ ') as files'
+    ).columns[0].values()) }}
+{% endmacro %}
+
+{# Spark fails on a pattern that matches nothing, so it lists all below the folder, and each name is then looked up. #}
+{% macro spark__names_in(folder, pattern) %}
+    {% set below = 'select distinct ' ~ file_name('filename') ~ ' from (' ~ files_in(folder, pattern) ~ ') as files' %}
+    {% set names = [] %}
+    {% for name in run_query(below).columns[0].values() %}
+        {% if run_query(files_in(folder ~ '/' ~ name)).rows %}{% do names.append(name) %}{% endif %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
 {# A table in the catalog is empty when its folder is missing, where a plain read would fail. #}
 {% macro spark_table_of(folder, format, columns) %}
     {% set table = 'files_' ~ local_md5(invocation_id ~ folder ~ format ~ columns | join) %}

@@ -12,12 +12,25 @@
 {% endmacro %}
 
 
+{# The names of the plane's files of rules. autopilot.plane.location has the same pattern. #}
+{% macro rule_files() %}
+    {% set names = [] %}
+    {% for name in names_in(plane_location(), '[rR][uU][lL][eE][sS].*') | sort(case_sensitive=true) %}
+        {% if modules.re.fullmatch('(?ai)rules(?:\\.ya?ml)+(?:\\.txt)*', name) %}{% do names.append(name) %}{% endif %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
 {% macro read_team_rules() %}
-    {% set path = plane_location() ~ '/rules' %}
-    {% set files = files_in(path ~ '.yml', text=true) ~ ' union all ' ~ files_in(path ~ '.yaml', text=true) %}
-    {% set found = run_query('select text from (' ~ files ~ ') as rules') %}
-    {% if found.rows | length > 1 %}{% do refuse_team_rules('there is a rules.yaml too; keep one file') %}{% endif %}
-    {% set text = (found.rows[0][0] or '') if found.rows else '' %}
+    {% set names = once('rule_files', rule_files) %}
+    {% if names | length > 1 %}
+        {% do exceptions.raise_compiler_error(
+            plane_location() ~ ': ' ~ names | join(' and ') ~ ' are each a file of rules. Keep one.') %}
+    {% endif %}
+    {% set text = (run_query(
+        'select text from (' ~ files_in(plane_location() ~ '/' ~ names[0], text=true) ~ ') as rules'
+    ).rows[0][0] or '') if names else '' %}
     {% if text | length > 100000 %}{% do refuse_team_rules('the file is over the limit of 100,000 characters') %}{% endif %}
     {% set blank = not modules.re.search('(?m)^\\s*[^\\s#\ufeff-]|^\\s*- ', text.lstrip('\ufeff')) %}
     {% set written = {} if blank else fromyaml(text, default='not YAML') %}
@@ -106,5 +119,5 @@
 
 
 {% macro refuse_team_rules(cause) %}
-    {% do exceptions.raise_compiler_error(plane_location() ~ '/rules.yml: ' ~ cause ~ '.') %}
+    {% do exceptions.raise_compiler_error(plane_location() ~ '/' ~ once('rule_files', rule_files)[0] ~ ': ' ~ cause ~ '.') %}
 {% endmacro %}

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from autopilot.errors import InputError
+from autopilot.plane.location import RULES_NAME, rule_files
 from autopilot.plane.lock import locked
 from autopilot.text import one_line
 
 FORMAT = 1
 _TRIES = 4
 _DOWNLOADS = 8
-_RULES = ("rules.yml", "rules.yaml")
 # What `table_files` finds in a table's folder. Anyone may have named an object, and no such name leaves that folder.
 _TABLE_FILE = re.compile(r"dt=[^/\0]*/[^._/\0][^/\0]*\.parquet")
 
@@ -52,8 +52,10 @@ class Bucket:
     def listing(self, tables: Sequence[str]) -> Listing:
         """Tables are listed in order. `runs` is uploaded last and listed first, so no run is seen without its calls."""
         with self._explained():
-            top = {entry["name"].rstrip("/"): entry for entry in self.files.ls(self.root, detail=True)}
-            found = {name: top[f"{self.root}/{name}"] for name in _RULES if f"{self.root}/{name}" in top}
+            top = {
+                entry["name"].removeprefix(f"{self.root}/"): entry for entry in self.files.ls(self.root, detail=True)
+            }
+            found = {name: entry for name, entry in top.items() if RULES_NAME.fullmatch(name)}
             for table in tables:
                 folder = f"{self.root}/{table}/"
                 for key, entry in self.files.find(folder, detail=True).items():
@@ -93,7 +95,10 @@ def mirror(uri: str, tables: Sequence[str], cache: Path) -> Path:
     with locked(plane):
         held, listing = _held(plane), bucket.listing(tables)
         for _ in range(_TRIES):
-            if tables and listing.keys() <= {*_RULES}:
+            rules = sorted(filter(RULES_NAME.fullmatch, listing))
+            if len(rules) > 1:  # on some disks, the mirror would keep only one of them
+                raise InputError(f"{uri}: {' and '.join(rules)} are each a file of rules. Keep one.")
+            if tables and listing.keys() <= {*rules}:
                 raise InputError(f"{uri}: no data plane there. Name the folder that holds {tables[0]}/dt=…/*.parquet.")
             wanted = {name: _staged(plane, name, entry) for name, entry in listing.items() if held.get(name) != entry}
             _download(bucket, {name: staged for name, staged in wanted.items() if not staged.exists()})
@@ -121,7 +126,7 @@ def _apply(plane: Path, tables: Sequence[str], listing: Listing, staged: dict[st
     """The record never names a file that is about to change, so the next command mends an interrupted change."""
     _record(plane, {name: entry for name, entry in listing.items() if name not in staged})
     for path in [
-        *(plane / name for name in _RULES),
+        *rule_files(plane),
         *(path for table in tables for path in plane.glob(f"{table}/*/*")),
     ]:
         if path.relative_to(plane).as_posix() not in listing:

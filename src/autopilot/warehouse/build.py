@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from autopilot.errors import InputError
+from autopilot.plane.location import rule_files
 from autopilot.warehouse.dbt_copy import dbt_copy
 from autopilot.warehouse.freshness import fresh_commit
 from autopilot.warehouse.program import compiled
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.replay import replay
 from autopilot.warehouse.rules import BORROWED
+from autopilot.warehouse.scratch import scratch_folder
 from autopilot.warehouse.session import Build, building
 from autopilot.warehouse.store import PRIVATE, Commit, Warehouse
 
@@ -63,11 +64,10 @@ def build(
 @contextmanager
 def scratch_plane(rules_of: Path | None = None) -> Iterator[Path]:
     """An empty plane that is deleted afterwards, with its own warehouse whatever $AUTOPILOT_WAREHOUSE says."""
-    with TemporaryDirectory(prefix="autopilot-") as folder:
-        plane = Path(folder).resolve()
+    with scratch_folder("autopilot-plane-") as plane:
         (plane / "_warehouse").mkdir()
         (plane / "_warehouse" / PRIVATE).touch()
         (plane / BORROWED).touch()
-        for rules in rules_of.glob("rules.y*ml") if rules_of else ():
+        for rules in rule_files(rules_of) if rules_of else ():
             shutil.copy(rules, plane)
         yield plane

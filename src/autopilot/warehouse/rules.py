@@ -5,6 +5,7 @@ from functools import cache
 
 import duckdb
 
+from autopilot.plane.location import rule_files
 from autopilot.text import one_line
 from autopilot.warehouse.store import Commit, Warehouse
 from autopilot.warehouse.views import read_folder
@@ -14,7 +15,7 @@ UNUSED_DISMISSAL = "rules.yml: dismissed: run "  # how that warning starts
 
 
 def warn_of_rules(warehouse: Warehouse, commit: Commit) -> list[str]:
-    if not any(warehouse.plane.glob("rules.y*ml")):
+    if not rule_files(warehouse.plane):
         return []
     table = read_folder(warehouse.folder(commit["id"], "rule_warnings"))
     with duckdb.connect() as connection:

@@ -229,3 +229,14 @@ def test_google_cloud_storage(plane, monkeypatch):
         upload()
         assert json.loads(ask("gs://team/plane").stdout) == [{"steps": 7}]
         assert "no such bucket" in ask("gs://not-made/plane").stderr
+
+
+def test_rules_under_another_name_are_mirrored_and_two_files_are_refused(s3, plane):
+    s3.upload(plane)
+    s3.put("Rules.yml.txt", b"test_runners: [qa]")
+    assert (locate_to_read(s3.uri) / "Rules.yml.txt").read_text() == "test_runners: [qa]"
+    s3.put("rules.YML", b"test_runners: [qb]")
+    with pytest.raises(InputError, match="are each a file of rules"):
+        locate_to_read(s3.uri)
+    s3.delete("Rules.yml.txt")
+    assert [path.name for path in locate_to_read(s3.uri).glob("[rR]ules*")] == ["rules.YML"]

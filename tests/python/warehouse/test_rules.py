@@ -1,9 +1,10 @@
 """A rules.yml with ordinary slips does what its author meant, or says why not."""
 
 import pytest
-from support import autopilot, calls, query, write_rows
+from support import ROOT, autopilot, calls, program, query, write_rows
 
 from autopilot import connect
+from autopilot.plane.location import rule_files
 
 RULES = r"""
 version: 1
@@ -98,3 +99,29 @@ def test_a_doubtful_rule_fails_a_strict_gate(plane, tmp_path, options, status):
     arguments = ["--root", tmp_path, "--case", "c", "--run-id", "qa9", "--data", plane, *options]
     done = autopilot("preflight", "run", *arguments)
     assert done.returncode == status and "$KEYS" in done.stdout, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name", ["Rules.yml", "rules.YML", "rules.yaml", "rules.yml.txt", "RULES.yaml.yml"])
+def test_the_rules_are_found_as_an_editor_may_name_them(tmp_path, name):
+    for other in (name, "rules.yml.bak", "rules.yml~", "old rules.yml", "rules.md"):
+        (tmp_path / other).touch()
+    assert rule_files(tmp_path) == [tmp_path / name]
+
+
+def test_rules_under_another_name_apply_and_two_files_are_refused(tmp_path):
+    def dbt(*arguments):
+        places = ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
+        return program("dbt", *arguments, *places, env={"AUTOPILOT_DATA": plane}, cwd=ROOT)
+
+    plane = tmp_path / "plane"
+    write_rows(plane, "runs", [{"run_id": "r"}])
+    write_rows(plane, "spans", calls("r", "qa"))
+    (plane / "Rules.YAML.txt").write_text("test_runners: [qa]")
+    (plane / "rules.yml.bak").write_bytes(b"\xff")
+    assert query(plane, "select label from step_labels") == [{"label": "test"}]
+    assert "RULE=qa" in dbt("compile", "--inline", "RULE={{ team_rules().test_runners | join }}").stdout
+
+    (plane / "rules.yml").write_text("test_runners: [qb]")
+    refusal = "Rules.YAML.txt and rules.yml are each a file of rules. Keep one."
+    done = autopilot("build", "--data", plane)
+    assert done.returncode == 2 and refusal in done.stderr
