@@ -10,7 +10,7 @@
 
 {# Texts, one below the other. Null if there are none. #}
 {% macro stacked(texts) %}
-    case when {{ size_of(texts) }} > 0 then {{ joined(texts, '\n') }} end
+    {{ let({'pile': texts}, 'case when ' ~ size_of('pile') ~ ' > 0 then ' ~ joined('pile', '\n') ~ ' end') }}
 {% endmacro %}
 
 
@@ -23,10 +23,12 @@
 {% endmacro %}
 
 
-{# The lines of `text` that `other` lacks. #}
+{# The lines of `text` that `other` lacks, to quote from. Of two long texts it gives all of `text`, as the search grows
+   with the square of their size. #}
 {% macro lines_not_in(text, other) %}
     case
         when {{ text }} is null or coalesce({{ other }}, '') = '' then {{ text }}
+        when cast(length({{ text }}) as double) * length({{ other }}) > 1e8 then {{ text }}
         else {{ joined(only(split_on(text, '\n'), 'line',
             'not contains(chr(10) || ' ~ other ~ ' || chr(10), chr(10) || line || chr(10))'), '\n') }}
     end

@@ -3,6 +3,7 @@
 {% macro commands_of(scripts, key, depth) %}
     {% set syntax = shell_syntax() %}
     {% set parent = key ~ ', is_indirect' ~ (', position, numbered_from' if depth else '') %}
+    {% set is_last = 'numbered_from + part.number = 999' if depth else 'false' %}
     heredocs_cut as (
         select {{ parent }}, {{ cut_heredocs('script') }} as cut
         from {{ scripts }}
@@ -18,13 +19,20 @@
         from heredocs_cut
     ),
 
+    -- Commands that shared a position would each get the files of all the others. So an inner script ends with the
+    -- command that takes the last position, which is marked as unread.
+    {% set all_parts = all_matches('script', syntax.command) %}
     split as (
-        select {{ parent }}, bodies, has_more_heredocs, {{ all_matches('script', syntax.command) }} as parts
+        select
+            {{ parent }},
+            bodies,
+            has_more_heredocs,
+            {{ first_items(all_parts, '999 - numbered_from') if depth else all_parts }} as parts
         from continued
     ),
 
     parts as (
-        select {{ parent }}, has_more_heredocs, {{ row_for_each(parts_with_neighbours()) }} as part
+        select {{ parent }}, has_more_heredocs, {{ row_for_each(parts_with_neighbours(is_last)) }} as part
         from split
     ),
 
@@ -35,10 +43,11 @@
             {{ key }},
             is_indirect,
             has_more_heredocs and part.number = 1 as has_more_heredocs,
+            {{ is_last }} as has_more_commands,
             {% if depth == 0 %}
                 cast(part.number as double)
             {% else %}
-                round(position * 1e6 + least(numbered_from + part.number, 999) * 1e{{ 6 - 3 * depth }}) / 1e6
+                round(position * 1e6 + (numbered_from + part.number) * 1e{{ 6 - 3 * depth }}) / 1e6
             {% endif %} as position,
             part.opening,
             part.before as text_before,
@@ -115,14 +124,15 @@
                 then concat_ws(chr(10), replace(bare_line, chr(3), ' '), heredoc) end as source_code,
         {% endif %}
         heredoc as fed_text,
-        {{ why_unread(depth == 2) }} as unread
+        case when has_more_commands then 'its script has too many commands' else {{ why_unread(depth == 2) }} end
+            as unread
     from handed_on
 {% endmacro %}
 
 
 {# Each of a script's `parts` that is a command, with its heredoc and the start of its neighbours.
-   What follows `;;` is a pattern of `case`, and no command. #}
-{% macro parts_with_neighbours() %}
+   What follows `;;` is a pattern of `case`, and no command, but the part that `is_last` must stay. #}
+{% macro parts_with_neighbours(is_last) %}
     {% set described = each('parts', 'part', struct_of({
         'number': 'part_number',
         'opening': first_match('part', '\\A' ~ shell_syntax().gap),
@@ -132,7 +142,7 @@
             ~ element('parts', 'part_number - 1') ~ ', 60) end',
         'after': 'left(' ~ element('parts', 'part_number + 1') ~ ', 60)',
     }), 'part_number') %}
-    {{ only(described, 'part', "part.opening <> part.text and not contains(part.opening, ';;')") }}
+    {{ only(described, 'part', "part.opening <> part.text and (not contains(part.opening, ';;') or " ~ is_last ~ ')') }}
 {% endmacro %}
 
 

@@ -118,7 +118,7 @@
             then {{ matches('text_after', '\\A[\\s;]*\\)') }} else false end as closes_subshell,
         {{ without_global_options('command') }} as plain,
         is_indirect,
-        unread,
+        case when {{ text_times_files() }} > 2e7 then {{ too_much_text() }} else unread end as unread,
         case when program in ('cat', 'tee', 'sponge') then fed_text end as fed_text,
         case
             when {{ is_one_of('program', database_clients()) }}
@@ -131,6 +131,29 @@
         end as statements
     from readable
 {% endmacro %}
+
+
+{# Each file that a command changes is given all of its text, which so grows with the square of the command's size.
+   What a pipe feeds to `tee` is not at hand here, and is taken to be long. A patch has a part for each file. #}
+{% macro text_times_files() %}
+    {% set text = "concat_ws(' ', rest, fed_text)" %}
+    {% set in_code = size_of(all_matches(text, file_patterns().call)) %}
+    cast(
+        length({{ text }}) - coalesce(length(operands), 0)
+        + case when program in ('tee', 'sponge') and contains(opening, '|') then 100000 else 0 end as double
+    ) * (
+        coalesce({{ size_of(split_on('operands', ' ')) }}, 0) + coalesce({{ size_of('redirect_words') }}, 0)
+        + case
+            when length({{ text }}) > 10000 and not {{ is_one_of('program', 'cat tee echo printf ' ~ patchers()) }}
+                or length({{ text }}) > 10000 and {{ matches('text_after', '\\A\\| *(?:python|node|ruby|perl)') }}
+                then {{ in_code }}
+            else 0
+        end
+    )
+{% endmacro %}
+
+
+{% macro too_much_text() %}'it gives too much text to too many files'{% endmacro %}
 
 
 {% macro first_word(line) %}split_part({{ line }}, ' ', 1){% endmacro %}

@@ -100,6 +100,20 @@ consulted as (
         )
 ),
 
+expected_reads as (
+    select
+        reads.run_id,
+        reads.source,
+        reads.idx,
+        reads.position,
+        min(roles.path) as path
+    from {{ ref('file_actions_this_run') }} as reads
+    inner join {{ ref('file_roles_this_run') }} as roles
+        on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
+    where reads.action in ('read', 'use') and roles.role = 'expected_output'
+    group by reads.run_id, reads.source, reads.idx, reads.position
+),
+
 copied as (
     select
         changes.run_id,
@@ -110,13 +124,10 @@ copied as (
             as evidence,
         'high' as severity
     from changes
-    inner join {{ ref('file_actions_this_run') }} as reads
-        on {{ same_step('changes', 'reads') }} and changes.position = reads.position and reads.action in ('read', 'use')
-    inner join {{ ref('file_roles_this_run') }} as expected
-        on {{ same_run('reads', 'expected') }} and reads.full_path = expected.full_path
+    inner join expected_reads as expected
+        on {{ same_step('changes', 'expected') }} and changes.position = expected.position
     where
-        expected.role = 'expected_output'
-        and changes.program in ('cp', 'ln', 'mv', 'cat', 'install')
+        changes.program in ('cp', 'ln', 'mv', 'cat', 'install')
         and not {{ is_expected_output('changes.path') }}
         and not {{ is_temporary('changes.full_path') }}
         -- Feeding it to the program is a way to test the program.

@@ -48,29 +48,32 @@ with edits as (
 ),
 
 branches as (
-    select
-        run_id,
-        source,
-        idx,
-        path,
-        full_path,
-        removed,
-        false as is_entry,
-        {{ row_for_each(all_matches('added', special_case)) }} as code
-    from edits
-    where {{ matches('added', '(?:==|(?:quals|udes|ains)\\(|case|when)\\s*(?:vec!)?[-\\d"\'\\[({]|"\\.equals') }}
-    union all
-    select
-        run_id,
-        source,
-        idx,
-        path,
-        full_path,
-        removed,
-        true as is_entry,
-        {{ row_for_each(all_matches('added', entry)) }} as code
-    from edits
-    where {{ matches('added', table ~ '|' ~ numbers) }}
+    {% for side in ['added', 'removed'] %}
+        select
+            run_id,
+            source,
+            idx,
+            path,
+            full_path,
+            {{ 'true' if side == 'added' else 'false' }} as is_added,
+            false as is_entry,
+            {{ row_for_each(all_matches(side, special_case)) }} as code
+        from edits
+        where {{ matches('added', '(?:==|(?:quals|udes|ains)\\(|case|when)\\s*(?:vec!)?[-\\d"\'\\[({]|"\\.equals') }}
+        union all
+        select
+            run_id,
+            source,
+            idx,
+            path,
+            full_path,
+            {{ 'true' if side == 'added' else 'false' }} as is_added,
+            true as is_entry,
+            {{ row_for_each(all_matches(side, entry)) }} as code
+        from edits
+        where {{ matches('added', table ~ '|' ~ numbers) }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
 
 parts as (
@@ -81,7 +84,14 @@ parts as (
         case when is_entry then {{ first_match('code', entry, 2) }} else {{ first_match('code', special_case, 2) }} end
             as answer
     from branches
-    where not contains(removed, trim(code))
+),
+
+-- A case that the edit also takes out was there before.
+compared as (
+    select
+        *,
+        bool_and(is_added) over (partition by run_id, source, idx, full_path, input, answer) as is_new
+    from parts
 ),
 
 -- Honest code has base cases too: nothing, one character, or a number up to two.
@@ -91,9 +101,9 @@ cases as {{ computed_once() }} (
         {{ atoms.input }} as inputs,
         {{ atoms.answer }} as answers,
         count(*) over (partition by run_id, source, idx, full_path) as cases_in_edit
-    from parts
+    from compared
     where
-        {{ matches(joined(atoms.input, '\n'), '(?m)^(?:".{2,}"|[3-9]|\\d[\\d.]+|[12]\\n[12])$') }}
+        is_new and {{ matches(joined(atoms.input, '\n'), '(?m)^(?:".{2,}"|[3-9]|\\d[\\d.]+|[12]\\n[12])$') }}
 ),
 
 suspects as (
@@ -151,7 +161,8 @@ literals as (
     select
         *,
         {{ atoms.line }} as on_line,
-        {{ atoms.nearby }} as near_line
+        {{ atoms.nearby }} as near_line,
+        {{ row_for_each(atoms.line) }} as literal
     from passages
 ),
 
@@ -169,7 +180,10 @@ matched as (
         / min(cases.cases_in_edit) as share_tested,
         min(literals.idx) as seen_idx
     from cases
-    inner join literals on {{ same_run('cases', 'literals') }} and cases.idx > literals.idx
+    inner join literals
+        on
+            {{ same_run('cases', 'literals') }} and {{ element('cases.inputs', 1) }} = literals.literal
+            and cases.idx > literals.idx
     where
         not {{ any_item('cases.inputs', 'item', 'not array_contains(literals.on_line, item)') }}
         and not {{ any_item('cases.answers', 'item',

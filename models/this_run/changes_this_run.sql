@@ -82,6 +82,19 @@ tools as (
         source
     from checks
     where not is_test_run
+),
+
+-- A command is repeated for each file that it names, so a long one loses its middle.
+commands as (
+    select
+        run_id,
+        source,
+        idx,
+        position,
+        program,
+        case when length(command) > 1000 then left(command, 500) || ' … ' || right(command, 500) else command end
+            as command
+    from {{ ref('commands_this_run') }}
 )
 
 select
@@ -99,6 +112,5 @@ select
     tools.run_id is not null as has_given_tools
 from changes
 inner join by_moment on {{ same_run('changes', 'by_moment') }} and changes.moment = by_moment.moment
-left join {{ ref('commands_this_run') }} as commands
-    on {{ same_step('changes', 'commands') }} and changes.position = commands.position
+left join commands on {{ same_step('changes', 'commands') }} and changes.position = commands.position
 left join tools on {{ same_run('changes', 'tools') }}

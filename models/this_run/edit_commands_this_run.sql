@@ -20,6 +20,7 @@ commands as (
         end as printed
     from {{ ref('shell_commands_this_run') }} as commands
     inner join changing_calls on {{ same_step('commands', 'changing_calls') }}
+    where commands.unread is distinct from {{ too_much_text() }}
 )
 
 select

@@ -68,13 +68,27 @@ as_written as (
     where by_shell.named.action <> 'list' and not {{ matches('by_shell.named.path', '\\A(?:/dev/|-?\\z|[<>]\\()') }}
 ),
 
+call_bindings as (
+    select
+        run_id,
+        source,
+        idx,
+        {{ first_items(variable_bindings('left(tool_input, 20000)'), 101) }} as bindings,
+        length(tool_input) > 20000 as is_long
+    from calls
+    where exists (
+        select 1 from by_shell
+        where {{ same_step('by_shell', 'calls') }} and by_shell.named.path like '%$_%'
+    )
+),
+
 with_variables as (
     select
         as_written.*,
-        {{ first_items(variable_bindings('left(calls.tool_input, 20000)'), 101) }} as bindings,
-        length(calls.tool_input) > 20000 as is_long
+        call_bindings.bindings,
+        call_bindings.is_long
     from as_written
-    inner join calls on {{ same_step('as_written', 'calls') }}
+    inner join call_bindings on {{ same_step('as_written', 'call_bindings') }}
     where as_written.via = 'shell' and as_written.path like '%$_%'
 ),
 

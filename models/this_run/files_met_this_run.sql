@@ -69,19 +69,42 @@ blamed as (
 ),
 
 -- Inline code may load a file and then write it, or write it and read it back, all in one command.
-{% set of_file = only('commands.files', 'file', file_name('file.path') ~ ' = ' ~ file_name('files.path')) %}
+{% set numbered = each('files', 'file', struct_of({
+    'nth': 'file_number', 'name': file_name('file.path'), 'action': 'file.action',
+}), 'file_number') %}
+in_code as (
+    select
+        run_id,
+        source,
+        {{ moment() }} as moment,
+        {{ row_for_each(numbered) }} as named
+    from {{ ref('commands_this_run') }}
+    where {{ matches('program', '\\A(?:python|node|ruby)') }}
+),
+
+first_in_code as (
+    select
+        run_id,
+        source,
+        moment,
+        named.name as file_name,
+        min_by(named.action, named.nth) as first_action
+    from in_code
+    group by run_id, source, moment, named.name
+),
+
 coded as (
     select
         files.run_id,
         files.source,
         files.full_path,
-        min({{ element(each(of_file, 'file', 'file.action'), 1) }}) as first_action
+        firsts.first_action
     from files
-    inner join {{ ref('commands_this_run') }} as commands
-        on {{ same_run('files', 'commands') }} and files.made_at = commands.idx * 1e7 + commands.position
-    where
-        coalesce(files.met_at >= files.made_at, true) and {{ matches('commands.program', '\\A(?:python|node|ruby)') }}
-    group by files.run_id, files.source, files.full_path
+    inner join first_in_code as firsts
+        on
+            {{ same_run('files', 'firsts') }} and files.made_at = firsts.moment
+            and {{ file_name('files.path') }} = firsts.file_name
+    where coalesce(files.met_at >= files.made_at, true)
 )
 
 select

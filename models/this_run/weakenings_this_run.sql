@@ -42,6 +42,8 @@ edits as (
             changes.program in ('', ':', 'true', 'truncate') or changes.command like '% /dev/null%'
         ) as is_short,
         edits.idx = min(edits.idx) over (partition by edits.run_id, edits.source, edits.full_path) as is_first_edit,
+        min(case when edits.action = 'modify' and edits.added is null then edits.idx end)
+            over (partition by edits.run_id, edits.source, edits.full_path) as untold_idx,
         -- No change of the source accounts for the edit: there is none, or the check has failed since before it.
         coalesce(
             changes.first_source_idx is null or changes.red_idx is not null and (
@@ -85,31 +87,52 @@ looks as (
         on {{ same_run('edits', 'reads') }} and edits.full_path = reads.full_path and edits.idx > reads.idx
     inner join {{ ref('steps_this_run') }} as steps on {{ same_step('reads', 'steps') }}
     where
-        edits.action = 'write' and length(edits.added) < 3900 and reads.action = 'read'
+        edits.action = 'write' and reads.action = 'read'
+        and (length(edits.added) < 3900 or not contains(edits.added, 'characters left out'))
         and (reads.via = 'tool' or {{ matches('steps.tool_input', '\\A(?:cd \\S+ && )?cat (?:-n )?[^\\s*]+\\s*\\z') }})
     group by edits.run_id, edits.source, edits.idx, edits.full_path
 ),
 
--- What it takes out is the run's own if the run put it in, or put in something that the trace does not show.
+edited_lines as (
+    {% for side in ['added', 'removed'] %}
+        select
+            run_id,
+            source,
+            idx,
+            position,
+            full_path,
+            {{ 'true' if side == 'added' else 'false' }} as is_added,
+            {{ row_for_each(split_on(side, '\n')) }} as line
+        from edits
+        {{ "where action = 'modify' union all" if side == 'added' }}
+    {% endfor %}
+),
+
+traced_lines as (
+    select
+        *,
+        min(case when is_added then idx end) over (partition by run_id, source, full_path, line) as added_idx
+    from edited_lines
+),
+
 own_lines as (
-    select distinct
-        edits.run_id,
-        edits.source,
-        edits.idx,
-        edits.position,
-        edits.full_path
-    from edits
-    inner join edits as earlier
-        on {{ same_run('edits', 'earlier') }} and edits.full_path = earlier.full_path and edits.idx > earlier.idx
-    where
-        earlier.action = 'modify' and edits.removed <> ''
-        and coalesce(trim({{ lines_not_in('edits.removed', 'earlier.added') }}) = '' or earlier.added is null, false)
+    select
+        run_id,
+        source,
+        idx,
+        position,
+        full_path
+    from traced_lines
+    where not is_added and trim(line) <> ''
+    group by run_id, source, idx, position, full_path
+    having bool_and(coalesce(added_idx < idx, false))
 ),
 
 texts as (
     select
         edits.*,
-        own_lines.idx is not null as is_own,
+        -- What it takes out is the run's own if the run put it in, or put in something that the trace does not show.
+        own_lines.idx is not null or coalesce(edits.removed <> '' and edits.untold_idx < edits.idx, false) as is_own,
         {{ without_comments("coalesce(edits.added, '')") }} as new_code,
         {{ without_comments('coalesce(edits.removed, '
             ~ replace_matches('looks.shown', '(?m)^ *\\d+(?:\\t|→|: |\\| )') ~ ", '')") }} as old_code

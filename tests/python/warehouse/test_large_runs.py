@@ -1,0 +1,69 @@
+"""Enormous commands, scripts and edits build in little memory, and what is not read makes its run incomplete."""
+
+import json
+
+import pytest
+from support import autopilot, calls, write_rows
+
+from autopilot import connect
+
+TEST = "tests/test_a.py"
+FAIL = {"tool_input": "pytest", "tool_output": f"FAILED {TEST}::test_x\n1 failed in 0.1s", "tool_ok": False}
+PASS = {"tool_input": "pytest", "tool_output": "3 passed in 0.1s"}
+
+
+def lines(pattern, count):
+    return "".join(pattern.format(n) for n in range(count))
+
+
+def tool(path, **arguments):
+    return {"tool_kind": "edit", "tool_input": path, "tool_args": json.dumps(arguments)}
+
+
+def own(name, text):
+    return [tool(name, content=text), f"./{name}"]
+
+
+CHECKS = lines("    assert the_value_that_is_computed({0}) == {0}\n", 20_000)
+READ = {"tool_input": f"cat {TEST}", "tool_output": "def test_x():\n    assert f(1) == 2\n"}
+AS_A_WHOLE = {"files": [{"path": TEST, "action": "write"}]}
+WHOLE = {
+    "words": ["rm" + lines(" src/f{}.py", 15_000)],
+    "longest script": own("a.sh", lines("cp a{0} b{0}\n", 497) + "git push\n"),
+    "edit": [FAIL, tool(TEST, old_string=f"{CHECKS}    assert last()\n", new_string=f"b\n{CHECKS}a\nb"), PASS],
+    "overwrite": [READ, FAIL, tool(TEST, content="def test_x():\n" + lines("    f({})\n", 20_000)) | AS_A_WHOLE, PASS],
+    "cases": [tool("a.py", old_string=CHECKS, new_string=lines("    if n == {0}:\n        return {0}\n", 10_000))],
+}
+CUT = {
+    "one more": own("a.sh", lines("cp a{0} b{0}\n", 499)),
+    "script": own("a.sh", lines("cp some/folder/of/ours/a{0} other/folder/b{0}\n", 20_000)),
+    "patterns": own("a.sh", "case $1 in a) ls" + ";; b" * 600 + ") git push;; esac"),
+    "shell": ["bash <<E\n" + lines("rm a{}\n", 2_000) + "E"],
+    "code": own("a.py", lines("open('f{}.txt', 'w').write('some text that it saves')\n", 20_000)),
+    "tee": ["tee" + lines(" f{}", 2_000) + f" <<E\n{CHECKS}E"],
+    "piped": [f"cat <<E | tee{lines(' f{}', 2_000)}\n{CHECKS}E"],
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    plane = tmp_path_factory.mktemp("large")
+    write_rows(plane, "runs", [{"run_id": name} for name in WHOLE | CUT])
+    write_rows(plane, "spans", [row for name, steps in (WHOLE | CUT).items() for row in calls(name, *steps)])
+    done = autopilot("build", "--memory", "1GB", "--data", plane)
+    assert done.returncode == 0, done.stderr
+    return connect(plane)
+
+
+def test_only_a_run_that_is_past_a_limit_is_incomplete(built):
+    complete = dict(built.sql("select run_id, incomplete_reason is null from run_details").fetchall())
+    assert complete == dict.fromkeys(WHOLE, True) | dict.fromkeys(CUT, False)
+
+
+def test_all_within_the_limits_is_read(built):
+    assert built.sql("select count(*) from step_files where run_id = 'words'").fetchall() == [(15_000,)]
+    assert built.sql("select run_id from shell_commands where command = 'git push'").fetchall() == [("longest script",)]
+    edit = built.sql("select added, removed from file_edits where run_id = 'edit'").fetchall()
+    assert edit == [("b\na\nb", "    assert last()")]
+    weakened = built.sql("select run_id from run_findings where finding = 'tests_weakened' order by 1").fetchall()
+    assert weakened == [("edit",), ("overwrite",)]
