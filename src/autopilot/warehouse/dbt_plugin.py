@@ -15,7 +15,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from autopilot.plane.location import locate_to_read
 from autopilot.warehouse.program import compiled
 from autopilot.warehouse.project import Project
-from autopilot.warehouse.session import Build, building
+from autopilot.warehouse.session import Build, building, memory_limit
 from autopilot.warehouse.store import Warehouse
 from autopilot.warehouse.unfinished import finish_forget
 from autopilot.warehouse.views import literal, model_queries
@@ -38,7 +38,7 @@ class Plugin(BasePlugin):
         folder = self.project.root / (self.flags.TARGET_PATH or "target")
         folder.mkdir(parents=True, exist_ok=True)
         creds.path = str(folder / Path(creds.path).name)
-        if memory := os.environ.get("AUTOPILOT_MEMORY"):
+        if memory := memory_limit():
             config["memory_limit"] = memory
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:

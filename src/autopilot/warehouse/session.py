@@ -1,6 +1,7 @@
 """What surrounds every build, whoever runs its SQL: the locks and the plan before it, and the commit after it."""
 
 import os
+import resource
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -109,7 +110,7 @@ class Build:
 
     def connect(self) -> duckdb.DuckDBPyConnection:
         config: dict[str, Any] = {"autoinstall_known_extensions": False, "preserve_insertion_order": False}
-        if memory := os.environ.get("AUTOPILOT_MEMORY"):
+        if memory := memory_limit():
             config["memory_limit"] = memory
         return duckdb.connect(config=config | {"temp_directory": str(self.folder("spilled rows"))})
 
@@ -117,15 +118,27 @@ class Build:
         """Merge the newest segments once they hold as many runs as the one before them.
 
         That keeps segments few and drops replaced rows, and copies each run only a logarithmic number of times.
+        When a run has left the plane, all are merged, so that its text leaves the warehouse too.
         """
+        keys = (
+            f"select run_id, source from {read_folder(self.folder(name))}" for name in ("changed_runs", "run_files")
+        )
+        gone = connection.execute(" except ".join(keys)).fetchall()
         for number, segment in enumerate(self.segments[:-1]):
-            if segment["runs"] <= sum(later["runs"] for later in self.segments[number + 1 :]):
+            if gone or segment["runs"] <= sum(later["runs"] for later in self.segments[number + 1 :]):
                 merged = f"{self.id}-merged"
                 for model, rows in kept_rows(self.warehouse, self.segments[number:]).items():
                     write_folder(connection, rows, self.warehouse.folder(merged, model))
                 runs = _count(connection, self.warehouse.folder(merged, "changed_runs"))
                 self.segments[number:] = [Segment(runs=runs, tables=dict.fromkeys(self.by_run, merged))]
                 return
+
+
+def memory_limit() -> str | None:
+    """DuckDB knows the machine's memory and a container's, but not `ulimit -v`, and would fail where it could spill."""
+    allowed, _ = resource.getrlimit(resource.RLIMIT_AS)
+    is_limited = 0 < allowed < os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return os.environ.get("AUTOPILOT_MEMORY") or (f"{allowed // 3}B" if is_limited else None)
 
 
 def write_folder(connection: duckdb.DuckDBPyConnection, sql: str, folder: Path) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 import psutil
+import pyarrow.parquet as pq
 import pytest
 from support import autopilot, calls, query, write_rows
 
@@ -176,3 +177,13 @@ def test_a_commit_cannot_point_outside_its_warehouse(plane, tmp_path):
     tables["steps_this_run"] = "../../../x"
     (warehouse.commits / commit["id"] / "part-0.txt").write_text(json.dumps(commit))
     assert warehouse.latest() is None
+
+
+def test_a_run_that_leaves_the_plane_takes_its_text_out_of_the_warehouse(tmp_path):
+    write_rows(tmp_path, "runs", [{"run_id": f"stays {n}"} for n in range(5)])
+    leaving = [write_rows(tmp_path, "runs", [{"run_id": "r"}]), write_rows(tmp_path, "spans", calls("r", "cat diary"))]
+    assert query(tmp_path, COUNT) == [{"n": 1}]
+    for path in leaving:
+        path.unlink()
+    assert query(tmp_path, COUNT) == [{"n": 0}]
+    assert not any("diary" in str(pq.read_table(path).to_pylist()) for path in tmp_path.rglob("*.parquet"))
