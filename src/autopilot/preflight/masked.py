@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from autopilot.ingest.sealing.mask import MASK, mask
+from autopilot.ingest.sealing.mask import MASK, mask, masks_in
 from autopilot.preflight.matching import search
 
 # Endings that make a credential of any known prefix, so that the masker stays the only list of them.
@@ -71,9 +71,10 @@ def _kind(word: str) -> str:
     known_case = re.sub(r"(?i)^aiza|^eyj", lambda found: "AIza" if len(found[0]) == 4 else "eyJ", word)
     for ending in _ENDINGS:
         for spelt in (known_case, word.upper(), word.lower()):
-            prefix, found, _ = mask(spelt + ending).partition(MASK)
-            if found and len(prefix) <= len(word) + 1:
-                return (prefix or word[:3]).casefold()
+            prefix, found, _ = (stored := mask(spelt + ending)).partition(MASK)
+            # Any short word before a random body is masked as a vendor's prefix, which says nothing of the word.
+            if found and len(prefix) <= len(word) + 1 and masks_in(stored, 0, len(stored)) != [MASK]:
+                return prefix.casefold()
     return ""
 
 

@@ -3,10 +3,15 @@
 import json
 import random
 import string
+import time
+import uuid
 
 import pytest
 
+from autopilot.ingest.model import Call, Run
+from autopilot.ingest.sealing.arguments import masked
 from autopilot.ingest.sealing.mask import MASK, has_secret, mask, mask_argument
+from autopilot.ingest.sealing.seal import seal
 
 
 def made_up(length, letters=string.ascii_letters + string.digits, seed=0):
@@ -55,6 +60,43 @@ SPELLINGS = [
     "machine localhost login me password @",
     "<password>@</password>",
     "Server=db;Password=@;Port=1",
+    # A telling word anywhere in the name.
+    "MAPS_KEY=@",
+    "PASS=@",
+    "BROKER_PASS=@",
+    "SIGNING_SECRET_EU=@",
+    "DB_PASSWORD_STAGING=@",
+    "API_KEYS=@,@",
+    "  client-key-data: @",
+    '{"user": "me", "pass": "@"}',
+    '{"auths": {"hub": {"auth": "@"}}}',
+    "Server=db;Uid=me;Pwd=@;",
+    'const val MAPS_KEY: String = "@"',
+    "curl 'localhost/x?key=@&page=2'",
+    "DB_PASSWORD=${DB_PASSWORD:-@}",
+    "\x1b[1;31mAPI_KEY\x1b[0m=@",
+    # The next word, cell, argument or line.
+    "machine localhost\n  login me\n  password @",
+    "CREATE ROLE me WITH PASSWORD '@';",
+    "CREATE USER me IDENTIFIED BY '@';",
+    "I set the password to @ for now.",
+    "Here is the API key: @",
+    "**Token:** `@`",
+    "| API_KEY | @ |",
+    "password: |\n  @",
+    "api_keys:\n  - @\n  - @",
+    'variable "db_password" {\n  default = "@"\n}',
+    '<add key="ApiKey" value="@"/>',
+    '{"value": "@", "name": "API_KEY"}',
+    "gh secret set DEPLOY_KEY --body @; git push",
+    "get(url, auth=('me', '@'))",
+    'client.setPassword("@");',
+    "openssl enc -pass pass:@",
+    # A place where secrets stand.
+    "db.example.com:5432:shop:me:@",
+    "echo @ | docker login -u me --password-stdin",
+    "printf '%s' '@' | gh auth login --with-token",
+    "Cookie: theme=dark; auth_id=@",
 ]
 ALPHABETS = (string.ascii_letters + string.digits, "0123456789abcdef", string.ascii_letters + string.digits + "/+")
 ORDINARY = [
@@ -119,6 +161,35 @@ ORDINARY = [
     "sshpass -e ssh -p 2222 host",
     'curl -u "$NAME:$PASS" localhost; curl -u me:${PASS} localhost',
     "curl localhost && docker run -u me:staff app",
+    "--- PASS: TestParse2Files/http_408 (0.00s)",
+    "| upload.ts | PASS | HMAC-SHA256 |",
+    "all tests pass python3.11",
+    "idToken: sessionJwt,",
+    "privateKey: Uint8Array",
+    "class SigV4QueryAuth(CrtSigV4AsymAuth):",
+    "validate_password(password2, user)",
+    "2001:0000:5ef5:79fd:0000:059d:a0e5:0ba1",
+]
+# What stands for `@` looks as random as a secret does.
+NO_SECRETS = [
+    "commit @",
+    "Fix the token refresh\n@ Add a test",
+    "The password was fixed in commit @",
+    "cache_key = '@'",
+    '{"sortKey": "@", "idempotency_key": "@"}',
+    "PUBLIC_KEY=@",
+    "ssh_key: ssh-ed25519 @",
+    "api_key_id: @",
+    "password_hash = '@'",
+    "token_sha256=@",
+    '{"max_tokens": 5, "session_id": "@"}',
+    '{"key": "logo", "data": "@"}',
+    "next_page_token=@",
+    "test_login_pass[@]",
+    "call_@ msg_@ pk_live_@",
+    "cat /srv/keys/@ secrets/@.json",
+    "build\tpass\t7s\thttps://example.com/runs/@",
+    "unset API_KEY; git checkout @",
 ]
 
 
@@ -146,6 +217,14 @@ def test_a_named_value_is_masked_and_nothing_else_however_deep_in_json(spelling)
         ("POSTGRES_PASSWORD: ~\n", "postgres"),
         ("password: ~", "hunter2"),
         ("password = ~", "hunter2"),
+        ("DB_PASSWORD_PROD=~", "hunter2"),
+        ('{"pass": "~"}', "hunter2"),
+        ("the password is ~.", "hunter2"),
+        ("CREATE USER me IDENTIFIED BY '~';", "hunter2"),
+        ("*:*:*:me:~", "hunter2"),
+        ("echo ~ | sudo -S ls", "hunter2"),
+        ("SECRET_KEY = '~'", made_up(30) + "${a(=#"),
+        ('PASSWORD="~"', made_up(20) + "...a"),
         ("mysql --password ~ -h db", "swordfish"),
         ("curl -u me:~ localhost", "hunter2"),
         ("DB_PASSWORD='~' make", "a;b&c$d(e"),
@@ -246,3 +325,110 @@ def test_a_secret_between_a_program_and_its_password_is_masked_too():
     for password, stored in ((made_up(9), MASK), ("$PASS", "$PASS")):
         line = "curl -H 'X-Id: ghp_{}' https://me:{}@localhost -u me:{}"
         assert mask(line.format(made_up(30), made_up(8), password)) == line.format(MASK, MASK, stored)
+
+
+RANDOM = [
+    made_up(20),
+    made_up(24, string.ascii_letters),
+    made_up(40, "0123456789abcdef"),
+    str(uuid.UUID(made_up(32, "0123456789abcdef"))),
+]
+
+
+@pytest.mark.parametrize("value", RANDOM)
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "MAPS_KEY=~",
+        "your access token is:\n\n~",
+        "git clone https://~@example.com/a.git",
+        "curl https://example.com/api/webhooks/1234/~",
+    ],
+)
+def test_any_kind_of_random_value_is_masked(spelling, value):
+    assert mask(spelling.replace("~", value)) == spelling.replace("~", MASK)
+
+
+@pytest.mark.parametrize("spelling", NO_SECRETS)
+def test_a_random_value_that_is_no_secret_stays(spelling):
+    for value in RANDOM:
+        text = spelling.replace("@", value)
+        assert (mask(text), mask(json.dumps(text))) == (text, json.dumps(text))
+
+
+def test_a_faint_name_masks_a_random_value_but_no_id():
+    texts = [f'{{"key": "{value}"}}' for value in RANDOM]
+    assert [mask(text) for text in texts] == [f'{{"key": "{MASK}"}}'] * 2 + texts[2:]
+
+
+@pytest.mark.parametrize(
+    ("prefix", "rest"),
+    [
+        ("acme_", made_up(40)),
+        ("acme_pat_", made_up(27)),
+        ("abc_v1_", made_up(64, "0123456789abcdef")),
+        ("SG.", f"{made_up(22)}.{made_up(43)}"),
+        ("hvs.", made_up(90)),
+        ("bot/123456789:", "AA" + made_up(33)),
+    ],
+    ids=lambda part: part[:4],
+)
+def test_a_random_body_after_a_vendors_prefix_is_masked(prefix, rest):
+    assert mask(f"use {prefix}{rest} here") == f"use {prefix}{MASK} here"
+
+
+def test_a_prefix_stays_when_masked_text_is_masked_again():
+    stored = f"Authorization: Bearer sk-ant-{MASK}"
+    assert mask(stored) == stored
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        lambda value: {"env": [{"value": value, "name": "MAPS_KEY"}]},
+        lambda value: {"headers": {"X-Api-Key": [value]}},
+        lambda value: {"password": {"value": value}},
+        lambda value: {"credentials": {"prod": {"me": value, "id": made_up(20, seed=1)}}},
+        lambda value: {"element": "Password field", "ref": "e1", "text": value},
+        lambda value: {"text": value, "where": "the API key box"},
+        lambda value: {"argv": ["mysql", "-u", "me", f"-p{value}", "shop"]},
+        lambda value: {"argv": ["docker", "login", "-p", value]},
+        lambda value: {"argv": ["gh", "secret", "set", "DEPLOY_KEY", "--body", value]},
+    ],
+)
+def test_an_argument_is_masked_by_what_is_above_or_beside_it(args):
+    for value in RANDOM:
+        (call,) = seal(Run("r", calls=[Call("deploy", args(value))])).calls
+        assert json.loads(call.stored_args) == masked(args(MASK)) == args(MASK)
+
+
+def test_a_plain_word_is_masked_in_a_password_field_and_after_its_flag():
+    for args in (lambda word: {"selector": "#password", "value": word}, lambda word: {"argv": ["--password", word]}):
+        (call,) = seal(Run("r", calls=[Call("fill", args("swordfish"))])).calls
+        assert json.loads(call.stored_args) == args(MASK)
+
+
+def test_ordinary_arguments_stay():
+    args = {"title": "Rotate the API key", "text": "Done", "key": RANDOM[3], "argv": ["mysql", "-p", "shop"]}
+    assert masked(args) == args
+
+
+def test_masking_twice_changes_nothing_and_no_command_is_hidden():
+    rng = random.Random(0)
+    parts = ["X_TOKEN", "password", "--token ", "key", " is ", "=", ": ", "\n", " ", ",", "|", "-", "hunter2", *RANDOM]
+    for _ in range(3000):
+        command = rng.choice([";", "&&", "|", "\n"]) + "git push"
+        once = mask("".join(rng.choices(parts, k=rng.randint(1, 8))) + command)
+        assert (mask(once), once.endswith(command)) == (once, True)
+
+
+@pytest.mark.parametrize(
+    "unit", ["key_", "key a1bc ", "password=a.b/", 'password="', f"key={made_up(16)},", "echo a1 "]
+)
+def test_time_grows_with_the_length_of_hostile_text_and_no_faster(unit):
+    def seconds(length):
+        start = time.process_time()
+        mask(unit * (length // len(unit)))
+        return time.process_time() - start
+
+    assert seconds(80_000) < 24 * seconds(10_000) + 0.1

@@ -3,7 +3,8 @@
 import re
 
 # These are for RE2, and also fit text that is escaped as JSON. An argument stops where the command does.
-_SPACE = r"(?: |\\+(?:\n|n))+"
+_SPACE = r"""(?: |\\+(?:\n|n)|\\*["'], ?\\*["'])+"""  # or what parts the words of a list
+_GAP = f"(?:{_SPACE})?"
 _ARGUMENT = r"""(?:[^\s;&|"'`\\()]|\\*"[^"\n]*"|'[^'\n]*')+"""
 _ARGUMENTS = rf"(?:{_SPACE}{_ARGUMENT}){{0,16}}?{_SPACE}"
 _QUOTE = r"""\\*["']"""
@@ -22,12 +23,12 @@ def _login(program: str, flag: str, user: str = "", arguments: str = _ARGUMENTS)
 LOGINS = "|".join(
     (
         _login("(?:mysql|mariadb)(?:-?(?:dump|admin|import|check|show|binlog)|sh)?", "-p"),  # `-p db` asks for it
-        _login("(?:redis|valkey)-cli", "-a +|--pass +"),
-        _login("mongo(?:sh|dump|restore|export|import)?", "-p +"),
-        _login("(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf) login", "-p[ =]*"),
-        _login("sqlcmd", "-P *"),
-        _login("sshpass", "-p *", arguments=rf"(?: +-v| +-P *{_ARGUMENT})? +"),  # a later `-p` is ssh's port
-        _login("curl", "-[fikLsSv]*[uU] *|--(?:proxy-)?user[ =]+", _USER),
+        _login("(?:redis|valkey)-cli", f"(?:-a|--pass){_SPACE}"),
+        _login("mongo(?:sh|dump|restore|export|import)?", f"-p{_SPACE}"),
+        _login(f"(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf){_SPACE}login", f"-p=?{_GAP}"),
+        _login("sqlcmd", f"-P{_GAP}"),
+        _login("sshpass", f"-p{_GAP}", arguments=f"(?: +-v| +-P *{_ARGUMENT})?{_SPACE}"),  # a later `-p` is ssh's
+        _login("curl", f"-[fikLsSv]*[uU]{_GAP}|--(?:proxy-)?user(?:=|{_SPACE})", _USER),
     )
 )
 # A program's name may be a folder's or a container's, and then the flag is of `find`, a compiler or `docker run`.

@@ -1,4 +1,4 @@
-"""Masks what looks like a credential: by its own shape, here, and by the name that it is given, in `named_secrets`."""
+"""Masks what looks like a credential: by its shape or its place, here, and by a telling word, in `named_secrets`."""
 
 import re
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 import re2
 
 from autopilot.ingest.sealing.logins import LOGINS, is_other_flag
-from autopilot.ingest.sealing.named_secrets import NAMED, is_placeholder, secret_at
+from autopilot.ingest.sealing.looks import ODD, is_chosen, is_code, is_placeholder, is_random
+from autopilot.ingest.sealing.named_secrets import HOLDER, NAMED, SURE, TELLING, secrets_after
 
 MASK = "[masked]"
 
@@ -30,14 +31,18 @@ _TOKENS = {
     "(?:[sr]k_(?:live|test|prod)_|whsec_)": "[A-Za-z0-9]{16,}",
     "(?:hf_|npm_|gsk_|xai-)": "[A-Za-z0-9]{30,}",
     "pypi-": r"AgE[\w-]{20,}|[A-Za-z0-9]{30}[\w-]*",
+    r"SG\.|hv[sbr]\.": r"[\w-]{22,}(?:\.[\w-]{20,})?",
     "eyJ": r"[A-Za-z0-9]{8,}=*\.[\w-]*=*\.[\w-]{8,}(?:\.[\w-]+)*",  # a JWT
 }
 _USER = r"""://[^\s/:"'\\\[]*:"""
 _URL_TEXT = r"""\s"'`\\:@;|&(){}<>,"""
 _WORD = r"[\w!#%*+=@^~.-]*"
+_OPEN = r"""(?:^|[\s"'`=:(,>]|\\[nt])"""
+_BARE = r"""[^\s"'`\\;&|<>(){}\[]+"""
 _PREFIX = re.compile("|".join([*_DISTINCT_TOKENS, *_TOKENS]).encode())
 _PREFIX_AT_END = re.compile(rf"(?:{_PREFIX.pattern.decode()})\Z")
 _LONGEST_PREFIX = 16
+_MOST_PASSES = 8
 
 
 def _any_of(tokens: dict[str, str]) -> str:
@@ -51,21 +56,38 @@ _PATTERNS = (
     rf"-----BEGIN {_KEY}((?:(?:\s|\\+[nr]|[+>]|\d+(?:\t|→|:))*(?:[A-Za-z0-9+/=]{{16,}}|[A-Za-z-]+: [\w,-]+))*)",
     f"({_any_of(_DISTINCT_TOKENS)})",
     f"{_START}({_any_of(_TOKENS)})",
-    r"hooks\.slack\.com/(?:services|workflows)/([\w/]{20,})",
-    rf"(?i:secret_?access_?key|aws_?secret_?key|(?:aws_?)?session_?token|x-amz-security-token){_QUOTE}[ \t]*[=: ][ \t]*"
-    rf"{_QUOTE}([A-Za-z0-9/+=%]{{30,}})",
     rf"(?i:authorization{_QUOTE}\]?[ \t]*[:=,][ \t]*{_QUOTE}(?:bearer|basic|token))[ \t]+([\w.~+/=-]{{4,}})",
     r"\b(?i:bearer)[ \t]+([\w.~+/=-]{20,}|[\w.~+/=-]{7,}\d[\w.~+/=-]*)",
-    rf"(?:Signature|oauth_signature|[?&]sig|, ?response)={_QUOTE}([A-Za-z0-9%+/]*\d[A-Za-z0-9%+/]{{20,}}=*)",
     rf"""{_USER}([^\s/"'\\]+)@""",
     # A password may hold a slash, but `host:8000/a@b` and `host:$PORT/a@b` are a port and a path.
     rf"{_USER}(\d*[^{_URL_TEXT}/\d$][^{_URL_TEXT}]*)@\w",
     rf"(?:postgres|postgresql|mysql|mongodb|srv|rediss?|amqps?){_USER}(\d*/[^{_URL_TEXT}]+)@\w",
-    rf":_authToken {_QUOTE}([\w+/=.-]{{12,}})",
-    r"[Cc]ookie: (?:[\w.-]+=[\w%+/=.-]*; ){0,8}[\w.-]*(?i:sess|sid)[\w.-]*=([\w%+/=.-]{12,})",
     # The letter and the digit tell `curl -u me:pa55` from `docker run -u me:staff`.
     rf"(?:\s|\\[nt])(?:-u|--user)[ =]{_QUOTE}[A-Za-z][\w.@-]*:({_WORD}(?:\d{_WORD}[A-Za-z]|[A-Za-z]{_WORD}\d){_WORD})",
     rf"(?:\b|\\[nrt])(?:{LOGINS})",
+)
+# In these places, the group is masked if it looks random.
+_LONG = r"([\w+%=-]{12,})"
+_PLACES = (
+    rf"://{_LONG}(?::[\w\[\]-]*)?@",
+    rf"://[\w./-]*\b(?:web)?hooks?[./](?:[\w.@-]+/)*{_LONG}",
+    r"(?:/bot|\b)\d{8,10}:(AA[\w-]{30,})",  # Telegram
+    rf"(?:Signature|oauth_signature|[?&]sig|, ?response)={_QUOTE}([\w%+/]{{20,}}=*)",
+    rf"{HOLDER}{_QUOTE}[:=] ?{_QUOTE}([\w+/=-]{{12,}}){_QUOTE}[, ]+"  # a value before its name
+    rf"{_QUOTE}(?i:name|key){_QUOTE}[:=] ?{_QUOTE}[\w.-]*(?i:[\w-]key|secret|token|password)\b",
+    # After a vendor's prefix. Hex is an id or a hash, unless the prefix says otherwise.
+    rf"{_OPEN}(?:[a-z0-9]{{2,8}}_)?(?:[a-z]{{0,3}}pat|sk|pt|[a-z]{{3}}_v1)_([A-Za-z0-9][\w-]{{23,}})",
+    rf"{_OPEN}[a-z][a-z0-9]{{1,5}}[_-](?:[a-z]{{2,4}}_)?([a-z0-9]*[A-Z][A-Za-z0-9]{{31,}}[\w-]*)"
+    r"(?:[^\w.+/=-]|\.\W|\.?$)",
+)
+_NO_VENDOR = re.compile(rb"(?:\b|\\n)(?:sha\d+[=:-]|(?:call|toolu?|msg|req|resp|run|ses|pk)[_-])[\w-]{0,12}\Z")
+# In these, what a person chose is masked too: a cookie, a line of `.pgpass`, and what is piped to a login.
+_PASSWORD_PLACES = (
+    r"[Cc]ookie: (?:[\w.-]+=[\w%+/=.\[\]-]*; ){0,8}[\w.-]*(?i:sess|sid|auth|jwt)[\w.-]*=([\w%+/=.-]{12,})",
+    rf"""(?:^|[\s"'>\x92]|\\[nt])[\w.*-]+:(?:[1-9]\d{{3,4}}|\*):[A-Za-z*][\w-]*:[\w*.-]+:"""
+    rf"""({_BARE})(?:$|[\r\n"'\\]| >)""",
+    rf"""(?:echo|printf) +(?:-n +|{_QUOTE}%s(?:\\+n)?{_QUOTE} +)?{_QUOTE}(?:\w+:)?({_BARE}){_QUOTE} *\|"""
+    r"[^|;&\n]*?(?:-stdin|with-token|login|passwd|sudo -S|secrets? )",
 )
 
 
@@ -80,30 +102,54 @@ def _compiled(*patterns: str) -> Any:
     return re2.compile("|".join(patterns).encode(), _options())
 
 
+def _test(pattern: bytes) -> Any:
+    """A set tells only whether there is a match, which on short text takes a fraction of the time of a search."""
+    patterns = re2.Set.SearchSet(_options())
+    patterns.Add(pattern)
+    patterns.Compile()
+    return patterns.Match
+
+
 _ANY = _compiled(*_PATTERNS)
 # The first pattern would look to the end of the text for each key that has no end, so it stops at the last end.
 _KEY_END = _compiled(f"-----END {_KEY}")
 _ENDLESS = _compiled(*_PATTERNS[1:])
 _NAMED = _compiled(NAMED)
+_PLACED = _compiled(*_PLACES, *_PASSWORD_PLACES)
 _LOGIN_GROUPS = _compiled(LOGINS).groups
-# A set tells only whether there is a match, which on short text takes a fraction of the time of a search.
-_SUSPECT = re2.Set.SearchSet(_options())
-_SUSPECT.Add("|".join([*_PATTERNS[1:], NAMED]).encode())
-_SUSPECT.Compile()
+# Apart, because one automaton for all would have too many states to keep.
+_SUSPECT, _HAS_PLACE = _test(_ENDLESS.pattern + b"|" + _NAMED.pattern), _test(_PLACED.pattern)
+# In structured arguments, the telling name may be anywhere above or beside the value.
+_FIELDS = (
+    rf'{TELLING}(?:.*{HOLDER}":"|\w*":[\[{{]).*{ODD}',
+    rf'{HOLDER}":".*{TELLING}[\w ]*"',
+    rf'{SURE}(?:[\w ]*".*{HOLDER}":"|":\[|",")',
+)
+_HAS_FIELD = _test("|".join(_FIELDS).encode())
 _PLAIN_NAME = re.compile(r"[\w.-]{1,200}", re.ASCII)
 
 
 def has_secret(data: bytes) -> bool:
-    """False only if there is nothing to mask. Most text takes this one pass and no other."""
-    return bool(_SUSPECT.Match(data))
+    """False only if there is nothing to mask."""
+    return bool(_SUSPECT(data) or _HAS_PLACE(data) or _HAS_FIELD(data))
 
 
 def mask_bytes(data: bytes) -> bytes:
-    if not has_secret(data):
-        return data
-    split = max((end.end() for end in _KEY_END.finditer(data)), default=0) if b"-----END " in data else 0
-    head = _ANY.sub(_masked_match, data[:split]) if split else b""
-    return _mask_named(head + _ENDLESS.sub(_masked_match, data[split:]))
+    for _ in range(_MOST_PASSES):  # a mask can lay bare a secret beside it
+        before, data = data, _mask_once(data)
+        if data == before:
+            break
+    return data
+
+
+def _mask_once(data: bytes) -> bytes:
+    if is_suspect := _SUSPECT(data):
+        split = max((end.end() for end in _KEY_END.finditer(data)), default=0) if b"-----END " in data else 0
+        head = _ANY.sub(_masked_match, data[:split]) if split else b""
+        data = head + _ENDLESS.sub(_masked_match, data[split:])
+    if _HAS_PLACE(data):
+        data = _PLACED.sub(_masked_place, data)
+    return _mask_named(data) if is_suspect else data
 
 
 def mask(text: str) -> str:
@@ -111,7 +157,7 @@ def mask(text: str) -> str:
 
 
 def mask_argument(name: str, value: str) -> str:
-    """Mask a value whose name stands apart from it: a key of an object, or the flag before it in a list."""
+    """Mask a value whose name stands apart from it: a key of an object, or a label beside it."""
     head = f'"{name}": "' if _PLAIN_NAME.fullmatch(name) else '"'
     masked = mask(f'{head}{value}"')
     return masked[len(head) : -1] if masked.startswith(head) and masked.endswith('"') else mask(value)
@@ -138,21 +184,30 @@ def _masked_match(found: Any) -> bytes:
     start, end = found.span(found.lastindex)
     secret = found.string[start:end]
     before = found.string[found.start() : start]
-    stays = not secret or is_placeholder(secret) or secret.endswith(MASK.encode())
+    stays = not secret or is_placeholder(secret) or MASK.encode() in found.string[start : end + len(MASK)]
     if found.lastindex > found.re.groups - _LOGIN_GROUPS:  # the arguments before its flag may hold other secrets
         before, stays = _ANY.sub(_masked_match, before), stays or is_other_flag(found.group())
     return bytes(before + (secret if stays else _hidden(secret)) + found.string[end : found.end()])
 
 
+def _masked_place(found: Any) -> bytes:
+    start, end = found.span(found.lastindex)
+    value = found.string[start:end]
+    is_secret = is_random(value) or (found.lastindex > len(_PLACES) and is_chosen(value))
+    is_secret = is_secret and not found.string.startswith(MASK.encode(), end)
+    if not is_secret or is_code(value) or _NO_VENDOR.search(found.string, max(0, start - 24), start):
+        return bytes(found.group())
+    return bytes(found.string[found.start() : start] + _hidden(value) + found.string[end : found.end()])
+
+
 def _mask_named(data: bytes) -> bytes:
     kept: list[bytes] = []
     kept_to = read_to = 0
-    for name in _NAMED.finditer(data):
-        if name.end() > read_to:
-            start, end, is_secret = secret_at(data, name.start(), name.end())
-            if is_secret and MASK.encode() not in data[start : end + len(MASK)]:
+    while word := _NAMED.search(data, read_to):
+        read_to, secrets = secrets_after(data, word.start())
+        for start, end in secrets:
+            read_to = end
+            if MASK.encode() not in data[start : end + len(MASK)]:
                 kept += data[kept_to:start], _hidden(data[start:end])
-                kept_to = read_to = end
-            elif end - start > 200:  # reading a long value again for each name in it would take quadratic time
-                read_to = end
+                kept_to = end
     return b"".join([*kept, data[kept_to:]])
