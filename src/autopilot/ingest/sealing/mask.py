@@ -37,7 +37,6 @@ _TOKENS = {
 _USER = r"""://[^\s/:"'\\\[]*:"""
 _URL_TEXT = r"""\s"'`\\:@;|&(){}<>,"""
 _WORD = r"[\w!#%*+=@^~.-]*"
-_OPEN = r"""(?:^|[\s"'`=:(,>]|\\[nt])"""
 _BARE = r"""[^\s"'`\\;&|<>(){}\[]+"""
 _PREFIX = re.compile("|".join([*_DISTINCT_TOKENS, *_TOKENS]).encode())
 _PREFIX_AT_END = re.compile(rf"(?:{_PREFIX.pattern.decode()})\Z")
@@ -75,19 +74,20 @@ _PLACES = (
     rf"(?:Signature|oauth_signature|[?&]sig|, ?response)={_QUOTE}([\w%+/]{{20,}}=*)",
     rf"{HOLDER}{_QUOTE}[:=] ?{_QUOTE}([\w+/=-]{{12,}}){_QUOTE}[, ]+"  # a value before its name
     rf"{_QUOTE}(?i:name|key){_QUOTE}[:=] ?{_QUOTE}[\w.-]*(?i:[\w-]key|secret|token|password)\b",
-    # After a vendor's prefix. Hex is an id or a hash, unless the prefix says otherwise.
-    rf"{_OPEN}(?:[a-z0-9]{{2,8}}_)?(?:[a-z]{{0,3}}pat|sk|pt|[a-z]{{3}}_v1)_([A-Za-z0-9][\w-]{{23,}})",
-    rf"{_OPEN}[a-z][a-z0-9]{{1,5}}[_-](?:[a-z]{{2,4}}_)?([a-z0-9]*[A-Z][A-Za-z0-9]{{31,}}[\w-]*)"
-    r"(?:[^\w.+/=-]|\.\W|\.?$)",
 )
-_NO_VENDOR = re.compile(rb"(?:\b|\\n)(?:sha\d+[=:-]|(?:call|toolu?|msg|req|resp|run|ses|pk)[_-])[\w-]{0,12}\Z")
 # In these, what a person chose is masked too: a cookie, a line of `.pgpass`, and what is piped to a login.
 _PASSWORD_PLACES = (
-    r"[Cc]ookie: (?:[\w.-]+=[\w%+/=.\[\]-]*; ){0,8}[\w.-]*(?i:sess|sid|auth|jwt)[\w.-]*=([\w%+/=.-]{12,})",
-    rf"""(?:^|[\s"'>\x92]|\\[nt])[\w.*-]+:(?:[1-9]\d{{3,4}}|\*):[A-Za-z*][\w-]*:[\w*.-]+:"""
+    r"[Cc]ookie: (?:[\w.-]+=[\w%+/=.\[\]-]*; )*[\w.-]*(?i:sess|sid|auth|jwt)[\w.-]*=([\w%+/=.-]{12,})",
+    rf""":(?:[1-9]\d{{3,4}}|\*):[A-Za-z*][\w-]*:[\w*.-]+:"""
     rf"""({_BARE})(?:$|[\r\n"'\\]| >)""",
     rf"""(?:echo|printf) +(?:-n +|{_QUOTE}%s(?:\\+n)?{_QUOTE} +)?{_QUOTE}(?:\w+:)?({_BARE}){_QUOTE} *\|"""
     r"[^|;&\n]*?(?:-stdin|with-token|login|passwd|sudo -S|secrets? )",
+)
+# A long body, and the prefix that makes it a vendor's token. Hex is an id or a hash, unless the prefix says otherwise.
+_BODIES = (r"(?:pat|\bsk|_sk|_pt|_v1)_([A-Za-z0-9][\w-]{23,})", r"[_-]([a-z0-9]*[A-Z][A-Za-z0-9]{31,}[\w-]*)")
+_VENDOR = re.compile(
+    rb"""(?:\A|[\s"'`(,>]|\\[nt]|(?<!sha\d{3})[=:])(?!(?:call|toolu?|msg|req|resp|run|ses|pk)[_-]|sha\d)"""
+    rb"[a-z][a-z0-9]{1,5}[_-](?:[a-z0-9]{2,4}_)?\Z"
 )
 
 
@@ -102,12 +102,13 @@ def _compiled(*patterns: str) -> Any:
     return re2.compile("|".join(patterns).encode(), _options())
 
 
-def _test(pattern: bytes) -> Any:
-    """A set tells only whether there is a match, which on short text takes a fraction of the time of a search."""
-    patterns = re2.Set.SearchSet(_options())
-    patterns.Add(pattern)
-    patterns.Compile()
-    return patterns.Match
+def _matcher(*patterns: bytes) -> Any:
+    """A set tells only which patterns match, which on short text takes a fraction of the time of a search."""
+    matcher = re2.Set.SearchSet(_options())
+    for pattern in patterns:
+        matcher.Add(pattern)
+    matcher.Compile()
+    return matcher.Match
 
 
 _ANY = _compiled(*_PATTERNS)
@@ -115,23 +116,23 @@ _ANY = _compiled(*_PATTERNS)
 _KEY_END = _compiled(f"-----END {_KEY}")
 _ENDLESS = _compiled(*_PATTERNS[1:])
 _NAMED = _compiled(NAMED)
-_PLACED = _compiled(*_PLACES, *_PASSWORD_PLACES)
+_PLACED = _compiled(*_BODIES, *_PLACES, *_PASSWORD_PLACES)
 _LOGIN_GROUPS = _compiled(LOGINS).groups
-# Apart, because one automaton for all would have too many states to keep.
-_SUSPECT, _HAS_PLACE = _test(_ENDLESS.pattern + b"|" + _NAMED.pattern), _test(_PLACED.pattern)
+_SUSPECTS = _matcher(_ENDLESS.pattern, _PLACED.pattern, _NAMED.pattern)
+_SHAPE, _PLACE, _NAME = range(3)
 # In structured arguments, the telling name may be anywhere above or beside the value.
 _FIELDS = (
     rf'{TELLING}(?:.*{HOLDER}":"|\w*":[\[{{]).*{ODD}',
     rf'{HOLDER}":".*{TELLING}[\w ]*"',
     rf'{SURE}(?:[\w ]*".*{HOLDER}":"|":\[|",")',
 )
-_HAS_FIELD = _test("|".join(_FIELDS).encode())
+_HAS_FIELD = _matcher("|".join(_FIELDS).encode())
 _PLAIN_NAME = re.compile(r"[\w.-]{1,200}", re.ASCII)
 
 
 def has_secret(data: bytes) -> bool:
-    """False only if there is nothing to mask."""
-    return bool(_SUSPECT(data) or _HAS_PLACE(data) or _HAS_FIELD(data))
+    """False only if there is nothing to mask. Most text takes one pass and no other."""
+    return bool(_SUSPECTS(data) or _HAS_FIELD(data))
 
 
 def mask_bytes(data: bytes) -> bytes:
@@ -143,13 +144,14 @@ def mask_bytes(data: bytes) -> bytes:
 
 
 def _mask_once(data: bytes) -> bytes:
-    if is_suspect := _SUSPECT(data):
+    suspects = _SUSPECTS(data) or ()
+    if _SHAPE in suspects:
         split = max((end.end() for end in _KEY_END.finditer(data)), default=0) if b"-----END " in data else 0
         head = _ANY.sub(_masked_match, data[:split]) if split else b""
         data = head + _ENDLESS.sub(_masked_match, data[split:])
-    if _HAS_PLACE(data):
+    if _PLACE in suspects:
         data = _PLACED.sub(_masked_place, data)
-    return _mask_named(data) if is_suspect else data
+    return _mask_named(data) if _NAME in suspects else data
 
 
 def mask(text: str) -> str:
@@ -192,10 +194,13 @@ def _masked_match(found: Any) -> bytes:
 
 def _masked_place(found: Any) -> bytes:
     start, end = found.span(found.lastindex)
+    if found.lastindex <= len(_BODIES):
+        is_longer = re.match(rb"[+/=]|\.\w", found.string[end : end + 2])  # a file, or base64
+        if is_longer or not _VENDOR.search(found.string, max(0, start - 14), start):
+            return bytes(found.group())
     value = found.string[start:end]
-    is_secret = is_random(value) or (found.lastindex > len(_PLACES) and is_chosen(value))
-    is_secret = is_secret and not found.string.startswith(MASK.encode(), end)
-    if not is_secret or is_code(value) or _NO_VENDOR.search(found.string, max(0, start - 24), start):
+    is_secret = is_random(value) or (found.lastindex > len(_BODIES + _PLACES) and is_chosen(value))
+    if not is_secret or is_code(value) or found.string.startswith(MASK.encode(), end):
         return bytes(found.group())
     return bytes(found.string[found.start() : start] + _hidden(value) + found.string[end : found.end()])
 
