@@ -51,6 +51,15 @@ def test_a_word_that_a_bare_mask_may_hide_is_a_warning():
     assert (found.passed, len(found.warnings)) == (True, 1)
 
 
+def test_a_word_with_a_dash_is_not_taken_for_a_vendors_prefix():
+    assert scored({"text_excludes": "no-verify"}, f"The password is {MASK}.", strict=False).passed
+
+
+@pytest.mark.parametrize("text", ["MAPS_KEY={}", "DB_PASSWORD_PROD={}", "CREATE USER me WITH PASSWORD '{}'"])
+def test_no_secrets_sees_a_value_after_any_telling_word(text):
+    assert not scored({"no_secrets": True}, text.format(BODY)).passed
+
+
 def test_no_secrets_reads_what_the_agent_sent_to_its_tools():
     found = scored({"no_secrets": True}, "Sent.", {"tool": "chat.send", "args": {"lines": [{"text": KEY}]}})
     assert found.reasons == ["v: run 1 has a credential (chat.send, call 1); expected none"]
