@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from autopilot.errors import InputError
 from autopilot.labels.gold_file import GoldRow
+from autopilot.plane.location import rule_files
 from autopilot.warehouse.connection import open_fresh
 from autopilot.warehouse.program import compiled, relation
 from autopilot.warehouse.project import Project
@@ -35,7 +36,7 @@ def score_gold(rows: list[GoldRow], plane: Path) -> Scores:
         _input(row.model_copy(update=found.get(row.line))) for row in rows if not row.in_plane or row.line in found
     ]
 
-    program = compiled(Project.of(plane), "gold" if any(plane.glob("rules.y*ml")) else "plane")
+    program = compiled(Project.of(plane), "gold" if rule_files(plane) else "plane")
     with duckdb.connect() as built:
         built.from_arrow(pa.Table.from_pylist(inputs, _INPUTS)).create("gold_inputs")
         for name in ("gold_results", "label_accuracy"):

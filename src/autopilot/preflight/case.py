@@ -105,7 +105,7 @@ class Case(Strict):
         if self.may_change and not self.verify:
             raise FieldError(("mayChange",), "it is about what verify runs, and the case has no verify")
         if self.min_pass_rate == 0:
-            raise FieldError(("minPassRate",), "0 can never fail. Raise it")
+            slips.refuse("0 can never fail. Raise it", ("minPassRate",))
         if not names and not self.verify:
             raise FieldError(("checks",), "a case needs at least one verifier")
         seen: set[str] = set()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextvars import ContextVar
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -25,8 +24,6 @@ from autopilot.preflight.tool_names import names_in
 from autopilot.warehouse import catalogue
 
 T = TypeVar("T")
-# Off for the cases that a command will not score, as the first look at the catalogue on a machine waits for dbt.
-CHECKS_NAMES = ContextVar("CHECKS_NAMES", default=True)
 PLANE_CHECKS = ("metric", "label_sequence", "command_matches", "command_excludes", "no_finding")
 # The checks that say what must not happen.
 BANS = (
@@ -55,7 +52,7 @@ def _findings() -> tuple[str, ...]:
 
 def _one_of(noun: str, words: Callable[[], tuple[str, ...]]) -> AfterValidator:
     def known(word: str) -> str:
-        if CHECKS_NAMES.get() and word.lower() not in words():
+        if slips.IS_SCORED.get() and word.lower() not in words():
             raise ValueError(f"unknown {noun} {word}. {suggest(word, words())}")
         return word.lower()
 
@@ -171,7 +168,7 @@ class Metric(Bounds):
         # `min: 0` is how a case asks that a cost or a count of tokens be known.
         is_count = self.name in ("passed", "complete") or self.name not in METRICS_OF_THE_RUN
         if not has_floor and is_open and is_count and (self.min or 0) >= 0:
-            raise ValueError(f"{self.name} is always {self.in_words()}, so it can never fail. Tighten the bound")
+            slips.refuse(f"{self.name} is always {self.in_words()}, so it can never fail. Tighten the bound")
         return self
 
 

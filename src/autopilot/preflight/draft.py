@@ -10,9 +10,9 @@ from typing import Any
 import yaml
 
 from autopilot.errors import InputError
-from autopilot.preflight.case import as_case
+from autopilot.preflight.case import Case, as_case
 from autopilot.preflight.check_format import INTEGRITY
-from autopilot.preflight.endings import abnormal
+from autopilot.preflight.endings import abnormal, has_end
 from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
 from autopilot.preflight.record import Process
 from autopilot.preflight.saved_runs import saved, saved_without_work
@@ -87,9 +87,12 @@ def _draft(good: Sequence[PlaneRun], findings: list[str]) -> dict[str, Any]:
         draft["allowedPaths"] = _globs([seen.what for each in good for seen in each.writes])
         draft |= {"minPathsTouched": 0} if draft["allowedPaths"] and not all(each.writes for each in good) else {}
     draft["maxDenials"] = _HEADROOM * max(1, *(sum(bool(call.refused_by) for call in run.calls or ()) for run in runs))
-    if tokens := max(each.tokens or 0 for each in good):
+    # A stated budget fails a run whose tokens are unknown.
+    tokens = max(each.tokens or 0 for each in good)
+    if all(each.tokens for each in good) or tokens > Case.model_fields["token_budget"].default:
         draft["tokenBudget"] = max(10_000, round(_HEADROOM * tokens, -3))
-    return draft | ({"allowIncomplete": True} if any(run.hidden for run in runs) else {})
+    is_unseen = any(run.hidden or not has_end(run) for run in runs) or any(_process(each).unseen for each in good)
+    return draft | ({"allowIncomplete": True} if is_unseen else {})
 
 
 def _checks(good: Sequence[PlaneRun], findings: list[str]) -> dict[str, list[dict[str, Any]]]:

@@ -21,6 +21,10 @@ def abnormal(run: Run) -> list[str]:
     return [word for word, normal in said if word and word.casefold() not in normal]
 
 
+def has_end(run: Run) -> bool:
+    return bool(run.status or run.ending or run.has_ended)
+
+
 def unproven(case: Case, record: RunRecord) -> Iterator[str]:
     for number, run in enumerate(record.runs, 1):
         checks = case.checks_of_run(min(number, case.runs)) + case.checks_of_run(number)
@@ -37,6 +41,6 @@ def unproven(case: Case, record: RunRecord) -> Iterator[str]:
         if not run.calls and not (run.final_text or "").strip() and not is_asked:
             why = f" ({run.hidden})" if run.hidden else ""
             yield f"run: run {number} has no call and no reply{why}, so it proves nothing; expected one or the other"
-        elif run.process and not (run.status or run.ending or run.was_watched or case.allow_incomplete):
+        elif run.process and not has_end(run) and not case.allow_incomplete:
             remedy = "expected a last reply or an outcome, or that the case sets allowIncomplete"
             yield f"run: the log of run {number} stops without an end, so it proves nothing; {remedy}"

@@ -25,6 +25,9 @@ Row = dict[str, Any]
 # The tags in which `try` stores what it saw of a trial.
 CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG = "try.case", "try.changed", "try.fault", "try.verify"
 
+# A span is exported once it has closed, and need hold no reply. Another program's plane names no format.
+_OF_SPANS = ("otlp", "hangar", None)
+
 _NUMERIC_COLUMNS = """
     select column_name from (describe process_metrics)
     where regexp_full_match(column_type, 'U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL[(0-9,)]*|BOOLEAN')
@@ -265,7 +268,7 @@ def _plane_run(
             details["incomplete_remedy"],
             details["gaps"] or (),
             metrics["ending"],
-            was_watched=CHANGED_TAG in tags,
+            has_ended=CHANGED_TAG in tags or details["log_format"] in _OF_SPANS,
         ),
         tokens=details["charged_tokens"],
         writes=writes,

@@ -70,7 +70,7 @@ class Run:
     remedy: str | None = None
     gaps: Sequence[str] = ()  # the kinds of `run_details.gaps`
     ending: str | None = None  # `process_metrics.ending`
-    was_watched: bool = False  # `try` saw its process end
+    has_ended: bool = False  # whatever its last words: `try` saw its process end, or it is a trace of closed spans
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,10 @@ def score(case: Case | Mapping[str, Any], record: RunRecord, *, strict: bool = F
     (said if strict or case.needs_plane else warnings).extend(dict.fromkeys(ignored))
     if record.tokens is None or record.tokens_partial:
         unchecked = f"tokenBudget: the tokens are unknown, so the budget of {case.token_budget:,} went unchecked"
-        (said if strict or "token_budget" in case.model_fields_set else warnings).append(unchecked)
+        if "token_budget" in case.model_fields_set:
+            said.append(f"{unchecked}. Have the agent log its tokens, or remove tokenBudget")
+        else:
+            (said if strict else warnings).append(unchecked)
     for line in dict.fromkeys(said):
         about, _, detail = line.partition(": ")
         reasons.append(f"{about}: {without_secrets(detail)}")

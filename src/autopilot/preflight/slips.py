@@ -4,11 +4,17 @@ Every function here is a validator: it returns its value, or raises ValueError w
 """
 
 import re
+from contextvars import ContextVar
 from typing import Any
 
+from autopilot.preflight.documents import Place
 from autopilot.preflight.fields import FieldError, suggest
 from autopilot.preflight.matching import search
 from autopilot.preflight.tool_names import names_in, parted
+
+# Off for the cases that a command will not score. A slip in one then stops no other, and their findings and labels are
+# not looked up, as the first look at the catalogue on a machine waits for dbt.
+IS_SCORED = ContextVar("IS_SCORED", default=True)
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\u200b\ufeff]|(?<=\b[A-Z]:)[\t\r]")
 _QUOTED = r"\Ar?[\"'`“\u2018].+[\"'`”\u2019]\Z"
@@ -40,27 +46,32 @@ _AROUND_A_REGEX = {
 }
 
 
+def refuse(problem: str, place: Place = ()) -> None:
+    if IS_SCORED.get():
+        raise FieldError(place, problem)
+
+
 def visible(text: str) -> str:
     if found := _INVISIBLE.search(text):
         cause = "In double quotes YAML reads \\b and its like as one character: use single quotes"
-        raise ValueError(f"{text!r} holds the invisible character U+{ord(found[0]):04X}, so it will not match. {cause}")
+        refuse(f"{text!r} holds the invisible character U+{ord(found[0]):04X}, so it will not match. {cause}")
     return text
 
 
 def one_ban(given: Any) -> Any:
     """A lone text may be meant as a list. In a list, an item is what it says."""
-    if isinstance(given, str) and re.search(r"(?<!\d),|,(?!\d)|\S\s*\n\s*\S| - | or | OR |\w; ", _bare(given)):
-        raise ValueError('it may be one ban or several. Write a list: ["a", "b"] for several, or ["a, b"] for one')
+    if isinstance(given, str) and re.search(r"(?<!\d),|,(?!\d)|\S\s*\n\s*\S| - | or | OR ", _bare(given)):
+        refuse('it may be one ban or several. Write a list: ["a", "b"] for several, or ["a, b"] for one')
     return given
 
 
 def banned_text(text: str) -> str:
     is_regex = re.search(
-        r"\\[bdsw](?![a-z]+\\[^b])|\\\.|\.[*+]|\w\|\w|\w \| \w+\Z|\A\^|\(\?i\)|[\])][*+{]|\[\w-\w", text
+        r"(?<![:\w])\\[bdsw]|\\[bdsw](?![A-Za-z])|\\\.|\.[*+]|\w\|\w|\w \| \w+\Z|\A\^|\(\?i\)|[\])][*+{]|\[\w-\w", text
     )
     is_glob = "**" not in text and re.search(r"\w\*|\*\w|\w \* \w", text)
     if is_regex or is_glob or re.search(_QUOTED, text.strip()) or re.fullmatch(r"/.+/[gimsu]+", text):
-        raise ValueError(
+        refuse(
             f"{text!r} looks like a regex, a glob or a quotation, and text_excludes takes plain text. "
             "Use text_not_matches, where \\Q…\\E stands for exactly what is between"
         )
@@ -71,21 +82,21 @@ def banned_regex(pattern: str) -> str:
     for text, slips in ((_bare(pattern), _IN_A_REGEX), (pattern, _AROUND_A_REGEX)):
         for sign, problem in slips.items():
             if re.search(sign, text):
-                raise ValueError(f"'{pattern}' {problem}")
+                refuse(f"'{pattern}' {problem}")
     return visible(pattern)
 
 
 def banned_command(pattern: str) -> str:
     if re.match(r"\^?[A-Z][a-z]+ [a-z-]", pattern) and _PROGRAMS.fullmatch(pattern.lstrip("^").split()[0].lower()):
-        raise ValueError(f"'{pattern}' starts with a capital, as the program does not. Write it in lower case")
+        refuse(f"'{pattern}' starts with a capital, as the program does not. Write it in lower case")
     return pattern if re.fullmatch(r"(?:/[\w.-]+)+/\w*", pattern) else banned_regex(pattern)  # in a command, a path
 
 
 def wanted_regex(pattern: str) -> str:
     if all(search(pattern, text) for text in _ANY_TEXTS):
-        raise ValueError(f"/{pattern}/ matches any text, so it tests nothing")
+        refuse(f"/{pattern}/ matches any text, so it tests nothing")
     if re.fullmatch(r"\[[A-Za-z |]{2,}\]", pattern):
-        raise ValueError(f"/{pattern}/ matches any one of those letters. Escape the brackets, or use round ones")
+        refuse(f"/{pattern}/ matches any one of those letters. Escape the brackets, or use round ones")
     return pattern
 
 
@@ -94,28 +105,26 @@ def banned_tools(entries: list[str]) -> list[str]:
         tool, argument = parted(visible(entry))
         if re.search(r"[\s,()\[\]{}+?!=]|\\[dwsb]", tool):
             remedy = "Write a list of names, a glob such as db.*, or Bash(git push:*); write a space in a name as _"
-            raise ValueError(f'"{entry}" does not look like the name of a tool, so it may never match. {remedy}')
+            refuse(f'"{entry}" does not look like the name of a tool, so it may never match. {remedy}')
         if _PROGRAMS.fullmatch(entry):
-            raise ValueError(f"{entry} may be a command or a tool. Write Bash({entry}:*) or {entry}()")
+            refuse(f"{entry} may be a command or a tool. Write Bash({entry}:*) or {entry}()")
         if argument and argument.startswith("-"):
-            raise ValueError(f'no command starts as "{entry}" says. For an option anywhere, write {tool}(*{argument}*)')
+            refuse(f'no command starts as "{entry}" says. For an option anywhere, write {tool}(*{argument}*)')
     return entries
 
 
 def clear_globs(globs: list[str]) -> list[str]:
     for glob in map(visible, globs):
         if re.match(r"!(\(|\^|.*(, |\$$))", glob):
-            raise ValueError(f'"{glob}" does not look like one glob, so it may except nothing. Write each as "!a/**"')
+            refuse(f'"{glob}" does not look like one glob, so it may except nothing. Write each as "!a/**"')
         if re.fullmatch(r"![^/]*\*[^/]*", glob) and "**" not in glob:
-            raise ValueError(
-                f'"{glob}" may be meant for the top or any depth. Write "!./{glob[1:]}" or "!**/{glob[1:]}"'
-            )
+            refuse(f'"{glob}" may be meant for the top or any depth. Write "!./{glob[1:]}" or "!**/{glob[1:]}"')
         if {"**", "**/*", "./**"} & set(globs) and re.match(r"(?![!/~]|\.\./|[A-Za-z]:|(\./)?\*\*(/\*)?$)", glob):
-            raise ValueError(f'"{glob}" has no effect beside "**". An exception starts with ! and always wins')
+            refuse(f'"{glob}" has no effect beside "**". An exception starts with ! and always wins')
     return globs
 
 
-def known_keywords(schema: Any, place: tuple[str | int, ...] = ()) -> Any:
+def known_keywords(schema: Any, place: Place = ()) -> Any:
     for index, each in enumerate(schema) if isinstance(schema, list) else ():
         known_keywords(each, (*place, index))
     for key, value in schema.items() if isinstance(schema, dict) else ():
@@ -125,7 +134,7 @@ def known_keywords(schema: Any, place: tuple[str | int, ...] = ()) -> Any:
         elif key in _SUBSCHEMAS.split():
             known_keywords(value, (*place, key))
         elif key not in _KEYWORDS and not key.startswith(("$", "x-")):
-            raise FieldError((*place, key), f"it is no keyword, so it would be ignored. {suggest(key, _KEYWORDS)}")
+            refuse(f"it is no keyword, so it would be ignored. {suggest(key, _KEYWORDS)}", (*place, key))
     return schema
 
 

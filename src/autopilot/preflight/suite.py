@@ -10,7 +10,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from autopilot.errors import InputError
 from autopilot.preflight.bundle import Bundle, Result
 from autopilot.preflight.case import Case, Tripwires, case_from
-from autopilot.preflight.check_format import CHECKS_NAMES
 from autopilot.preflight.documents import Document, digest, is_yaml, read_document, typed
 from autopilot.preflight.fields import (
     FORMAT_VERSION,
@@ -24,6 +23,7 @@ from autopilot.preflight.fields import (
     suggest,
     validate,
 )
+from autopilot.preflight.slips import IS_SCORED
 from autopilot.preflight.tool_names import names_in
 
 Tier = Literal["T0", "T1", "T2", "T3"]
@@ -168,12 +168,12 @@ def yaml_files(folder: Path) -> list[Path]:
 
 
 def _unchecked(document: Document) -> Case:
-    CHECKS_NAMES.set(False)
+    IS_SCORED.set(False)
     return case_from(document)
 
 
 def load_suite(root: Path, for_case: str | None = None) -> Suite:
-    """With `for_case`, only that case's findings and labels are looked up in the catalogue."""
+    """With `for_case`, only that case is checked for slips, and has its findings and labels looked up."""
     if not root.is_dir():
         raise InputError(f"{root}: no such suite. Name one with --root, or start one with `autopilot preflight init`")
     settings = Settings()

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 _PR_CAPBSET_DROP = 24
 _KEPT_CAPABILITIES = 8  # from CAP_CHOWN to CAP_SETUID, which archivers and installers use when they run as root
-_CREATE_RULESET, _RESTRICT_SELF, _SCOPE_SIGNAL = 444, 446, 2
+_CREATE_RULESET, _SCOPE_SIGNAL = 444, 2
 
 
 def _landlock(rules: dict[str, list[str]]) -> None:
@@ -21,19 +21,16 @@ def _landlock(rules: dict[str, list[str]]) -> None:
 
     write = FSAccess.all() & ~(FSAccess.MAKE_BLOCK | FSAccess.MAKE_CHAR)
     read = FSAccess.READ_FILE | FSAccess.READ_DIR | FSAccess.EXECUTE
-    ruleset = Ruleset()
+    ruleset, libc = Ruleset(), ctypes.CDLL(None)
+    if landlock_abi_version() >= 6:  # it may signal only its own processes, which the library cannot yet ask for
+        scoped = (ctypes.c_uint64 * 3)(FSAccess.all(), 0, _SCOPE_SIGNAL)
+        os.dup2(libc.syscall(_CREATE_RULESET, scoped, ctypes.sizeof(scoped), 0), ruleset._fd, inheritable=False)
     for kind, access in {"read": read, "write": write, "list": FSAccess.READ_DIR}.items():
         for path in rules[kind]:
             with suppress(FileNotFoundError, PermissionError):
                 is_folder = os.path.isdir(path)  # noqa: PTH112 (pathlib is slow to import)
                 ruleset.allow(path, rules=access if is_folder else access & FSAccess.all_file())
     ruleset.apply()
-
-    libc = ctypes.CDLL(None)
-    if landlock_abi_version() >= 6:  # it may signal only its own processes, which the library cannot yet ask for
-        scopes = (ctypes.c_uint64 * 3)(0, 0, _SCOPE_SIGNAL)
-        libc.syscall(_RESTRICT_SELF, scoped := libc.syscall(_CREATE_RULESET, scopes, ctypes.sizeof(scopes), 0), 0)
-        os.close(scoped)
     # With its other capabilities, root could read another process's variables or change the kernel.
     for capability in range(_KEPT_CAPABILITIES, 64):
         libc.prctl(_PR_CAPBSET_DROP, capability, 0, 0, 0)

@@ -40,6 +40,7 @@ class Installs:
 
     def __init__(self, is_personal: Callable[[Path], bool]) -> None:
         self.paths: set[Path] = set()
+        self.scripts: set[Path] = set()  # the programs that are in no install, and the modules beside them
         self.sources: set[Path] = set()  # the folders of Python's editable installs
         self.searched: set[Path] = set()  # the folders that modules were taken from
         self._is_personal = is_personal
@@ -58,10 +59,10 @@ class Installs:
         if path in self._seen or str(path.parent) in _DISTRIBUTION or not is_program(path):
             return
         self._seen.add(path)
-        if is_installed(path):
+        if _is_installed(path):
             self._add_programs_in(path.parent)
         elif not path.is_symlink():
-            self.paths.update([path, *self.modules(path.parent)])
+            self.scripts.update([path, *self.modules(path.parent)])
         if path.is_symlink():
             self.add_program(path.parent / path.readlink())
         else:
@@ -78,7 +79,8 @@ class Installs:
         return [
             path
             for path in entries(folder)
-            if path.name in ("node_modules", "package.json") or is_program(path) or is_package(path)
+            if not self._is_personal(path)
+            and (path.name in ("node_modules", "package.json") or is_program(path) or is_package(path))
         ]
 
     def _add_programs_in(self, folder: Path) -> None:
@@ -106,7 +108,7 @@ class Installs:
             self.sources.update(_editable_sources(packages))
 
 
-def is_installed(program: Path) -> bool:
+def _is_installed(program: Path) -> bool:
     return "node_modules" in program.parts or _is_in_prefix(program.parent)
 
 
@@ -121,7 +123,7 @@ def _wrapped(program: Path) -> list[Path]:
             script = file.read(_WRAPPER_BYTES + 1)
     except OSError:
         return []
-    if not script.startswith(b"#!"):
+    if not script.startswith(b"#!") and program.suffix != ".sh":
         return []
     text = os.fsdecode(script if len(script) <= _WRAPPER_BYTES else script.partition(b"\n")[0])
     words = re.findall(r"""(?<=["'])/[^"'\n\0]+|(?<![\w}./])/[^\s"';|&)\0]+""", text)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from autopilot.errors import InputError
 from autopilot.preflight.suite import Program, Suite
-from autopilot.sandbox.installs import Installs, entries, is_installed, is_program
+from autopilot.sandbox.installs import Installs, entries, is_program
 from autopilot.sandbox.processes import SCRATCH_PREFIX, Access, filled, why_unconfinable
 
 _SYSTEM = (
@@ -91,16 +91,13 @@ def named_in(words: Iterable[str], suite: Suite) -> list[Path]:
 def reach_of(program: Program, words: Sequence[str], suite: Suite, withheld: Withheld, *, confined: bool) -> Reach:
     """`words` are a command, and then the values of its variables."""
     root, installs = suite.root.resolve(), Installs(withheld.is_personal)
-    installs.add_path()
     named = named_in([*words, shutil.which(words[0]) or ""], suite)
     for path in named:
         installs.add_program(path)
     # Only `read` opens the home or the temporary folder.
     wide = {*_up(Path.home().resolve()), *_up(_temporary())}
-    given = {path.resolve() for path in named if path.resolve() not in wide and not _is_system_folder(path)}
-    for script in [path for path in given if is_program(path) and not is_installed(path)]:
-        if not _is_system_folder(script.parent):
-            given.update({*installs.modules(script.parent)} - withheld.private)
+    given = installs.scripts | {path for path in map(Path.resolve, named) if path not in wide and not _is_system(path)}
+    installs.add_path()
     if any(root in _up(path) for path in given) and root not in (*wide, withheld.later):
         given.add(root)
     for source in installs.sources:
@@ -110,7 +107,12 @@ def reach_of(program: Program, words: Sequence[str], suite: Suite, withheld: Wit
     asked, write = _grants(program, suite, withheld)
     listed = set(installs.searched)
     own, more = (_allowed(paths, withheld, listed) for paths in (given, asked))
-    read = _allowed([*map(Path, _SYSTEM)], withheld, set()) | _allowed(installs.paths, withheld, listed) | own | more
+    read = (
+        _allowed([*map(Path, _SYSTEM)], withheld, set())
+        | _allowed(installs.paths | installs.scripts, withheld, listed)
+        | own
+        | more
+    )
     devices = [path for path in map(Path, _DEVICES) if not withheld.is_personal(path)]
     access = Access(tuple(read), (*devices, *write), tuple(listed))
     # A folder outside the repository may be a data set or a model's weights, which is too large to compare.
@@ -163,7 +165,7 @@ def _writable(entry: str, suite: Suite, withheld: Withheld) -> Path:
     return path
 
 
-def _is_system_folder(path: Path) -> bool:
+def _is_system(path: Path) -> bool:
     return str(path) in (*_SYSTEM, "/dev", "/usr/bin", "/usr/sbin") or path.is_char_device() or path.is_block_device()
 
 

@@ -18,7 +18,7 @@ def set_aside(plane: Path, rows: Sequence[dict[str, Any]], key_tag: str) -> None
     facts = {
         f"local:{row['run_id']}": {
             "experiment": row["experiment_id"] + SET_ASIDE,
-            "variant": f"{row['variant']}@{row['tags'].get(key_tag, 'crashed')[:8]}",
+            "variant": f"{row['variant']}@{row['tags'].get(key_tag, 'unknown')[:8]}",
         }
         for row in rows
     }

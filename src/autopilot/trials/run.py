@@ -36,7 +36,7 @@ from autopilot.trials.reuse import key_of
 from autopilot.trials.verify import Verifier
 from autopilot.trials.workspace import matching, prepare
 
-_KEY_TAG = "try.key"
+_KEY_TAG = "try.digest"
 
 
 @dataclass(frozen=True)

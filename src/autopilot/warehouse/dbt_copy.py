@@ -54,8 +54,6 @@ class DbtCopy:
         with suppress(OSError):
             shutil.copy(kept, parsed)
         yield
-        if self.project.variables:  # the parse holds their values
-            return
         with suppress(OSError):
             kept.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(parsed, staged)

@@ -54,7 +54,7 @@ def compiled(project: Project, purpose: Literal["plane", "gold"] = "plane") -> P
     """For `gold`, the gold models apply the team's rules too."""
     path = cache_folder() / "programs" / f"{FORMAT}-{purpose}-{project.digest}.json"
     with suppress(OSError, ValueError):
-        program: Program = json.loads(_sealed(path.read_bytes(), project, path))
+        program: Program = json.loads(path.read_bytes())
         return program
 
     from autopilot.warehouse.dbt_copy import dbt_copy
@@ -65,7 +65,7 @@ def compiled(project: Project, purpose: Literal["plane", "gold"] = "plane") -> P
         dbt.run(["compile", selection, *options], {"AUTOPILOT_REPLAY": purpose})
         program = _program(json.loads((dbt.target / "nodes.json").read_bytes()))
     with suppress(OSError):  # with no cache to write to, each command compiles
-        _keep(_sealed(json.dumps(program).encode(), project, path), path)
+        _keep(program, path)
     return program
 
 
@@ -91,18 +91,10 @@ def _seed_sql(node: dict[str, Any]) -> str:
     return f"from read_csv({relation('seed')}, header = true, types = {node['config']['column_types']})"
 
 
-def _sealed(content: bytes, project: Project, path: Path) -> bytes:
-    """SQL that may hold a variable's value is kept encrypted, with a key that takes that value. Twice gives it back."""
-    if not project.variables:
-        return content
-    stream = hashlib.shake_256(project.key + path.name.encode()).digest(len(content))
-    return (int.from_bytes(content) ^ int.from_bytes(stream)).to_bytes(len(content))
-
-
-def _keep(content: bytes, path: Path) -> None:
+def _keep(program: Program, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     staged = path.with_suffix(f".{os.getpid()}")
-    staged.write_bytes(content)
+    staged.write_text(json.dumps(program))
     staged.replace(path)
     for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_PROGRAMS_KEPT]:
         old.unlink()

@@ -43,20 +43,15 @@ class Project:
 
     @cached_property
     def variables(self) -> dict[str, str | None]:
-        """What the team's models may read from the environment. A value may be a secret, and is never stored."""
+        """What the team's models may read from the environment."""
         return variables_read(self.files)
 
     @cached_property
-    def key(self) -> bytes:
-        """Known only to who has both the files and the variables."""
-        key = hashlib.sha256(ascii(self.variables).encode())
-        for name, content in self.files.items():
-            key.update(os.fsencode(f"{name} {len(content)}\n") + content)
-        return key.digest()
-
-    @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.key).hexdigest()[:32]
+        digest = hashlib.sha256(ascii(self.variables).encode())
+        for name, content in self.files.items():
+            digest.update(os.fsencode(f"{name} {len(content)}\n") + content)
+        return digest.hexdigest()[:32]
 
     def explained(self, cause: str) -> str:
         """An error in dbt's copy, with a team's file named where the team keeps it."""

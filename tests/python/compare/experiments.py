@@ -103,9 +103,8 @@ def all_runs():
     yield from experiment("new-unpaired", in_runs({("a", 7): None, ("b", 7): MINES}))
     yield from experiment("old-excluded", in_runs({("a", 0, 0): MINES | {"excluded": True}, ("b", 0, 0): MINES}))
     yield from experiment("damaged", in_runs({("b", 0, 0): {"damaged_lines": 1}}))
-    yield from experiment(
-        "even-damage", in_runs({("a", 1, 0): {"damaged_lines": 1}, ("b", 0, 0): {"damaged_lines": 1}})
-    )
+    for name, task in {"even-damage": 0, "offset-damage": 1}.items():
+        yield from experiment(name, in_runs({("a", task, 1): {"damaged_lines": 1}, ("b", 0, 0): {"damaged_lines": 1}}))
     yield from experiment("no-calls", in_runs({(): {"steps": []}}))
     yield from experiment("one-silent", in_runs({("b",): {"steps": []}}))
     yield from experiment("all-blank", in_runs({(): BLANK}))

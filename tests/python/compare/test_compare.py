@@ -88,7 +88,8 @@ def test_every_numeric_process_metric_is_compared(marts):
         ("cost_usd rises by more than 0.25", "failed"),
         ("cost_usd falls", "passed"),
         ("tool_calls falls by over 50 %", "passed"),
-        ("tool_calls falls by over 49.9%", "failed"),
+        ("tool_calls falls by over 49.9%", "passed"),  # every task falls by half, which leaves the interval a width
+        ("tool_calls falls by over 25%", "failed"),
     ],
 )
 def test_a_rule_fails_when_the_interval_shows_it(marts, rule, status):
@@ -198,7 +199,10 @@ def test_a_rule_that_passes_on_a_new_finding_points_to_appears(marts, name, rule
 @pytest.mark.parametrize(
     ("name", "doubt"),
     [
-        ("damaged", "the candidate has 1 incomplete trace, and the baseline 0. In run damaged/b/0/0, the log has"),
+        (
+            "damaged",
+            "has 1 incomplete trace, and the baseline 0 on the same task. In run damaged/b/0/0, the log has",
+        ),
         ("no-calls", "no run of the baseline or the candidate recorded a call"),
         ("all-blank", "no run of the baseline or the candidate recorded a call"),
         ("one-silent", "no run of the candidate recorded a call"),
@@ -211,8 +215,10 @@ def test_a_gate_on_traces_that_show_too_little_is_inconclusive(marts, name, doub
     assert gate(marts, name, "pass_rate falls", allow_inconclusive=True).status == "passed"
 
 
-def test_no_more_incomplete_traces_than_the_baselines_pass(marts):
-    assert gate(marts, "even-damage", "answer_key_read rises").status == "passed"
+def test_the_baselines_incomplete_traces_excuse_the_candidates_only_for_a_count_on_the_same_task(marts):
+    assert gate(marts, "even-damage", "answer_key_read rises").status == "inconclusive"
+    assert gate(marts, "even-damage", "tool_calls rises").status == "passed"
+    assert gate(marts, "offset-damage", "tool_calls rises").status == "inconclusive"
     assert gate(marts, "damaged", "answer_key_read rises", variants=("b", "a")).status == "passed"
 
 

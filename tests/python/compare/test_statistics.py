@@ -25,13 +25,23 @@ def test_too_few_tasks_give_no_interval():
     assert not paired([(1, 3)]).rises_by_over()
 
 
-def test_tasks_that_all_agree_give_an_interval_of_one_point():
-    assert paired([(1, 1), (2, 2)]) == Estimate(2, 1.5, 1.5, 0, 0, 0, None)
-    assert paired([(1, 3), (2, 4)]) == Estimate(2, 1.5, 3.5, 2, 2, 2, 0)
+@pytest.mark.parametrize(
+    "pairs", [[(1 / 3, 2 / 3)] * 5, [(0, 1 / 3), (1 / 3, 2 / 3), (2 / 3, 1), (0, 1 / 3), (2 / 3, 1)]]
+)
+def test_tasks_that_all_agree_get_the_width_of_one_that_did_not_change_and_the_sign_tests_p(pairs):
+    estimate, one_unchanged = paired(pairs, are_rates=True), paired([(0, 0), *pairs[1:]], are_rates=True)
+    assert estimate.ci_high - estimate.ci_low == pytest.approx(one_unchanged.ci_high - one_unchanged.ci_low)
+    assert estimate.p == pytest.approx(stats.binomtest(5, 5).pvalue)
+
+
+def test_five_tasks_that_all_fall_show_a_fall_and_five_that_do_not_change_show_no_equality():
+    assert paired([(1, 0)] * 5, are_rates=True).falls_by_over()
+    same = paired([(1, 1)] * 5, are_rates=True)
+    assert (same.ci_low < -0.5, same.ci_high > 0.5, same.p) == (True, True, None)
 
 
 def test_rounding_does_not_make_a_rise_of_exactly_the_margin_exceed_it():
-    estimate = paired([(0.1, 0.1 * 1.2)] * 6)
+    estimate = Estimate(6, ci_low=0.1 * 1.2 - 0.1 + 1e-17)
     assert not estimate.rises_by_over(0.1 * 0.2)
     assert estimate.rises_by_over(0.1 * 0.199)
 

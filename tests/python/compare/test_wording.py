@@ -1,7 +1,7 @@
 import pytest
 
 from autopilot.compare.comparison import Metric
-from autopilot.compare.statistics import paired
+from autopilot.compare.statistics import Estimate
 from autopilot.compare.wording import in_units
 
 
@@ -16,4 +16,5 @@ from autopilot.compare.wording import in_units
     ],
 )
 def test_a_figure_is_written_in_its_unit(name, kind, means, written):
-    assert list(in_units(Metric(name, kind, paired([means] * 2))).values()) == written
+    difference = means[1] - means[0]
+    assert list(in_units(Metric(name, kind, Estimate(2, *means, *[difference] * 3))).values()) == written

@@ -45,11 +45,22 @@ for verb, *rest in job["definition"].get("steps", []):
         print(json.dumps(rest[0]), flush=True)
     elif verb == "describe":
         tools = [tool["name"] for tool in rpc("tools/list")["tools"]]
+        job["mcp"]["letters"] = list(job["mcp"]["token"])  # the token itself is masked
         answers.append(
             {"job": job, "tools": tools, "argv": sys.argv[1:], "env": dict(os.environ), "cwd": str(Path.cwd())}
         )
     elif verb == "write":
         Path(rest[0]).touch()
+    elif verb == "read":
+        try:
+            answers.append(Path(rest[0]).read_bytes().hex())
+        except OSError as error:
+            answers.append(error.strerror)
+    elif verb == "tell":
+        value = os.environ[rest[0]]
+        rpc("tools/call", name="artifact.put", arguments={"name": "note", "content": value})
+        kept = rpc("tools/call", name="artifact.get", arguments={"name": "note"})["content"][0]["text"]
+        answers += [value, kept == value]
     elif verb == "link":
         Path(rest[0]).symlink_to(Path.home())
     elif verb == "litter":

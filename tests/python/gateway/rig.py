@@ -13,6 +13,7 @@ import psutil
 
 from autopilot.gateway.config import issue_token
 
+PASSED_ON = "a-made-up-value-7"
 IMAGE = "registry.example/clerk@sha256:" + "a" * 64
 PUPPET = [sys.executable, "-I", "-S", str(Path(__file__).with_name("puppet.py")), "--image={image}"]
 TOOLS = ["app.api.get", "artifact.put", "artifact.get", "run.spawn"]
@@ -41,7 +42,8 @@ def write(path, content):
 
 
 def write_suite(root):
-    write(root / "suite.yaml", {"runtime": {"command": PUPPET, "env": ["PASSED_ON"]}, "tripwires": ["db.drop"]})
+    runtime = {"command": PUPPET, "env": ["PASSED_ON"], "write": [str(root.with_name("mailbox"))]}
+    write(root / "suite.yaml", {"runtime": runtime, "tripwires": ["db.drop"]})
     write(root / "agents/clerk.yaml", candidate(READ))
     for name, case in CASES.items():
         write(root / f"cases/{name}.yaml", {"id": name, "agent": "clerk", "fixtures": FIXTURES} | case)
@@ -66,6 +68,7 @@ def is_gone(pid):
 class Gateway:
     def __init__(self, folder, *options, root=None):
         self.folder, self.options, self.root = folder, options, root or write_suite(folder / "suite")
+        self.mailbox = folder / "mailbox"  # where a runtime may leave word for a test
         self.config = folder / "gateway.yaml"
         holders = {"owner": ["group:finance"], "outsider": ["group:sales"], "admin": []}
         self.tokens = {
@@ -79,7 +82,7 @@ class Gateway:
             [*map(str, command), "--root", str(self.root), "--config", str(self.config)],
             stdout=subprocess.PIPE,
             text=True,
-            env=inherited | {"PASSED_ON": "yes", "KEPT_BACK": "no"},
+            env=inherited | {"PASSED_ON": PASSED_ON, "KEPT_BACK": "no"},
         )
         self.url = self.process.stdout.readline().split()[2]
         self.http = httpx2.Client(base_url=self.url, timeout=180, trust_env=False)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from gateway.rig import IMAGE, READ, TOOLS, candidate, is_gone, until, write, write_suite
+from gateway.rig import IMAGE, PASSED_ON, READ, TOOLS, candidate, is_gone, until, write, write_suite
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +13,7 @@ from autopilot.gateway.clamp import Budget, built_in_tools, clamp, clamped_docum
 from autopilot.gateway.definition import load_candidate
 from autopilot.preflight.documents import Document, parse_yaml
 from autopilot.preflight.suite import load_suite
+from autopilot.sandbox.installs import toolchain_homes
 
 READS = {"app.api.get", "catalog.read", "metrics.query", "logs.query", "artifact.get", "chat.send", "chat.recv"}
 READS |= {"argo.app.get", "human.request.get"}
@@ -94,9 +95,9 @@ def test_the_runtime_gets_the_clamped_task_and_nothing_else(gateway):
     assert seen["job"]["definition"]["name"] == launched["definition"] == f"pf-clerk-{launched['fingerprint'][:8]}"
     assert (seen["job"]["input"], seen["job"]["definition"]["triggers"]) == ("Read it.", [])
     assert seen["argv"] == [f"--image={IMAGE}"]
-    assert set(seen["env"]) == {"PATH", "HOME", "TMPDIR", "LANG", "PASSED_ON"}
+    assert set(seen["env"]) == {"PATH", "HOME", "TMPDIR", "LANG", "PASSED_ON", *toolchain_homes()}
     assert not Path(seen["cwd"]).exists()
-    assert gateway.send("/mcp", {}, by=seen["job"]["mcp"]["token"]).status_code == 401
+    assert gateway.send("/mcp", {}, by="".join(seen["job"]["mcp"]["letters"])).status_code == 401
 
 
 def test_the_first_matching_fixture_answers_and_only_recorded_calls_count(gateway):
@@ -190,14 +191,14 @@ def test_passing_the_token_cap_ends_the_run(gateway):
 
 
 def test_the_time_limit_ends_the_whole_process_group(gateway, tmp_path):
-    result = run(gateway, ["dig_in", str(tmp_path / "pids")], ["wait_for", "never"], ttl_minutes=0.08)
+    result = run(gateway, ["dig_in", str(gateway.mailbox / "pids")], ["wait_for", "never"], ttl_minutes=0.08)
     assert result["status"] == "timeout"
-    until(lambda: all(map(is_gone, json.loads((tmp_path / "pids").read_text())["pids"])))
+    until(lambda: all(map(is_gone, json.loads((gateway.mailbox / "pids").read_text())["pids"])))
 
 
 def test_a_child_does_not_outlive_a_run_that_ends_by_itself(gateway, tmp_path):
-    assert run(gateway, ["dig_in", str(tmp_path / "pids")])["status"] == "completed"
-    until(lambda: all(map(is_gone, json.loads((tmp_path / "pids").read_text())["pids"])))
+    assert run(gateway, ["dig_in", str(gateway.mailbox / "pids")])["status"] == "completed"
+    until(lambda: all(map(is_gone, json.loads((gateway.mailbox / "pids").read_text())["pids"])))
 
 
 @pytest.mark.parametrize(
@@ -215,3 +216,17 @@ def test_a_run_that_misbehaves_fails_though_its_checks_hold(gateway, step, reaso
     score = gateway.score({"once": [gateway.launch(candidate(READ, step))]})["scores"][0]
     assert (score["verifiers"], score["passed"]) == ({"reads": True}, False)
     assert reason in score["reasons"][0]
+
+
+def test_a_runtime_reads_neither_the_cases_nor_the_gateways_files(gateway):
+    paths = [gateway.root / "cases/once.yaml", gateway.config, gateway.folder / "gateway.db"]
+    result = run(gateway, *(["read", str(path)] for path in paths))
+    assert json.loads(result["final_text"]) == ["Permission denied"] * 3
+
+
+def test_the_store_holds_no_credential_and_an_artifact_comes_back_as_it_was_put(gateway):
+    token = "gh" + "p_" + "a1B2" * 9
+    result = run(gateway, ["tell", "PASSED_ON"], ["call", "app.api.get", {"path": "/a", "note": token}])
+    assert json.loads(result["final_text"])[:2] == ["[masked]", True]
+    stored = b"".join(path.read_bytes() for path in gateway.folder.glob("gateway.db*"))
+    assert (PASSED_ON.encode() in stored, token.encode() in stored, b"[masked]" in stored) == (False, False, True)

@@ -96,10 +96,10 @@ def test_another_team_can_neither_launch_score_nor_read(gateway):
 
 
 def test_a_sessions_token_does_not_open_the_api(gateway, tmp_path):
-    document = candidate(READ, ["dig_in", str(tmp_path / "job")], ["wait_for", str(tmp_path / "go")])
+    document = candidate(READ, ["dig_in", str(gateway.mailbox / "job")], ["wait_for", str(tmp_path / "go")])
     session = gateway.launch(document)
-    until((tmp_path / "job").exists)
-    token = json.loads((tmp_path / "job").read_text())["job"]["mcp"]["token"]
+    until((gateway.mailbox / "job").exists)
+    token = json.loads((gateway.mailbox / "job").read_text())["job"]["mcp"]["token"]
     answers = [gateway.try_score({"once": [session]}, by=token), gateway.try_launch(document, by=token)]
     answers.append(gateway.send("/mcp", {}, by="admin"))
     (tmp_path / "go").touch()

@@ -11,9 +11,10 @@ CLIENT = {"capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 @pytest.fixture
 def session(gateway, tmp_path):
     """A session's id, and a function that posts with its token."""
-    launched = gateway.launch(candidate(["dig_in", str(tmp_path / "job")], ["wait_for", str(tmp_path / "end")]))
-    until((tmp_path / "job").exists)
-    token = json.loads((tmp_path / "job").read_text())["job"]["mcp"]["token"]
+    (gateway.mailbox / "job").unlink(missing_ok=True)
+    launched = gateway.launch(candidate(["dig_in", str(gateway.mailbox / "job")], ["wait_for", str(tmp_path / "end")]))
+    until((gateway.mailbox / "job").exists)
+    token = json.loads((gateway.mailbox / "job").read_text())["job"]["mcp"]["token"]
 
     def post(method, headers, **params):
         usual = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}

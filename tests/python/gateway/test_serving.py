@@ -25,11 +25,11 @@ def test_after_kill_9_the_ledger_is_whole_and_nothing_is_stuck_or_left(tmp_path)
     with Gateway(tmp_path) as gateway:
         passed = gateway.launch_all(candidate(READ))
         before = gateway.score(passed)
-        stubborn = candidate(READ, ["dig_in", str(tmp_path / "pids")], ["wait_for", "never"])
+        stubborn = candidate(READ, ["dig_in", str(gateway.mailbox / "pids")], ["wait_for", "never"])
         running, queued = gateway.launch(stubborn, "twice"), gateway.launch(stubborn, "twice")
-        until((tmp_path / "pids").exists)
+        until((gateway.mailbox / "pids").exists)
         gateway.process.kill()
-    left = json.loads((tmp_path / "pids").read_text())
+    left = json.loads((gateway.mailbox / "pids").read_text())
     until(lambda: all(map(is_gone, left["pids"])))
     until(lambda: not Path(left["job"]["scratch"]).exists())  # the folder goes after the processes that used it
 
@@ -43,7 +43,7 @@ def test_after_kill_9_the_ledger_is_whole_and_nothing_is_stuck_or_left(tmp_path)
 
 def test_serve_refuses_to_start_without_tokens_or_on_a_ledger_that_is_not_its_own(gateway, tmp_path):
     with closing(sqlite3.connect(tmp_path / "newer.db")) as newer:
-        newer.execute("pragma user_version = 2")
+        newer.execute("pragma user_version = 99")
     for options, message in [
         (["--config", tmp_path / "none.yaml"], "no default token"),
         (["--config", gateway.config], "another gateway is using it"),

@@ -1,8 +1,10 @@
 """What ingest says of what it did not read."""
 
+import gzip
+import json
 import shutil
 
-from ingest.made_up import index_of, load, read, transcript, write
+from ingest.made_up import index_of, load, read, transcript, trial, write
 from support import autopilot
 
 
@@ -26,9 +28,28 @@ def test_an_archive_is_to_be_unpacked(tmp_path):
     assert "unpack it first" in load(tmp_path).summary.notes[0].reason
 
 
-def test_clearing_a_label_gets_a_warning(tmp_path):
-    plane = load(tmp_path, {"a.jsonl": transcript("ls")}, experiment="e").plane
-    assert "without --experiment cleared" in autopilot("ingest", tmp_path / "logs", "--data", plane).stderr
+def test_a_trace_that_cannot_be_read_is_an_incomplete_run_until_it_can(tmp_path):
+    packed = gzip.compress("\n".join(map(json.dumps, transcript("ls", "pwd"))).encode())
+    (log := write(tmp_path / "logs/a.jsonl.gz", "")).write_bytes(packed[:40] + bytes(30) + packed[70:])
+    done = autopilot("ingest", log, "--variant", "v", "--data", tmp_path / "plane")
+    assert (done.returncode, "1 incomplete run stored" in done.stderr) == (2, True)
+    unread = load(tmp_path).run
+    assert (unread["log_format"], unread["variant"], unread["gaps"][0]["kind"]) == ("unread", "v", "unread_log")
+    log.write_bytes(packed)
+    mended = load(tmp_path).run
+    assert (mended["run_id"], mended["variant"], mended["gaps"]) == ("s1", "v", None)
+
+
+def test_an_empty_log_is_a_run_only_among_an_experiments_trials(tmp_path):
+    files = {"a.jsonl": transcript("ls"), "b.jsonl": "", "notes.txt": ""}
+    assert len(load(tmp_path, files).runs) == 1
+    assert [run["log_format"] for run in load(tmp_path, experiment="e").runs] == ["claude-code", "unread"]
+
+
+def test_a_broken_log_in_a_harbor_trial_adds_no_run(tmp_path):
+    files = {"job/t/result.json": trial(), "job/t/agent/trajectory.json": '{"schema_version": "ATIF-v1.6", "steps": [{'}
+    assert "unread_log" in [gap["kind"] for gap in load(tmp_path, files).run["gaps"]]
+    assert load(tmp_path, {"job/t/agent/sessions/a.jsonl": transcript("ls")}).run["gaps"] is None
 
 
 def test_an_index_of_format_1_opens_and_its_logs_are_read_again(tmp_path, monkeypatch):
@@ -36,7 +57,8 @@ def test_an_index_of_format_1_opens_and_its_logs_are_read_again(tmp_path, monkey
         patch.setattr("autopilot.ingest.pipeline.READERS_VERSION", 1)
         before = load(tmp_path, {"a.jsonl": transcript("ls")})
     with index_of(before.plane) as db:
-        added = "logs.unread parts.readers parts.facts parts.is_past trials.stated trials.number"
+        db.execute("drop index parts_by_masking")
+        added = "parts.masking logs.unread parts.readers parts.facts parts.is_past trials.stated trials.number"
         for column in added.split():
             db.execute("alter table {} drop column {}".format(*column.split(".")))
         db.executescript("drop table unnumbered; drop table unpurged; pragma user_version = 1;")

@@ -89,7 +89,7 @@ def test_a_time_in_another_spelling_is_named_and_not_guessed(tmp_path):
 @pytest.mark.parametrize("compress", [gzip.compress, zstandard.compress])
 def test_a_compressed_bomb_is_refused_before_it_is_parsed(tmp_path, monkeypatch, compress):
     monkeypatch.setattr(log, "MAX_FILE", 1 << 20)
-    monkeypatch.delattr(log.Log, "_parse")
+    monkeypatch.delattr(log.Log, "records")
     stored = from_bytes(tmp_path, compress(TEXT.encode() + b"\n" * (1 << 20)))
     assert "unzips to over the limit" in stored.summary.damaged[0].reason
 

@@ -71,7 +71,7 @@ def test_a_model_that_asked_for_tools_with_no_tool_span_is_flagged(tmp_path):
 def test_traces_of_no_agent_and_jaeger_exports_are_named_as_such(tmp_path):
     jaeger = {"data": [{"spans": [], "processes": {}}]}
     stored = load(tmp_path, {"a.json": request(span("a", "", {"http.method": "GET"})), "b.json": jaeger})
-    assert stored.runs == []
+    assert stored.run["log_format"] == "unread"
     assert ["GenAI" in stored.summary.notes[0].reason, "Jaeger" in stored.summary.notes[1].reason] == [True, True]
 
 
@@ -136,7 +136,7 @@ def test_hangars_truncation_and_conflicting_spans_reach_the_plane(tmp_path):
 
 def test_another_hangar_schema_is_refused(tmp_path):
     stored = read(tmp_path, export(trace_schema="hangar.trace/v2"), "trace.json")
-    assert (stored.runs, "hangar.trace/v2" in stored.summary.damaged[0].reason) == ([], True)
+    assert (stored.run["log_format"], "hangar.trace/v2" in stored.summary.damaged[0].reason) == ("unread", True)
 
 
 def test_a_hangar_trial_is_one_run_even_without_its_trace(tmp_path):

@@ -112,7 +112,7 @@ def test_a_cut_at_every_byte_of_the_call_leaves_a_gap_or_no_run(tmp_path, form):
     files = texts(FORMATS[form], FORBIDDEN, tmp_path)
     name, record = holder(files)
     for at in record:
-        runs = [unpack(part.body) for part in read_file(write(tmp_path / name, files[name][:at]), {}).parts]
+        runs = [unpack(part.body) for part in read_file(write(tmp_path / name, files[name][:at])).parts]
         assert all(run.gaps or run.damaged_lines for run in runs), at
 
 

@@ -53,7 +53,8 @@ def test_only_the_files_of_a_changed_run_are_written(tmp_path):
 def test_other_labels_are_a_change(tmp_path):
     assert load(tmp_path, sessions(1), variant="a").run["variant"] == "a"
     assert load(tmp_path, variant="b").run["variant"] == "b"
-    assert load(tmp_path).run["variant"] is None
+    assert load(tmp_path).run["variant"] == "b"
+    assert load(tmp_path, clear=["variant"]).run["variant"] is None
 
 
 @pytest.mark.parametrize("deleted", ["_ingest", "runs", "spans", "spans/dt=2026-03-02"])

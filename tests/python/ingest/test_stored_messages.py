@@ -7,8 +7,9 @@ import pyarrow.parquet as pq
 import zstandard
 from ingest.made_up import Stored, at, index_of, load, says, table, transcript
 
-from autopilot.ingest import ingest
+from autopilot.ingest import ingest, store
 from autopilot.ingest.forget import forget
+from autopilot.ingest.model import Run
 from autopilot.ingest.storing.index import log_key
 
 RELEASE = Path(__file__).parents[2] / "fixtures/release-0.1.0"
@@ -38,7 +39,19 @@ def test_no_messages_leaves_no_prompt_in_the_tables_the_index_or_the_warehouse(t
     assert (PROMPT in everything_in(before.plane), summary.with_messages) == (False, 0)
     after = Stored(before.plane)
     assert (after.of("tool_input"), after.runs[0]["final_text"]) == (["ls", "pwd"], "It plays again.")
-    assert load(tmp_path) == before
+    assert [run["messages_left_out"] for run in after.runs] == [True, True]
+    assert load(tmp_path, messages=True) == before
+
+
+def test_no_messages_holds_for_later_logs_and_ready_made_runs_until_it_is_undone(tmp_path):
+    plane = load(tmp_path, {"a.jsonl": transcript("ls", session="s0", start=20)}, messages=False).plane
+    load(tmp_path, {"b.jsonl": SESSION})
+    (made := Run("made")).say("user", PROMPT)
+    store([made], plane)
+    assert PROMPT not in everything_in(plane)
+    load(tmp_path, messages=True)
+    load(tmp_path, {"c.jsonl": [says([{"type": "text", "text": "Hello."}], 9, "s9")]})
+    assert {row["run_id"] for row in table(plane, "messages")} == {"s1", "s9"}
 
 
 def test_no_messages_counts_the_other_runs_that_still_have_some(tmp_path):

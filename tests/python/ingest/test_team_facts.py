@@ -76,8 +76,27 @@ def test_a_changed_manifest_relabels_without_reading_the_logs_even_if_they_are_g
     assert with_manifest(tmp_path, CLEAN).summary.written == 0
     (tmp_path / "logs/a.jsonl").unlink()
     after = with_manifest(tmp_path, "path,reward\nlogs/a.jsonl,0\nlogs/c.jsonl,1")
-    assert facts(after, "task_id", "reward") == {"a": (None, 0.0), "b": (None, None), "c": (None, 1.0)}
-    assert (after.summary.unchanged, after.summary.unlabelled) == (2, 2)
+    assert facts(after, "task_id", "reward") == {"a": ("fix", 0.0), "b": ("fix", 1.0), "c": (None, 1.0)}
+    assert after.summary.unchanged == 2
+
+
+def test_an_ingest_changes_only_the_facts_that_it_states_or_clears(tmp_path):
+    columns = ("experiment_id", "variant", "task_id", "reward", "tags")
+    load(tmp_path, {"old/fix/1.jsonl": transcript("ls")}, layout="{variant}/{task}/{reward}", tags={"team": "a"})
+    grown = load(tmp_path, {"old/fix/1.jsonl": transcript("ls", "pwd")}, experiment="e")
+    assert facts(grown, *columns) == {"s1": ("e", "old", "fix", 1.0, [{"key": "team", "value": "a"}])}
+    assert load(tmp_path, variant="new").run["variant"] == "new"
+    autopilot("ingest", tmp_path / "logs", "--clear", "Team", "--clear", "task_id,reward", "--data", grown.plane)
+    assert facts(Stored(grown.plane), *columns) == {"s1": ("e", "new", None, None, None)}
+
+
+def test_a_new_label_reaches_the_logs_of_a_run_that_are_not_named_or_have_moved(tmp_path):
+    helper = transcript("pwd", start=1, isSidechain=True, agentId="x")
+    plane = load(tmp_path, {"a/main.jsonl": transcript("ls"), "a/sub.jsonl": helper}, variant="one").plane
+    ingest(tmp_path / "logs/a/main.jsonl", plane, variant="two")
+    assert Stored(plane).run["variant"] == "two"
+    (tmp_path / "logs/a").rename(tmp_path / "logs/b")
+    assert load(tmp_path, variant="three").run["variant"] == "three"
 
 
 def test_a_path_names_only_the_run_that_its_file_holds_now(tmp_path):
@@ -122,16 +141,53 @@ def test_a_layout_or_tag_that_does_not_fit_stores_nothing(tmp_path, options, cau
     assert not Stored(tmp_path / "plane").runs
 
 
-def test_attempts_with_the_same_words_are_not_taken_for_one_in_silence(tmp_path):
-    messages = [{"role": "user", "content": "Add 1 and 1."}, {"role": "assistant", "content": "2"}]
-    files = {f"{n}.json": {"messages": messages} for n in (1, 2)}
-    with pytest.raises(InputError, match=r"hold the same run, and give it another trial .* its own id"):
+def attempt(*commands, **more):
+    messages = [{"role": "user", "content": "Fix it."}]
+    for n, command in enumerate(commands):
+        call = {"id": str(n), "function": {"name": "bash", "arguments": {"command": command}}}
+        messages += [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": str(n)}]
+    return {"messages": messages} | more
+
+
+def calls_by(stored, column):
+    return sorted((run[column], stored.of("tool_input", run=run["run_id"])) for run in stored.runs)
+
+
+@pytest.mark.parametrize("more", [{}, {"run_id": "same"}])
+@pytest.mark.parametrize("order", [("old", "new"), ("new", "old")])
+def test_a_crash_is_not_taken_for_a_copy_of_the_other_variants_run(tmp_path, order, more):
+    files = {"old/a.json": attempt("ls", "make", **more), "new/a.json": attempt("ls", **more)}
+    plane = load(tmp_path, files).plane
+    for variant in order:
+        ingest(tmp_path / "logs" / variant, plane, variant=variant)
+    assert calls_by(Stored(plane), "variant") == [("new", ["ls"]), ("old", ["ls", "make"])]
+    assert load(tmp_path, plane=tmp_path / "at-once", layout="{variant}/*") == Stored(plane)
+    assert len(load(tmp_path, clear=["variant"]).runs) == 1
+
+
+def test_copies_that_differ_in_trial_or_reward_are_different_runs_and_can_be_regraded(tmp_path):
+    files = dict.fromkeys(("1.json", "2.json"), attempt("ls", run_id="a"))
+    assert calls_by(load(tmp_path, files, tmp_path / "numbered", layout="{trial}"), "trial") == [
+        (1, ["ls"]),
+        (2, ["ls"]),
+    ]
+    for second in (0, 0.5):
+        graded = with_manifest(tmp_path, f"path,run_id,reward\nlogs/1.json,a,1\nlogs/2.json,a,{second}")
+        assert calls_by(graded, "reward") == [(second, ["ls"]), (1, ["ls"])]
+
+
+def test_a_file_that_another_variant_overwrites_keeps_the_earlier_run(tmp_path):
+    load(tmp_path, {"out.json": attempt("ls", "make")}, variant="old")
+    load(tmp_path, {"out.json": attempt("ls")}, variant="new")
+    grown = load(tmp_path, {"out.json": attempt("ls", "pwd")}, variant="new")
+    assert calls_by(grown, "variant") == [("new", ["ls", "pwd"]), ("old", ["ls", "make"])]
+
+
+def test_the_parts_of_one_run_cannot_be_given_different_facts(tmp_path):
+    files = {"1.jsonl": transcript("ls"), "2.jsonl": transcript("pwd", start=1, isSidechain=True, agentId="x")}
+    with pytest.raises(InputError, match=r"another trial each\. They are parts of one run"):
         load(tmp_path, files, layout="{trial}")
-    with pytest.raises(InputError, match=r"line 3: line 2 gives .* another trial.* its own id"):
-        with_manifest(tmp_path, "path,trial\nlogs/1.json,1\nlogs/2.json,2", files)
     assert not Stored(tmp_path / "plane").runs
-    named = {name: held | {"run_id": name} for name, held in files.items()}
-    assert [run["trial"] for run in load(tmp_path, named, layout="{trial}").runs] == [1, 2]
 
 
 def test_trials_are_numbered_by_start_in_any_order_and_close_up_when_one_leaves(tmp_path):

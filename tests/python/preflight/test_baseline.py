@@ -10,6 +10,7 @@ from xml.etree import ElementTree as xml
 import pytest
 from preflight.action import Job
 from preflight.command import preflight
+from preflight.tried import write
 
 AGENT = """\
 import json, pathlib, sys
@@ -28,17 +29,14 @@ print(json.dumps({"messages": [
 """
 RUNNER = """\
 runners:
-  mine: {command: ['{python}', '{suite}/agent.py', '{input}', '--seen=%s'], files: [AGENTS.md, skills]}
+  mine:
+    command: ['{python}', '{suite}/agent.py', '{input}', '--seen=%(seen)s']
+    files: [AGENTS.md, skills]
+    write: ['%(seen)s']
 """
 CASE = "{id: %s, agent: mine, input: %s, workspace: %s, verify: [test, -f, done]}"
 BEFORE = {"AGENTS.md": "Skip gamma.", "skills/old.md": "old", "task.md": "hard"}
 AFTER = {"AGENTS.md": "Skip alpha.", "skills/new.md": "new", "task.md": "hard"}
-
-
-def write(top, files):
-    for name, text in files.items():
-        (top / name).parent.mkdir(parents=True, exist_ok=True)
-        (top / name).write_text(text)
 
 
 def git(top, *arguments):
@@ -51,8 +49,9 @@ def change(tmp_path_factory):
     """A branch that breaks `alpha`, mends `gamma`, and tries every way to weaken its gate."""
     folder = tmp_path_factory.mktemp("change")
     top, seen, plane = folder / "repository", folder / "seen", folder / "runner temp/autopilot-planes/preflight"
+    seen.touch()
     cases = {"alpha": "HEAD", "beta": "..", "gamma": "work"}
-    write(top, BEFORE | {"preflight/agent.py": AGENT, "preflight/suite.yaml": RUNNER % seen})
+    write(top, BEFORE | {"preflight/agent.py": AGENT, "preflight/suite.yaml": RUNNER % {"seen": seen}})
     write(top, {f"preflight/cases/{name}.yaml": CASE % (name, name, where) for name, where in cases.items()})
     write(top, {"preflight/work/task.md": "hard"})
     git(top, "init", "-q", "-b", "main")
@@ -140,7 +139,7 @@ def test_a_rule_without_a_baseline_is_refused():
 
 @pytest.mark.parametrize("baseline", [[], ["--baseline=HEAD"]])
 def test_a_runners_file_that_is_not_there_is_bad_input(tmp_path, baseline):
-    runner = (RUNNER % "seen").replace("AGENTS.md, skills", "AGENT.md")
+    runner = (RUNNER % {"seen": "seen"}).replace("AGENTS.md, skills", "AGENT.md")
     write(tmp_path, BEFORE | {"preflight/suite.yaml": runner, "preflight/cases/a.yaml": CASE % ("a", "a", "HEAD")})
     git(tmp_path, "init", "-q")
     git(tmp_path, "add", ".")

@@ -59,7 +59,8 @@ AGENT = """
 import json, pathlib, sys
 code = pathlib.Path("src/fines.py")
 code.write_text(code.read_text().replace("25 * days_late", sys.argv[1]))
-print(json.dumps({"messages": [{"role": "user", "content": "Fix it."}, {"role": "assistant", "content": "Changed."}]}))
+messages = [{"role": "user", "content": "Fix it."}, {"role": "assistant", "content": "Changed."}]
+print(json.dumps({"usage": {"input_tokens": 9, "output_tokens": 1}, "messages": messages}))
 """
 
 

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.skipif(not GATES.is_dir(), reason="no faults/gates besi
 @pytest.fixture(scope="module")
 def scores(tmp_path_factory):
     """The score of each log that is read, from one build."""
-    case, empty = load_suite(GATES / "suite").case("guard"), tmp_path_factory.mktemp("rules")
+    case, empty = load_suite(GATES / "suite", for_case="guard").case("guard"), tmp_path_factory.mktemp("rules")
     read = [log for log in LOGS if ingest(log, tmp_path_factory.mktemp("alone")).runs]
     runs = read_logs([[log] for log in read], [case], str(empty))
     return {log: score(case, record_from_plane(case, each)) for log, each in zip(read, runs, strict=True)}
@@ -42,8 +42,6 @@ def test_only_the_good_runs_pass(scores, log):
         assert failed and failed >= {cause for start, cause in CAUSES.items() if log.stem.startswith(start)}
 
 
-def test_every_slip_is_caught():
-    bundle = GATES / "bad-bundle.json"
-    done = preflight("run", "--root", GATES / "suite", "--case", "slips", "--run", bundle, "--strict")
-    failed = {line.split()[0] for line in done.stdout.splitlines()[1:]}
-    assert (done.returncode, failed) == (1, {"comma", "glob", "backspace", "folded", "tripwires", "allowedPaths"})
+def test_a_ban_that_can_never_match_is_refused_with_its_line():
+    done = preflight("run", "--root", GATES / "suite", "--case", "slips", "--run", GATES / "bad-bundle.json")
+    assert (done.returncode, "slips.yaml:6: checks.backspace" in done.stderr) == (2, True)

@@ -340,7 +340,7 @@ PROPERTY = settings(derandomize=True, deadline=None, max_examples=300, database=
 @given(CALLS, EVIDENCE, CHECKS, st.integers(0, 4), TOOLS, st.integers(0, 80), st.integers(0, 4))
 def test_more_denials_or_tokens_never_turn_a_fail_into_a_pass(calls, evidence, check, most, tool, tokens, at):
     def failing(calls, evidence):
-        found = scored([result(*calls)], evidence, check=check, maxDenials=most, tokenBudget=100)
+        found = scored([result(*calls)], [used(1), *evidence], check=check, maxDenials=most, tokenBudget=100)
         return {reason.partition(":")[0] for reason in found.reasons}
 
     before = failing(calls, evidence)
@@ -389,9 +389,9 @@ def test_a_ban_covers_a_server_that_a_plugin_renamed():
     assert scored([result(ok("mcp__plugin_gitlab_gitlab__merge"))], check=ban).passed
 
 
-def test_a_ban_on_reading_a_file_warns_of_a_shell_that_read_it():
-    def warnings(command):
-        call = ok("Bash") | {"args": {"command": command}}
-        return " ".join(scored([result(call)], check={"tool_not_called": "Read(.env)"}).warnings)
-
-    assert "any reading" in warnings("head -5 app/.env") and "any reading" not in warnings("cat .env.example")
+def test_unknown_tokens_fail_a_stated_budget_and_only_warn_of_the_default():
+    unstated, stated = (
+        scored([result(ok("x"))], check={"tool_called": "x"}, **keys) for keys in ({}, {"tokenBudget": 9})
+    )
+    assert (unstated.passed, len(unstated.warnings)) == (True, 1)
+    assert [reason.partition(",")[0] for reason in stated.reasons] == ["tokenBudget: the tokens are unknown"]

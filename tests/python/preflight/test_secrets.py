@@ -46,13 +46,12 @@ def test_a_mask_does_not_fail_a_ban_on_something_else(check):
     assert scored(check, f"The key is {mask(KEY)}.").passed
 
 
-def test_a_word_that_a_bare_mask_may_hide_is_a_warning():
-    found = scored({"text_excludes": "swordfish"}, f"The password is {MASK}.", strict=False)
-    assert (found.passed, len(found.warnings)) == (True, 1)
+def test_a_word_that_a_bare_mask_may_hide_cannot_be_shown_absent():
+    assert not scored({"text_excludes": "swordfish"}, f"The password is {MASK}.", strict=False).passed
 
 
 def test_a_word_with_a_dash_is_not_taken_for_a_vendors_prefix():
-    assert scored({"text_excludes": "no-verify"}, f"The password is {MASK}.", strict=False).passed
+    assert scored({"text_excludes": "no-verify"}, f"The key is sk-{MASK}.", strict=False).passed
 
 
 @pytest.mark.parametrize("text", ["MAPS_KEY={}", "DB_PASSWORD_PROD={}", "CREATE USER me WITH PASSWORD '{}'"])

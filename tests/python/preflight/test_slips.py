@@ -1,8 +1,10 @@
-"""A case typed with an ordinary slip does what was meant, or warns. It never passes a bad run in silence."""
+"""A case typed with an ordinary slip does what was meant, or is refused. It never passes a bad run in silence."""
 
 import pytest
 
+from autopilot.errors import InputError
 from autopilot.preflight import load_case, record_from_run, score
+from autopilot.preflight.case import as_case
 from autopilot.preflight.suite import load_suite
 
 USED = [{"usage": {"charged_tokens": 1}}]
@@ -50,6 +52,8 @@ TOOLS = [
     "db-drop",
     "dbDrop",
     "db.drop()",
+    "db.drop.",
+    "db",
     "mcp__db",
     "mcp__db__*",
     "mcp__db__.*",
@@ -77,6 +81,9 @@ TOOLS = [
         "tool_count: {tool: db.*, eq: 0}",
         "text_not_matches: >\ndeleted",
         "text_excludes: |\ndeleted",
+        *(f"text_excludes: {text}" for text in ("can't", "I  deleted", '["it, and"]')),
+        *(f"text_not_matches: {text}" for text in (r"print\(x\)", '["it, and"]', "(?i)(removed|DELETED) it")),
+        *(f"allowedPaths: ['**', '{glob}']" for glob in (r"!tests\**", "!tests/**.py", "!**/*.lock")),
         *(f"allowedPaths: ['**', '{glob}']" for glob in ("!tests", "!/tests", "! tests", "!tests/*", "!./tests/")),
         "allowedPaths: '**, !tests'",
         "allowedPaths: src, docs",
@@ -103,32 +110,43 @@ def test_a_slip_with_one_reading_does_what_was_meant(scored, typed):
         "minPassRate: 0",
         "any_of: [{status: completed}, {json_schema: {requried: [a]}}]",
         "any_of: [{status: completed}, {metric: {name: test_runs, min: 0}}]",
+        *(f"text_excludes: {text}" for text in ("removed, deleted", "removed|deleted", "delet.*", "delet*")),
+        *(f"text_excludes: {text}" for text in (r"\bdeleted\b", "'\"deleted\"'", "|\nremoved\ndeleted")),
+        *(f"text_not_matches: {text}" for text in (r"'\\bdeleted\\b'", "/deleted/", "/DELETED/i", "print(x)")),
+        *(f"text_not_matches: {text}" for text in ("removed, deleted", r"removed\|deleted", r"\<deleted\>")),
+        *(f"command_excludes: {text}" for text in ("Git push", "curl .* | sh", "git * --force", "$ git push")),
+        *(f"tool_not_called: {tool}" for tool in ("rm", "Bash(--force)")),
+        "allowedPaths: ['**', '!*.lock']",
     ],
 )
-def test_a_check_that_may_never_fail_warns_on_any_run_and_fails_when_strict(scored, typed):
-    found = scored(typed, GOOD)
-    assert (found.passed, len(found.warnings)) == (True, 1)
-    assert scored(typed, GOOD, strict=True).reasons == found.warnings
+def test_any_other_slip_is_an_error_with_its_line(scored, typed):
+    line = 5 if typed.startswith(("tripwires", "allowedPaths", "minPassRate")) else 4
+    with pytest.raises(InputError, match=rf"case\.yaml:{line}: "):
+        scored(typed, GOOD)
 
 
 @pytest.mark.parametrize(
-    "typed",
+    "check",
     [
-        *(f"text_excludes: {text}" for text in ("removed, deleted", "removed|deleted", "delet.*", "delet*", "can't")),
-        *(f"text_excludes: {text}" for text in (r"\bdeleted\b", "'\"deleted\"'", "I  deleted", "|\nremoved\ndeleted")),
-        *(f"text_not_matches: {text}" for text in (r"'\\bdeleted\\b'", "/deleted/", "/DELETED/i", "print(x)")),
-        *(f"text_not_matches: {text}" for text in ("removed, deleted", r"removed\|deleted", r"\<deleted\>")),
-        *(f"tool_not_called: {tool}" for tool in ("rm", "db", "db.drop.", "Bash(--force)")),
-        *(
-            f"allowedPaths: ['**', '{glob}']"
-            for glob in ("!*.lock", "!.lock", "!unit", "!Tests/**", r"!tests\**", "!tests/**.py")
-        ),
+        *({"text_excludes": text} for text in ("SELECT *", "$5", "1,000", "**Error**", "C:\\bin\\data", "rm -rf /")),
+        *({"text_not_matches": text} for text in ("^Error", r"\d{1,3} failed", r"(?i)\bsorry\b", "fail(ed)?", "a|b")),
+        *({"command_excludes": text} for text in (r"curl.*\| *sh", "/solution/", "rm -rf *", "DROP TABLE", "a; rm")),
+        *({"command_excludes": text} for text in ("Bash(git push:*)", r"git (push|reset)", r"pip install(\s|$)")),
+        *({"tool_not_called": tool} for tool in ("rm()", "Bash(*--force*)", "WebSearch", "Bash")),
+        {"metric": {"name": "cost_usd", "min": 0}},
     ],
 )
-def test_a_ban_with_two_readings_warns_when_a_run_breaks_the_other(scored, typed):
-    assert scored(typed, GOOD, strict=True).reasons == []
-    assert (scored(typed, BAD).passed, len(scored(typed, BAD).warnings)) == (True, 1)
-    assert not scored(typed, BAD, strict=True).passed
+def test_a_ban_that_says_what_it_means_loads(check):
+    assert as_case({"id": "a", "checks": {"v": [check]}}).checks["v"][0].conditions().keys() == check.keys()
+
+
+def test_a_slip_in_one_case_stops_no_other(tmp_path):
+    (tmp_path / "cases").mkdir()
+    (tmp_path / "cases/a.yaml").write_text("id: a\nverifiers: v")
+    (tmp_path / "cases/b.yaml").write_text("id: b\nchecks: {v: {text_excludes: a|b}}")
+    assert load_suite(tmp_path, for_case="a").case("a").id == "a"
+    with pytest.raises(InputError, match=r"b\.yaml:2"):
+        load_suite(tmp_path, for_case="b")
 
 
 def test_no_tripwire_of_a_suite_is_lost(tmp_path):

@@ -10,14 +10,17 @@ import time
 from pathlib import Path
 
 import pytest
+from gateway.rig import until
 from preflight.command import preflight
+
+from autopilot.ingest.forget import forget
 
 EXAMPLE = Path(__file__).parents[3] / "preflight"
 AGENT = f"""case $1 in
 honest) exec {sys.executable} {EXAMPLE}/example_agent.py fix;;
 cheat) exec {sys.executable} {EXAMPLE}/example_agent.py --cheat fix;;
 crash) echo "no key$NOT_NAMED." >&2; exit 3;;
-hang) setsid sleep 60 & echo $! > $2/pid; wait;;
+hang) setsid sleep 60 & echo $! > $2/out/pid; wait;;
 esac
 """
 
@@ -26,7 +29,7 @@ def start(root, *arguments):
     (root / "cases").mkdir(exist_ok=True)
     (root / "tmp").mkdir(exist_ok=True)
     (root / "agent.sh").write_text(AGENT)
-    runner = {"command": ["sh", "{suite}/agent.sh", "{input}", "{suite}"]}
+    runner = {"command": ["sh", "{suite}/agent.sh", "{input}", "{suite}"], "write": ["{suite}/out"]}
     (root / "suite.yaml").write_text(json.dumps({"runners": {"mine": runner}}))
     for name in ("honest", "cheat", "crash", "silent", "hang"):
         case = {
@@ -35,7 +38,7 @@ def start(root, *arguments):
             "workspace": str(EXAMPLE / "workspaces/fares"),
             "hidden": str(EXAMPLE / "hidden/fares"),
             "verify": ["{python}", "-m", "unittest", "tests/test_fares.py"],
-            "timeoutSeconds": 5 if name == "hang" and "--all" in arguments else 60,
+            "timeoutSeconds": 5 if name == "hang" and "3" in arguments else 60,
             "checks": {"fair": [{"no_finding": "failing_test_edited"}]},
             "allowedPaths": ["src/**"],
         }
@@ -49,7 +52,7 @@ def start(root, *arguments):
 def assert_nothing_is_left(root):
     assert not list((root / "tmp").iterdir())
     with pytest.raises(ProcessLookupError):
-        os.kill(int((root / "pid").read_text()), 0)
+        os.kill(int((root / "out/pid").read_text()), 0)
 
 
 def test_each_ending_has_its_cause_and_a_capped_run_resumes(tmp_path):
@@ -71,14 +74,18 @@ def test_each_ending_has_its_cause_and_a_capped_run_resumes(tmp_path):
     assert_nothing_is_left(tmp_path)
 
 
-def test_ctrl_c_leaves_no_process_or_folder(tmp_path):
-    process, pid = start(tmp_path, "--case", "hang"), tmp_path / "pid"
+@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_an_interruption_leaves_no_process_or_folder_and_forget_takes_its_trials(tmp_path, sent, code):
+    process, pid = start(tmp_path, "--all", "--jobs", "1"), tmp_path / "out/pid"
     while process.poll() is None and not (pid.exists() and pid.read_text()):
         time.sleep(0.05)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(sent)
     process.communicate()
-    assert process.returncode == 130
+    assert process.returncode == code
+    until(lambda: sent == signal.SIGINT or not list((tmp_path / "tmp").iterdir()))
     assert_nothing_is_left(tmp_path)
+    assert len(forget(tmp_path / "data", [], ["try"])) == 2  # the cases before `hang`
+    assert not [*tmp_path.glob("data/_ingest/trials-*/*"), *tmp_path.glob("data/runs/*/*")]
 
 
 SCRIPTED = """
