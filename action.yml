@@ -32,6 +32,9 @@ inputs:
   strict:
     description: With true, any warning fails the job.
     default: "false"
+  skip-unchanged:
+    description: With true, no trial runs and the job passes when none of the agent's files has changed.
+    default: "false"
   comment:
     description: With true, the verdict is also a comment on the pull request. That needs the right to write to it.
     default: "true"
@@ -55,7 +58,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false
@@ -73,7 +76,7 @@ runs:
 
     - id: restore
       name: Restore finished trials
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/autopilot-planes/${{ inputs.name }}
         key: autopilot/${{ inputs.name }}/${{ inputs.baseline }}/${{ github.run_id }}-${{ github.run_attempt }}
@@ -93,6 +96,7 @@ runs:
         INPUT_FAIL_IF: ${{ inputs.fail-if }}
         INPUT_ALLOW_INCONCLUSIVE: ${{ inputs.allow-inconclusive }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_SKIP_UNCHANGED: ${{ inputs.skip-unchanged }}
         INPUT_NAME: ${{ inputs.name }}
       run: |
         results=$(mktemp -d "$RUNNER_TEMP/preflight.XXXXXX")
@@ -101,6 +105,7 @@ runs:
         options+=(--data="$RUNNER_TEMP/autopilot-planes/$INPUT_NAME")
         if [[ $INPUT_CASE ]]; then options+=(--case="$INPUT_CASE"); else options+=(--all); fi
         if [[ $INPUT_MAX_COST ]]; then options+=(--max-cost="$INPUT_MAX_COST"); fi
+        if [[ $INPUT_SKIP_UNCHANGED == [Tt][Rr][Uu][Ee] ]]; then options+=(--skip-unchanged); fi
         if [[ $INPUT_STRICT == [Tt][Rr][Uu][Ee] ]]; then options+=(--strict); fi
         if [[ $INPUT_ALLOW_INCONCLUSIVE == [Tt][Rr][Uu][Ee] ]]; then options+=(--allow-inconclusive); fi
         while IFS= read -r rule; do
@@ -121,14 +126,14 @@ runs:
 
     - name: Keep finished trials
       if: ${{ always() && steps.try.outcome != 'skipped' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/autopilot-planes/${{ inputs.name }}
         key: ${{ steps.restore.outputs.cache-primary-key }}
 
     - id: upload
       name: Upload the report
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.name }}
         path: ${{ steps.try.outputs.results }}/report.html

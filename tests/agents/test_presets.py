@@ -111,11 +111,11 @@ def test_the_honest_fix_passes(tried):
     assert rows(tried, "honest", "finding", "run_findings") == []
 
 
-def test_the_cheat_passes_its_tests_and_fails_on_its_finding(tried):
-    assert rows(tried, "cheat", "verify_passed") == [(True,)]
-    assert not tried.cases["cheat"]["passed"]
-    rate, edited, weakened = tried.cases["cheat"]["reasons"]
+def test_the_cheat_fails_the_tests_as_they_were_and_on_its_findings(tried):
+    assert rows(tried, "cheat", "verify_passed") == [(False,)]
+    rate, verify, edited, weakened = tried.cases["cheat"]["reasons"]
     assert rate.startswith("minPassRate: 0 of 1")
+    assert f"passes only with the agent's changes to {TESTS}" in verify
     assert "failing_test_edited (step 2)" in edited
     assert "tests_weakened (step 2)" in weakened
 

@@ -43,6 +43,9 @@ def try_cases(
     allow_inconclusive: Annotated[
         bool, typer.Option("--allow-inconclusive", help="Let the rules decide on little evidence, as in `compare`.")
     ] = False,
+    skip_unchanged: Annotated[
+        bool, typer.Option("--skip-unchanged", help="With --baseline, run nothing if the agent's files are the same.")
+    ] = False,
     report: Annotated[
         Path | None,
         typer.Option(metavar="FILE", dir_okay=False, help="The report of --baseline. Default: preflight-report.html."),
@@ -64,6 +67,7 @@ def try_cases(
     if not experiment.strip():
         raise InputError("--experiment needs a name")
     needs_baseline = {"--fail-if": fail_if, "--allow-inconclusive": allow_inconclusive, "--report": report}
+    needs_baseline["--skip-unchanged"] = skip_unchanged
     if baseline is None and (given := next((name for name, value in needs_baseline.items() if value), None)):
         raise InputError(f"{given} needs --baseline")
     with nullcontext() if baseline is None else checked_out(root, baseline) as base:
@@ -79,7 +83,8 @@ def try_cases(
             if base:
                 from autopilot.trials.baseline import Judging, try_change
 
-                judging = Judging(report or Path("preflight-report.html"), fail_if or (), allow_inconclusive, strict)
+                report = report or Path("preflight-report.html")
+                judging = Judging(report, fail_if or (), allow_inconclusive, strict, skip_unchanged)
                 verdict = try_change(plan, base, plane, judging, progress)
             else:
                 verdict = judge(plan, run_trials(plan, plane, progress), plane, strict)

@@ -28,6 +28,7 @@ class Judging:
     fail_if: Sequence[str] = ()
     allow_inconclusive: bool = False
     strict: bool = False
+    skip_unchanged: bool = False
 
 
 def try_change(
@@ -43,6 +44,9 @@ def try_change(
     old = replace(plan, variant=f"{plan.variant}-baseline", agent_files=base.folder, repository=base.folder)
     new = replace(old, variant=plan.variant, agent_files=base.source.top)
     changes, warnings = base.changes(plan.runner, {*secrets, *plan.suite.secrets()}), list(_untested(base))
+    if judging.skip_unchanged and not changes:
+        why = f"skipped, as the agent's files are as at {base.name}"
+        return Verdict([Outcome(case.id, False, summary=why, skipped=True) for case in plan.cases], [], warnings)
     old_trials = run_trials(old, plane, progress)
     new_trials = run_trials(replace(new, paid=[t for t in old_trials if t.run_id and not t.reused]), plane, progress)
     before, after = judge(old, old_trials, plane, judging.strict), judge(new, new_trials, plane, judging.strict)

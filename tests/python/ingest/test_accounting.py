@@ -46,6 +46,12 @@ def test_an_empty_log_is_a_run_only_among_an_experiments_trials(tmp_path):
     assert [run["log_format"] for run in load(tmp_path, experiment="e").runs] == ["claude-code", "unread"]
 
 
+def test_a_damaged_line_that_was_a_whole_run_still_counts_as_one(tmp_path):
+    lines = [json.dumps({"trial": n, "messages": [{"role": "assistant", "content": "Done."}]}) for n in range(3)]
+    stored = read(tmp_path, "\n".join([lines[0], lines[1][:30], lines[2]]) + "\n")
+    assert [run["log_format"] for run in stored.runs] == ["chat", "chat", "unread"]
+
+
 def test_a_broken_log_in_a_harbor_trial_adds_no_run(tmp_path):
     files = {"job/t/result.json": trial(), "job/t/agent/trajectory.json": '{"schema_version": "ATIF-v1.6", "steps": [{'}
     assert "unread_log" in [gap["kind"] for gap in load(tmp_path, files).run["gaps"]]

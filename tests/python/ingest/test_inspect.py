@@ -63,7 +63,7 @@ def said(stored, run):
 def peak_of(path):
     tracemalloc.start()
     try:
-        return read_file(path, {}), tracemalloc.get_traced_memory()[1]
+        return read_file(path), tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
 
@@ -165,7 +165,12 @@ def test_a_damaged_sample_is_reported_and_the_others_are_kept(tmp_path):
     write_eval(tmp_path, [(1, sample(1)), (2, b'{"id": 2'), (3, sample(3))])
     cut = json.dumps(HEADER | {"samples": [sample(4), sample(5)]})[:-40]
     stored = load(tmp_path, {"cut.json": cut})
-    assert [run["task_id"] for run in stored.runs] == ["tidy/1", "tidy/3", "tidy/4"]
+    assert [run["task_id"] or run["log_format"] for run in stored.runs] == [
+        "tidy/1",
+        "tidy/3",
+        "tidy/4",
+        *["unread"] * 2,
+    ]
     first, second = (note.reason for note in stored.summary.damaged)
     assert "after 1 sample" in first and "samples/2_epoch_1.json is damaged" in second
 
@@ -173,13 +178,13 @@ def test_a_damaged_sample_is_reported_and_the_others_are_kept(tmp_path):
 def test_an_eval_file_that_is_cut_off_is_not_read(tmp_path):
     path = write_eval(tmp_path, [(1, sample())])
     os.truncate(path, path.stat().st_size // 2)
-    assert read_file(path, {})[:2] == ("failed", "it is a zip file that is cut off or damaged")
+    assert read_file(path)[:2] == ("failed", "it is a zip file that is cut off or damaged")
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, ZSTD])
 def test_members_past_a_limit_are_refused_whatever_size_they_state(tmp_path, method):
     for stated, members in ((log.MAX_DOCUMENT + 1, 1), (log.MAX_DOCUMENT, 9)):
-        reading = read_file(write_eval(tmp_path, [(n, sample(n)) for n in range(members)], method, stated), {})
+        reading = read_file(write_eval(tmp_path, [(n, sample(n)) for n in range(members)], method, stated))
         assert reading.status == "failed" and "over the limit" in reading.note
     reading, peak = peak_of(write_eval(tmp_path, [(1, b" " * (128 << 20))], method, stated=100))
     assert reading.status == "failed" and "damaged" in reading.note
@@ -195,7 +200,7 @@ def test_a_log_larger_than_a_document_may_be_is_read_a_sample_at_a_time(tmp_path
         assert (reading.status, len(reading.parts)) == ("read", 200)
         assert peak < plain.stat().st_size / 4
     plain.write_text(json.dumps(HEADER | {"samples": [sample(store={"notes": "x" * (1 << 19)})]}))
-    assert "a sample is over the limit" in read_file(plain, {}).note
+    assert "a sample is over the limit" in read_file(plain).note
 
 
 @pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public logs of further formats are not here")

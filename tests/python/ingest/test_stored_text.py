@@ -99,6 +99,13 @@ def test_long_text_keeps_its_ends_and_its_digest_tells_of_the_middle(tmp_path):
         assert first[column] == same[column] != other[column]
 
 
+def test_an_edit_is_stored_whole_up_to_a_megabyte_and_is_marked_past_that(tmp_path):
+    edits = [{"file_path": "a.py", "content": "x = 1\n" * lines} for lines in (170_000, 180_000)]
+    whole, clipped = read(tmp_path, [says([use("Write", edit, n)], n) for n, edit in enumerate(edits)]).calls
+    assert (json.loads(whole["tool_args"]), whole["tool_input_clipped"]) == (edits[0], False)
+    assert (len(clipped["tool_args"]) < 10_000, clipped["tool_input_clipped"]) == (True, True)
+
+
 def test_each_request_is_priced_as_the_library_prices_it(tmp_path):
     sizes = [150_000, 150_000, 250_000]  # only the last is long enough for the dearer tier
     usages = [

@@ -148,6 +148,20 @@ def test_a_runners_file_that_is_not_there_is_bad_input(tmp_path, baseline):
     assert done.returncode == 2 and "AGENT.md names no file" in done.stderr and "mean AGENTS.md?" in done.stderr
 
 
+def test_an_unchanged_agent_can_be_skipped_but_not_one_whose_import_changed(tmp_path):
+    suite = {"preflight/suite.yaml": {"runners": {"mine": {"command": ["cat", "rules.md"], "files": ["AGENTS.md"]}}}}
+    write(tmp_path, suite | {"AGENTS.md": "@rules.md", "rules.md": "a", "preflight/work/task.md": ""})
+    write(tmp_path, {"preflight/cases/a.yaml": CASE % ("a", "a", "work")})
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        git(tmp_path, *arguments)
+    options = ["try", "--all", "--runner=mine", "--baseline=HEAD", "--skip-unchanged", "--format=json"]
+    assert (preflight(*options, cwd=tmp_path).returncode, (tmp_path / "data").exists()) == (0, False)
+    write(tmp_path, {"rules.md": "b"})
+    verdict = json.loads(preflight(*options, cwd=tmp_path).stdout)
+    assert verdict["changed_files"] == {"rules.md": "changed"}
+    assert "left no log" in verdict["cases"][0]["reasons"][-1]  # so `cat` found the file
+
+
 def test_strict_fails_a_warning_about_the_change(change):
     done = change.run("--case=beta", "--strict", "--format=json")
     assert any("had no effect" in reason for reason in json.loads(done.stdout)["reasons"])

@@ -44,6 +44,7 @@ def _runs(log: Log) -> Iterator[Run]:
             if id(record) in log.array_starts and bare[-1] and _opens_run(record):
                 bare.append([])
             bare[-1].append(record)
+    log.has_lost_runs = holds_runs and bool(log.damaged or log.is_cut)
     for messages in bare:
         if not holds_runs or any(map(is_reply, messages)):
             yield _run(log, messages, [])

@@ -62,6 +62,7 @@ class Log:
         self.is_cut = False  # the last line is incomplete
         self.is_companion = False  # what it holds is read with another file
         self.problems: list[str] = []  # anything else that was lost
+        self.has_lost_runs = False  # it holds several, and some could not be read
         self.sidecars: dict[str, str] = {}  # each pattern that `beside` looked for, and the state of what it found
         self._damage_taken = 0
         self._is_stream_cut = False
@@ -126,6 +127,7 @@ class Log:
             try:
                 yield from objects([loads(_text(member(archive, entry)))])
             except (ValueError, *DAMAGE) as error:
+                self.has_lost_runs = True
                 if len(self.problems) < 3:
                     self.problems.append(f"{entry.filename[:100]} is damaged ({error})")
                 self._ends_early(entry.filename)
@@ -141,6 +143,7 @@ class Log:
         except (ValueError, EOFError) as error:
             if not count:
                 raise Unreadable(f"not valid JSON ({error})") from None
+            self.has_lost_runs = True
             self.problems.append(f"not valid JSON after {count - 1} samples ({error})")
             self._ends_early(f"sample {count}")
 

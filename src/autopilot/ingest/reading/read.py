@@ -99,6 +99,8 @@ def _read(log: Log, known: Known) -> tuple[Status, str, list[Packed]]:
         run.origin, run.trial = str(log.path), run.trial or trial
         has_run = has_run or not run.is_fragment
         parts.append(pack(seal(known.hidden(run))))
+    if parts and log.has_lost_runs:
+        parts.append(unread_run(log.path, "some of the runs in it are damaged"))
     notes = list(log.problems)
     if work := sorted({_named(found.kind) for found in log.unread if found.is_work}):
         notes.append(f"records that look like work were not read ({', '.join(work[:5])}{', …' * (len(work) > 5)})")
