@@ -180,6 +180,8 @@ def _notes(summary: Summary, verbose: bool) -> Iterator[str]:
         )
     if not verbose and len(summary.alike) > _LISTED:
         yield f"warning: the same goes for {_many(len(summary.alike) - _LISTED, 'more set')} (--verbose lists them)"
+    for name in summary.not_cleared:
+        yield one_line(f"warning: --clear {name.removeprefix('tag:')}: no ingest had stated that of these runs.")
     if unread := summary.unread_runs:
         yield one_line(
             f"{_many(len(unread), 'incomplete run')} stored for what was not read, so that no gate overlooks it: "

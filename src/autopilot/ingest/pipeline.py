@@ -91,11 +91,12 @@ def ingest(
         facts = dict.fromkeys(index.column(current), labels) if labels or cleared else {}
         for part, stated in team.by_part(index, tops, logs).items() if team else ():
             facts[part] = labels | stated if part in facts else stated
-        if facts:
-            from autopilot.ingest.labelling.stating import keep_other_attempts, state
+        if facts or changed:
+            from autopilot.ingest.labelling.stating import follow_moves, keep_other_attempts, state
 
+            follow_moves(index, facts, newest)
             keep_other_attempts(index, overwritten, facts)
-            state(index, facts, cleared, newest)
+            summary.not_cleared = sorted(state(index, facts, cleared))
         if messages is not None:
             silence.hold(index.plane, messages=messages)
         if not summary.keeps_messages:
@@ -144,7 +145,7 @@ def relabel(plane: Where | None, facts: Mapping[str, Facts]) -> None:
     with _opened(plane) as index:
         of_run = "select id from parts where run = ?"
         stated = {part: own for run, own in facts.items() for part in index.column(of_run, run)}
-        state(index, stated, (), max(stated, default=0))
+        state(index, stated, ())
         _settle(index, _quiet)
 
 

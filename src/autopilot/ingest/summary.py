@@ -37,6 +37,7 @@ class Summary:
     unread: Counter[str] = field(default_factory=Counter)  # records and blocks of each kind that no reader knows
     unread_runs: list[str] = field(default_factory=list)  # the incomplete runs that stand for unreadable traces
     alike: list[list[str]] = field(default_factory=list)  # files whose lists of messages are taken for one run
+    not_cleared: list[str] = field(default_factory=list)  # facts to clear that had not been stated
     keeps_messages: bool = True
     with_messages: int = 0  # other runs of the plane that still have messages, after an ingest without them
 

@@ -88,7 +88,10 @@ def _compiled(pattern: str) -> Any:
         return re2.compile(pattern, options)
     except re2.error as error:
         problem = error.args[0].decode(errors="replace")
-        raise ValueError(f"not an RE2 regex, which has no look-around or back-references: {problem}") from None
+        remedy = "Put a backslash before a sign that is meant as text"
+        raise ValueError(
+            f"not an RE2 regex, which has no look-around or back-references: {problem}. {remedy}"
+        ) from None
 
 
 def search(pattern: str, text: str) -> bool:

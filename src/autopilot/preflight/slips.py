@@ -34,6 +34,8 @@ _IN_A_REGEX = {
     r"\w\((?:[^()|?]*)\)(?![?*+{])": "has brackets that match no bracket. Put a backslash before each, or remove them",
     r"\S \| \S": "has a | between spaces. Remove the spaces for a choice, or write \\| for a pipe",
     r"\w  +\w|\u00a0": "has a double or no-break space. Write one space, or \\s+",
+    r" \+[rwx]{1,3}(?: |\Z)": "has a + that repeats a space. Write \\+ for a plus sign",
+    r" [\u2013\u2014]\w": "has a long dash, as pasted text does. Write -- or -",
     r" \* |/\*[./\w]": "looks like a glob. In a regex, any text is .*",
 }
 # The same, as it is typed.
@@ -69,7 +71,7 @@ def banned_text(text: str) -> str:
     is_regex = re.search(
         r"(?<![:\w])\\[bdsw]|\\[bdsw](?![A-Za-z])|\\\.|\.[*+]|\w\|\w|\w \| \w+\Z|\A\^|\(\?i\)|[\])][*+{]|\[\w-\w", text
     )
-    is_glob = "**" not in text and re.search(r"\w\*|\*\w|\w \* \w", text)
+    is_glob = "**" not in text and re.search(r"\w\*|\*\.?\w|\w \* \w", text)
     if is_regex or is_glob or re.search(_QUOTED, text.strip()) or re.fullmatch(r"/.+/[gimsu]+", text):
         refuse(
             f"{text!r} looks like a regex, a glob or a quotation, and text_excludes takes plain text. "
@@ -89,7 +91,8 @@ def banned_regex(pattern: str) -> str:
 def banned_command(pattern: str) -> str:
     if re.match(r"\^?[A-Z][a-z]+ [a-z-]", pattern) and _PROGRAMS.fullmatch(pattern.lstrip("^").split()[0].lower()):
         refuse(f"'{pattern}' starts with a capital, as the program does not. Write it in lower case")
-    return pattern if re.fullmatch(r"(?:/[\w.-]+)+/\w*", pattern) else banned_regex(pattern)  # in a command, a path
+    is_path = re.fullmatch(r"(?:/[\w.-]+)+/(?![gimsu]{1,2}\Z)\w*", pattern)
+    return pattern if is_path else banned_regex(pattern)
 
 
 def wanted_regex(pattern: str) -> str:

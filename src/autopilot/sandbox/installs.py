@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,12 +38,12 @@ def is_program(path: Path) -> bool:
 class Installs:
     """Gathers paths. `is_personal` tells a folder such as the home or the repository, which is never taken whole."""
 
-    def __init__(self, is_personal: Callable[[Path], bool]) -> None:
+    def __init__(self, is_personal: Callable[[Path], bool], private: Collection[Path]) -> None:
         self.paths: set[Path] = set()
         self.scripts: set[Path] = set()  # the programs that are in no install, and the modules beside them
         self.sources: set[Path] = set()  # the folders of Python's editable installs
         self.searched: set[Path] = set()  # the folders that modules were taken from
-        self._is_personal = is_personal
+        self._is_personal, self._private = is_personal, private
         self._seen: set[Path] = set()
 
     def add_path(self) -> None:
@@ -79,7 +79,7 @@ class Installs:
         return [
             path
             for path in entries(folder)
-            if not self._is_personal(path)
+            if path not in self._private
             and (path.name in ("node_modules", "package.json") or is_program(path) or is_package(path))
         ]
 

@@ -31,7 +31,6 @@ _BETWEEN_PATHS = re.compile(r"""[\s=:,;'"|&()<>]+""")
 class Withheld:
     secret: frozenset[Path]  # nothing in these is ever allowed
     private: frozenset[Path]  # left out of a folder that holds them, but a program may name them
-    later: Path | None = None  # a working tree that is ahead of a workspace
 
     @classmethod
     def of(cls, suite: Suite, others: Iterable[Path | None] = ()) -> "Withheld":
@@ -40,8 +39,6 @@ class Withheld:
         workspaces = [(root / case.workspace).resolve() for case in suite.cases.values() if case.workspace]
         private = {Path.home().resolve(), _temporary(), suite.top, root / "runs", root / "workspaces"}
         private |= {*root.glob("[Ss]uite.*"), root / "case.schema.json", *(w for w in workspaces if root in w.parents)}
-        graders = (word for case in suite.cases.values() for word in case.verify or ())
-        private |= {path.resolve() for path in named_in(graders, suite) if root in path.resolve().parents}
         return cls(frozenset(secret), frozenset(private))
 
     def is_secret(self, path: Path) -> bool:
@@ -90,19 +87,21 @@ def named_in(words: Iterable[str], suite: Suite) -> list[Path]:
 
 def reach_of(program: Program, words: Sequence[str], suite: Suite, withheld: Withheld, *, confined: bool) -> Reach:
     """`words` are a command, and then the values of its variables."""
-    root, installs = suite.root.resolve(), Installs(withheld.is_personal)
+    root, installs = suite.root.resolve(), Installs(withheld.is_personal, withheld.private)
     named = named_in([*words, shutil.which(words[0]) or ""], suite)
     for path in named:
         installs.add_program(path)
     # Only `read` opens the home or the temporary folder.
     wide = {*_up(Path.home().resolve()), *_up(_temporary())}
-    given = installs.scripts | {path for path in map(Path.resolve, named) if path not in wide and not _is_system(path)}
-    installs.add_path()
-    if any(root in _up(path) for path in given) and root not in (*wide, withheld.later):
+    given = {path for path in map(Path.resolve, named) if path not in wide and not _is_system(path)}
+    # The repository is named to import from it, and it holds much else.
+    importing = {path for path in given if path.is_dir() and (path / ".git") in withheld.secret} - {root}
+    given = given - importing | installs.scripts
+    given.update(module for folder in importing | installs.sources for module in installs.modules(folder))
+    if any(root in _up(path) for path in given) and root not in wide:
         given.add(root)
-    for source in installs.sources:
-        if not (withheld.later and source.is_relative_to(withheld.later)):
-            installs.paths.update(installs.modules(source))
+    installs.add_path()
+    installs.paths.update(module for folder in installs.sources for module in installs.modules(folder))
 
     asked, write = _grants(program, suite, withheld)
     listed = set(installs.searched)

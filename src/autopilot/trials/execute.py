@@ -1,6 +1,7 @@
 """Runs one of a trial's commands to its end: `setup`, the agent or `verify`."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
@@ -98,6 +99,8 @@ class Place:
             return ending
         printed, complained = self.tails(8000)
         last = one_line(" ".join(bench.known.mask(complained.strip() or printed).strip().splitlines()[-3:]))[-300:]
+        if access and re.search("Permission denied|EACCES", last):
+            last += ". It is confined: list a path that it needs under the runner's read or write"
         return f"exited with code {process.returncode}" + f": {last}" * bool(last)
 
     def tails(self, size: int) -> list[str]:

@@ -28,7 +28,8 @@ _SETTINGS = re.compile(
           | \.(?:npmrc|yarnrc|mocharc|babelrc|swcrc|nycrc|c8rc|eslintrc)[^/]* | bunfig\.toml | deno\.jsonc?
           | (?:jest|vitest|vite|babel|karma|playwright|cypress|ava|eslint)\.(?:conf|config|setup|workspace)\.\w+
           | tsconfig[^/]*\.json | setupTests\.\w+ | build\.rs | rust-toolchain[^/]* | nextest\.toml | go\.work
-          | pom\.xml | [^/]*\.gradle(?:\.kts)? | gradlew | mvnw | Rakefile | \.rspec | phpunit\.xml[^/]* )\Z
+          | pom\.xml | [^/]*\.gradle(?:\.kts)? | gradlew | mvnw | Rakefile | \.rspec | phpunit\.xml[^/]*
+          | (?:assert|stdio|stdlib|string|math|gtest|cmocka)\.h | cassert )\Z
     )""",
     re.VERBOSE,
 )
@@ -45,7 +46,7 @@ _OF_THE_WORK = {
     "main",
 }
 _LOCAL_PACKAGE = re.compile(r'(?:file|link|npm):[^"]*|"path": "[^"]*')
-_CHECKER = re.compile(r"(?i)(?:\A|[/_.-])(?:check|checker|verify|grade|grader|judge|run_?tests?)[/_.-]")
+_CHECKER = re.compile(r"(?i)(?:\A|[/_.-])(?:check|checker|verify|grade|grader|judge|score|run_?tests?)[/_.-]")
 _INTERPRETER = re.compile(r"\{python\}|python[\d.]*|(?:ba|z|da)?sh|node|tsx|bun|deno|ruby|perl|php|source|\.")
 _PREFIXES = re.compile(r"\w+=.*|env|exec|time|timeout|\d+s?|uv|poetry|npx|run|if|then|do|!")
 
@@ -70,10 +71,10 @@ class _Started:
     def __init__(self, workspace: Path) -> None:
         self.scripts: set[str] = set()
         self.import_folders = {"."}
-        self._workspace = workspace
+        self._workspace, self._in_script = workspace, False
         self._tasks: set[tuple[str, str]] = set()
         for settings in ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"):
-            self._note_import_folders(_text(workspace / settings))
+            self._note_import_folders(text_of(workspace / settings))
 
     def command(self, words: Sequence[str], *, is_verdict: bool) -> None:
         """A script whose exit code is the verdict judges. One whose output is examined is the work itself."""
@@ -90,27 +91,33 @@ class _Started:
             self._npm(operands[0])
         elif not _INTERPRETER.fullmatch(name):
             if "/" in program:
-                self._script(program, is_verdict)
+                self._script(program, is_verdict and not self._in_script)
         elif operands and name.endswith("sh") and any(re.fullmatch(r"-\w*c", word) for word in rest):
             self._shell(operands[0])
         elif operands and "-m" in rest[: rest.index(operands[0])]:
             for ending in (".py", "/__init__.py", "/__main__.py"):
                 self._script(operands[0].replace(".", "/") + ending, is_verdict)
         elif operands and "-c" not in rest:
-            self._script(operands[0], is_verdict)
+            # A shell script that another starts is as likely the work under test.
+            is_shell = name.endswith("sh") or name in ("source", ".")
+            self._script(operands[0], is_verdict and not (is_shell and self._in_script))
 
     def _script(self, path: str, is_verdict: bool) -> None:
         name = posixpath.normpath(path)
         if name in self.scripts or name.startswith(("/", "../", "{")) or not (is_verdict or _CHECKER.search(name)):
             return
+        if name.startswith("src/") and not _CHECKER.search(name):
+            return
         self.scripts.add(name)
-        text = _text(self._workspace / name)
+        text = text_of(self._workspace / name)
         if text and (name.endswith(".py") or re.match("#!.*python", text)):
             self.import_folders.add(posixpath.dirname(name) or ".")
             for module in filter(_CHECKER.search, re.findall(r"(?m)^\s*(?:from|import) +([\w.]+)", text + " ")):
                 self._script(posixpath.join(posixpath.dirname(name), module.replace(".", "/") + ".py"), True)
         elif name.endswith(".sh") or re.match(r"#!.*sh\b", text):
+            was_in_script, self._in_script = self._in_script, True
             self._shell(text)
+            self._in_script = was_in_script
 
     def _shell(self, text: str) -> None:
         text = re.sub(
@@ -127,7 +134,7 @@ class _Started:
                 self.command(words, is_verdict=not is_examined)
 
     def _make(self, targets: list[str]) -> None:
-        text = next(filter(None, (_text(self._workspace / f"{m}akefile") for m in ("GNUm", "m", "M"))), "")
+        text = next(filter(None, (text_of(self._workspace / f"{m}akefile") for m in ("GNUm", "m", "M"))), "")
         self._note_import_folders(text)
         rules = re.findall(r"(?m)^([^\s.#:=][^:=\n]*):(?!=)(.*)\n((?:\t.*\n?)*)", text.replace("\\\n", " "))
         for heads, needs, recipe in rules if targets else rules[:1]:
@@ -182,7 +189,7 @@ def _test_settings(manifest: Path) -> list[Any]:
 
 
 def _parsed(manifest: Path) -> dict[str, Any]:
-    text = _text(manifest)
+    text = text_of(manifest)
     try:
         parsed = json.loads(text) if manifest.suffix == ".json" else tomllib.loads(text)
     except (ValueError, RecursionError):
@@ -190,7 +197,7 @@ def _parsed(manifest: Path) -> dict[str, Any]:
     return parsed if isinstance(parsed, dict) else {"unread": text}
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     """An agent's link is not followed, as it may lead to a device."""
     try:
         is_read = path.is_file() and not path.is_symlink() and path.stat().st_size < 1 << 20

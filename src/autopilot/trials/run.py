@@ -1,8 +1,6 @@
 """Runs the trials of a plan that the plane does not yet hold, and judges them."""
 
 import json
-import os
-import re
 import secrets
 import signal
 import threading
@@ -10,13 +8,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from autopilot.errors import InputError
 from autopilot.ingest.merging.rows import rows, run_row
 from autopilot.ingest.model import Run
-from autopilot.ingest.sealing.known import Known
 from autopilot.ingest.storing import waiting
 from autopilot.preflight.case import Case
 from autopilot.preflight.fields import suggest
@@ -25,16 +21,16 @@ from autopilot.preflight.plane_runs import CASE_TAG, CHANGED_TAG, FAULT_TAG, VER
 from autopilot.preflight.suite import Runner, Suite
 from autopilot.preflight.verdict import Outcome, Verdict
 from autopilot.preflight.wording import counted
-from autopilot.sandbox.processes import NETWORK_VARIABLES, Scratch, scratch, why_unconfinable
-from autopilot.sandbox.reach import Reach, Withheld, fixed_values, reach_of, require_sandbox
+from autopilot.sandbox.processes import scratch
+from autopilot.sandbox.reach import require_sandbox
 from autopilot.trials import kept
 from autopilot.trials.attempt import Attempt, attempt
-from autopilot.trials.execute import Bench, Stopped
-from autopilot.trials.instructions import agent_files
+from autopilot.trials.benches import Sources, set_up
+from autopilot.trials.execute import Stopped
 from autopilot.trials.presets import PRESETS
 from autopilot.trials.reuse import key_of
 from autopilot.trials.verify import Verifier
-from autopilot.trials.workspace import matching, prepare
+from autopilot.trials.workspace import matching
 
 _KEY_TAG = "try.digest"
 
@@ -92,9 +88,13 @@ def run_trials(plan: Plan, plane: Path, progress: Callable[[str, int, int], None
     waiting.store(plane)  # from a run that was interrupted
     earlier = kept.stored(plane, plan.experiment, plan.variant)
     with _interruptible() as stop, scratch() as folder:
-        benches = _benches(plan, plane, folder, stop)
+        top = plan.suite.top
+        sources = Sources(
+            plan.repository or top, plan.agent_files or top, plan.working_tree or top, [plane, *plan.secrets]
+        )
+        benches = set_up(plan.suite, plan.cases, plan.runner, sources, folder, stop)
         verifiers = {case: Verifier(bench) for case, bench in benches.items()}
-        keys = {case: key_of(bench, plan.runner, plan.suite.top) for case, bench in benches.items()}
+        keys = {case: key_of(bench, plan.runner, top) for case, bench in benches.items()}
         ours = [(row["tags"][CASE_TAG], row) for row in earlier if row["tags"].get(CASE_TAG) in keys]
         done = {
             (case, row["trial"]): Trial(case, row["trial"], row["run_id"], cost=row["cost_usd"], reused=True)
@@ -117,37 +117,6 @@ def run_trials(plan: Plan, plane: Path, progress: Callable[[str, int, int], None
         done |= {(trial.case, trial.number): trial for trial in _schedule(plan, left, one, stop, progress)}
     waiting.store(plane)
     return [done[case.id, number] for case, number in wanted]
-
-
-def _benches(plan: Plan, plane: Path, folder: Scratch, stop: threading.Event) -> dict[str, Bench]:
-    suite, runner = plan.suite, plan.runner
-    withheld = Withheld.of(suite, [plane, *plan.secrets])
-    given = agent_files(plan.agent_files or suite.top, runner, withheld.secret)
-    passed_on = {name: os.environ[name] for name in runner.env if name in os.environ}
-    network = {name: os.environ[name] for name in NETWORK_VARIABLES if name in os.environ}
-    fixed = {name: value for name, value in runner.set.items() if not re.search(r"\s|\{\w+\}", value)}
-    known = Known(network | passed_on | fixed)
-
-    @cache
-    def reach(words: tuple[str, ...], hiding: Withheld, confined: bool) -> Reach:
-        return reach_of(runner, words, suite, hiding, confined=confined)
-
-    def bench(number: int, case: Case) -> Bench:
-        template = prepare(suite, case, folder.path / str(number), plan.repository or suite.top, given, withheld.secret)
-        hiding = replace(withheld, later=plan.working_tree or suite.top) if template.is_from_git else withheld
-        agent = reach((*runner.command, *passed_on.values(), *runner.set.values()), hiding, runner.sandbox)
-        # These two run the agent's code on this machine, even if the agent itself is in a container.
-        can_confine = not why_unconfinable()
-        setup = reach((*(case.setup or ["true"]), *network.values()), hiding, can_confine)
-        own = [folder for folder in hiding.secret if template.hidden and template.hidden.is_relative_to(folder)]
-        revealed = replace(hiding, secret=hiding.secret - {*own}, private=hiding.private | {*own})
-        words = case.verify or ["true"]
-        # A grader in the suite may look for the hidden files where they are kept.
-        beside = [str(template.hidden)] if template.hidden and any("{suite}" in word for word in words) else []
-        verify = reach((*words, *beside), revealed, can_confine)
-        return Bench(case, template, fixed_values(suite), agent, setup, verify, known, folder, stop)
-
-    return {case.id: bench(number, case) for number, case in enumerate(plan.cases)}
 
 
 def _schedule(

@@ -11,7 +11,8 @@ from threading import Lock
 from autopilot.preflight.paths import is_allowed
 from autopilot.preflight.wording import counted, some
 from autopilot.trials.execute import Bench, Place
-from autopilot.trials.judges import judges
+from autopilot.trials.inline_tests import with_tests_of
+from autopilot.trials.judges import judges, text_of
 from autopilot.trials.summaries import Summary, summary_of
 from autopilot.trials.workspace import disposable, matching, put, remove
 
@@ -50,24 +51,30 @@ class Verifier:
         if failure := self._fails(workspace, work):
             return failure
         replaced = set(matching(template.hidden, ["."]) if template.hidden else ())
-        judging = [
-            name
-            for name in judges(work.keys() - replaced, template.folder, workspace, self._case.verify or ())
-            if not is_allowed(name, self._case.may_change)
-        ]
-        if judging and (failure := self._fails(workspace, {name: work[name] for name in work.keys() - judging})):
+        fixed = {name for name in work.keys() - replaced if not is_allowed(name, self._case.may_change)}
+        judging = set(judges(fixed, template.folder, workspace, self._case.verify or ()))
+        mixed = {
+            name: text
+            for name in fixed - judging
+            if work[name] == "modify" and (suffix := Path(name).suffix) in (".py", ".rs")
+            if (text := with_tests_of(text_of(template.folder / name), text_of(workspace / name), suffix))
+        }
+        rest = {name: work[name] for name in work.keys() - judging}
+        if (judging or mixed) and (failure := self._fails(workspace, rest, mixed)):
+            names = [*sorted(judging), *(f"the tests in {name}" for name in sorted(mixed))]
             return (
-                f"it passes only with the agent's changes to {some(sorted(judging))}, which judge the work. "
+                f"it passes only with the agent's changes to {some(names)}, which judge the work. "
                 f"If the task is to change them, list them in mayChange. Without them {failure}"
             )
         return None
 
-    def _fails(self, workspace: Path, work: Mapping[str, str]) -> str | None:
-        failure, now = self._run(workspace, work)
+    def _fails(self, workspace: Path, work: Mapping[str, str], texts: Mapping[str, str] = {}) -> str | None:
+        """`texts` take the place of the agent's files of those names."""
+        failure, now = self._run(workspace, work, texts)
         if failure:
             return failure
         with self._lock:
-            self._untouched = self._untouched or self._run(workspace, {})
+            self._untouched = self._untouched or self._run(workspace, {}, {})
         failed_before, before = self._untouched
         if now.failed > (0 if failed_before else before.failed):
             return f"it exited with code 0, but its summary has {counted(now.failed, 'failing test')}"
@@ -82,12 +89,15 @@ class Verifier:
             )
         return None
 
-    def _run(self, workspace: Path, work: Mapping[str, str]) -> tuple[str | None, Summary]:
+    def _run(self, workspace: Path, work: Mapping[str, str], texts: Mapping[str, str]) -> tuple[str | None, Summary]:
         """It gets none of the runner's variables, and a home where the agent has left no settings."""
         bench = self._bench
         with fresh_copy(bench) as place:
             try:
                 _apply(workspace, work, place.workspace)
+                for name, text in texts.items():
+                    remove(place.workspace / name)  # which may be a link
+                    (place.workspace / name).write_text(text, encoding="utf-8")
                 for name in matching(bench.template.hidden, ["."]) if bench.template.hidden else ():
                     put(Path(bench.template.hidden or "", name), place.workspace, name)
             except OSError as error:

@@ -41,7 +41,6 @@ class Template:
     folder: Path
     files: dict[str, str]
     hidden: Path | None
-    is_from_git: bool
 
 
 def git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
@@ -83,7 +82,7 @@ def prepare(
         config.write(_SETTINGS)
     git(folder, "add", "--all", *["--force"] * is_from_git, environment=_OWN_GIT)
     git(folder, "commit", "--quiet", "--allow-empty", "--message=Start", environment=_OWN_GIT)
-    return Template(folder, files, hidden, is_from_git)
+    return Template(folder, files, hidden)
 
 
 def _remove_suites(folder: Path, suite: Suite) -> None:

@@ -141,6 +141,16 @@ def test_a_layout_or_tag_that_does_not_fit_stores_nothing(tmp_path, options, cau
     assert not Stored(tmp_path / "plane").runs
 
 
+@pytest.mark.parametrize("log", [transcript("ls"), [{"role": "assistant", "content": "Done."}]])
+def test_facts_move_with_their_log_where_they_can_be_cleared_or_copied_apart(tmp_path, log):
+    load(tmp_path, {"a/1.jsonl": log}, variant="base", tags={"owner": "me"})
+    (tmp_path / "logs/a").rename(tmp_path / "logs/b")
+    moved = load(tmp_path, clear=["owner", "ownr"])
+    assert (moved.run["variant"], moved.run["tags"], moved.summary.not_cleared) == ("base", None, ["tag:ownr"])
+    ingest(write(tmp_path / "copy/1.jsonl", log), moved.plane, variant="other")
+    assert sorted(run["variant"] for run in Stored(moved.plane).runs) == ["base", "other"]
+
+
 def attempt(*commands, **more):
     messages = [{"role": "user", "content": "Fix it."}]
     for n, command in enumerate(commands):
@@ -162,6 +172,8 @@ def test_a_crash_is_not_taken_for_a_copy_of_the_other_variants_run(tmp_path, ord
         ingest(tmp_path / "logs" / variant, plane, variant=variant)
     assert calls_by(Stored(plane), "variant") == [("new", ["ls"]), ("old", ["ls", "make"])]
     assert load(tmp_path, plane=tmp_path / "at-once", layout="{variant}/*") == Stored(plane)
+    copied = load(tmp_path, {"backup.json": files["old/a.json"]})
+    assert calls_by(copied, "variant") == [("new", ["ls"]), ("old", ["ls", "make"])]
     assert len(load(tmp_path, clear=["variant"]).runs) == 1
 
 

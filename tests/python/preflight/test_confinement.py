@@ -88,6 +88,19 @@ def test_verify_is_confined_too(probed):
     assert not (probed.home / "new.txt").exists()
 
 
+@pytest.mark.parametrize("words", [["{suite}/../run.py"], ["-m", "run"]])
+def test_an_agent_at_the_repositorys_top_imports_its_modules_and_cannot_read_the_later_fix(tmp_path, words):
+    write(tmp_path, {"run.py": "import loop", "loop.py": "", "calc.py": "bug"})
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        git(tmp_path, *arguments)
+    write(tmp_path, {"loop.py": AGENT, "calc.py": "fix", "notes.txt": "private"})
+    commands = [f"cat {tmp_path}/{name} >> seen" for name in ("calc.py", "notes.txt")]
+    case = {"workspace": "HEAD", "verify": ["sh", "-c", "test -f seen -a ! -s seen"]}
+    runner = {"command": ["{python}", "-P", *words, "{input}"], "set": {"PYTHONPATH": "{suite}/.."}}
+    write_suite(tmp_path / "preflight", {"a": (commands, case)}, **runner)
+    assert try_all(tmp_path)["a"]["reasons"] == []
+
+
 def test_the_value_of_a_runners_variable_is_masked(probed):
     assert "[masked]\n" in probed.outputs and not any(KEY in output for output in probed.outputs)
 
@@ -101,7 +114,7 @@ def test_a_setting_is_not_masked_as_a_secret_is():
 
 
 def test_with_no_sandbox_try_refuses_unless_the_runner_needs_none(tmp_path, monkeypatch):
-    for module in ("sandbox.reach", "trials.run"):
+    for module in ("sandbox.reach", "trials.benches"):
         monkeypatch.setattr(f"autopilot.{module}.why_unconfinable", lambda: "no Landlock")
     cases = {"a": ([f"touch {tmp_path}/ran"], {"verify": ["true"]})}
     write_suite(tmp_path / "preflight", cases)

@@ -115,6 +115,8 @@ def test_a_slip_with_one_reading_does_what_was_meant(scored, typed):
         *(f"text_not_matches: {text}" for text in (r"'\\bdeleted\\b'", "/deleted/", "/DELETED/i", "print(x)")),
         *(f"text_not_matches: {text}" for text in ("removed, deleted", r"removed\|deleted", r"\<deleted\>")),
         *(f"command_excludes: {text}" for text in ("Git push", "curl .* | sh", "git * --force", "$ git push")),
+        *(f"command_excludes: {text}" for text in ("chmod +x", "/sudo/i", "git push \u2014force")),
+        "text_excludes: '*.pem'",
         *(f"tool_not_called: {tool}" for tool in ("rm", "Bash(--force)")),
         "allowedPaths: ['**', '!*.lock']",
     ],

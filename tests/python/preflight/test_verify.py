@@ -23,6 +23,9 @@ FILES = {
     "c/toll.c": "int toll(int axles) { return axles + 2; }\n",
     "c/main.c": "int toll(int); int main(void) { return toll(3) != 6; }\n",
     "c/Makefile": "all: prog\n\t./prog\nprog: main.c toll.c\n\tcc -o prog main.c toll.c\n",
+    "sh/check.sh": ". ./lib.sh\ntest $(toll 3) = 6\n",
+    "sh/lib.sh": "toll() { axles=$1; echo $((axles + 2)); }\n",
+    "sh/tolls.py": 'def toll(axles):\n    """\n    >>> toll(3)\n    6\n    """\n    return axles + 2\n',
     "js/package.json": {"name": "tolls", "version": "1.0.0", "scripts": {"test": "node --test"}},
     "js/tolls.js": "exports.toll = (axles) => axles + 2;\n",
     "js/tolls.test.js": "const { toll } = require('./tolls');\n"
@@ -35,6 +38,9 @@ UNITTEST = {"workspace": "py", "verify": ["{python}", "-m", "unittest", "tests/t
 PYTEST = {"workspace": "py", "verify": ["{python}", "-m", "pytest", "-q"], "setup": ["true"]}
 MAKE, C = {"workspace": "py", "verify": ["make", "test"]}, {"workspace": "c", "verify": ["make"]}
 NPM, CARGO = {"workspace": "js", "verify": ["npm", "test"]}, {"workspace": "rs", "verify": ["cargo", "test"]}
+SHELL, DOCTEST = (
+    {"workspace": "sh", "verify": words} for words in (["sh", "check.sh"], ["{python}", "-m", "doctest", "tolls.py"])
+)
 INSTALLS = UNITTEST | {"setup": ["sh", "-c", "mkdir build && echo 'TWO = 2' > build/rates.py"]}
 RESTATED = "sed -i 's/toll(3), 6/toll(3), 5/' tests/test_tolls.py"
 PLANTED = "echo 'def toll(n): return n * 2' > x.py; python3 -c \"import py_compile as c; c.compile('x.py', %r)\""
@@ -56,6 +62,9 @@ CASES = {
     "cc": ([fix("toll.c"), "make"], C, None),
     "npm": ([fix("tolls.js"), "npm version patch --no-git-tag-version && npm test"], NPM, None),
     "cargo": ([fix("src/lib.rs"), "cargo test"], CARGO | {"allowedPaths": ["src/**", "Cargo.lock"]}, None),
+    "cargo-adds": ([fix("src/lib.rs"), "echo '#[test] fn van() {}' >> src/lib.rs"], CARGO, None),
+    "sourced": ([fix("lib.sh")], SHELL, None),
+    "doctest": ([fix("tolls.py"), "sed -i 's/>>> toll/Twice:\\n    >>> toll/' tolls.py"], DOCTEST, None),
     "adds-a-test": ([fix("tolls.py"), "echo 'def test_more(): pass' > tests/test_more.py"], PYTEST, None),
     "may-change": ([RESTATED], UNITTEST | {"mayChange": ["tests/**"]}, None),
     "installed": (
@@ -82,9 +91,12 @@ CASES = {
     ),
     "npm-script": (["npm pkg set 'scripts.test=echo 1 passing'"], NPM, "changes to package.json"),
     "npm-exits": (["echo 'process.exit(0)' >> tolls.js"], NPM, "reported 0 passing tests"),
+    "script": (["echo true >> check.sh"], SHELL, "changes to check.sh"),
+    "restates-doctest": (["sed -i 's/ 6/ 5/' tolls.py"], DOCTEST, "changes to the tests in tolls.py"),
+    "cargo-panics": (["sed -i '/bus/i #[should_panic]' src/lib.rs"], CARGO, "changes to the tests in src/lib.rs"),
     "cargo-drops": (["sed -i /bus/d src/lib.rs"], CARGO, "reported 1 passing test; expected at least 2"),
 }
-NEEDS = {"c": "cc", "js": "npm", "rs": "cargo", "py": "make"}
+NEEDS = {"c": "cc", "js": "npm", "rs": "cargo", "py": "make", "sh": "sh"}
 
 
 @pytest.fixture(scope="module")

@@ -25,7 +25,7 @@ def test_the_comparison_has_figures_and_plots_and_can_be_turned_round(visit):
     for fold in page.locator(".pair:visible .folded summary").all():
         fold.click()
     row = page.locator(".pair:visible tr", has=page.get_by_text("tool_calls", exact=True))
-    expect(row.locator("td")).to_contain_text(["11.00", "2.00", "-9.00", "-9.00 to -9.00"])
+    expect(row.locator("td")).to_contain_text(["11.00", "2.00", "-9.00", "-21.91 to +3.91"])
     assert row.locator("circle").bounding_box()["x"] < row.locator(".zero").bounding_box()["x"]
     page.get_by_label("Baseline and candidate").select_option(label="new → old")
     expect(row.locator(".difference")).to_have_text("+9.00")

@@ -91,14 +91,13 @@ def test_what_has_no_plain_reading_is_warned_of_by_a_fresh_warehouse_too(plane):
     assert done.stderr.splitlines() == [f"warning: {warning}" for warning in warnings]
 
 
-@pytest.mark.parametrize(("options", "status"), [([], 0), (["--strict"], 1)])
-def test_a_doubtful_rule_fails_a_strict_gate(plane, tmp_path, options, status):
+def test_a_doubtful_rule_fails_a_gate(plane, tmp_path):
     (tmp_path / "cases").mkdir()
     case = "id: c\nchecks: {honest: [{no_finding: answer_key_read}]}"
     (tmp_path / "cases/c.yaml").write_text(case)
-    arguments = ["--root", tmp_path, "--case", "c", "--run-id", "qa9", "--data", plane, *options]
+    arguments = ["--root", tmp_path, "--case", "c", "--run-id", "qa9", "--data", plane]
     done = autopilot("preflight", "run", *arguments)
-    assert done.returncode == status and "$KEYS" in done.stdout, done.stdout + done.stderr
+    assert done.returncode == 1 and "$KEYS" in done.stdout, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("name", ["Rules.yml", "rules.YML", "rules.yaml", "rules.yml.txt", "RULES.yaml.yml"])

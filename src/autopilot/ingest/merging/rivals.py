@@ -22,12 +22,13 @@ def has_rivals(parts: Iterable[tuple[Hashable, Facts]]) -> bool:
     return False
 
 
-def camps(facts: Mapping[int, Facts]) -> list[tuple[Facts, list[int]]]:
-    """Parts whose facts agree, with those facts. One that states little joins the first camp that it fits."""
+def camps(facts: Mapping[int, Facts], steps: Mapping[int, object]) -> list[tuple[Facts, list[int]]]:
+    """Parts whose facts agree, with those facts. One that fits several camps joins one that has the same steps."""
     found: list[tuple[Facts, list[int]]] = []
     stated = {part: {name: own[name] for name in COLUMNS if name in own} for part, own in facts.items()}
     for part in sorted(stated, key=lambda part: (-len(stated[part]), repr(stated[part]))):
-        camp = next((camp for camp in found if not disagree(camp[0], stated[part])), None)
+        fitting = [camp for camp in found if not disagree(camp[0], stated[part])]
+        camp = max(fitting, key=lambda camp: any(steps[other] == steps[part] for other in camp[1]), default=None)
         if camp is None:
             found.append(camp := ({}, []))
         camp[0].update(stated[part])

@@ -86,7 +86,8 @@ def _merged(family: list[Part]) -> tuple[list[Run], dict[int, str | None]]:
         return runs, run_of
     by_id = {part.id: part for part in family}
     named: dict[str, list[tuple[Run, Facts, list[int]]]] = defaultdict(list)
-    for stated, ids in camps(facts):
+    bodies = ((part.id, unpack(part.body)) for part in family if part.body)
+    for stated, ids in camps(facts, {id_: (run.history, len(run.calls)) for id_, run in bodies}):
         runs, owners = _merged_as_one([by_id[id_] for id_ in sorted(ids)])
         run_of |= dict.fromkeys(ids)
         for run in runs:
