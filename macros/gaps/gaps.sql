@@ -46,7 +46,7 @@
             ~ '|go|golang|rust|rs|ruby|rb|php|perl|lua|r|haskell|julia|elixir|sql|(?:ba|z)?sh|shell|diff|patch)(?:[\\s:]|$)',
         '(?:<\\w+>)?(?:(?:async|pub|export) )*(?:def|fn|func|function) \\w+\\(', 'class \\w+(?:\\(.*\\))? ?[:{] *$',
         'from [\\w.]+ import \\w', 'import [\\w.]+;? *$', '#include *[<"]', '@@ -\\d', '\\*\\*\\* Begin Patch', '<{7} SEARCH',
-        '\\A(?:`?[^`])*``` *\\n[^`]*?(?:\\w ?= ?\\S|\\w\\([^`\\n]*\\);? *$)',
+        '\\A(?:[^`]+|`[^`])*+``` *\\n[^`]*?(?:\\w ?= ?\\S|\\w\\([^`\\n]*\\);? *$)',
     ] | join('|') ~ ')') }}
 {% endmacro %}
 
