@@ -39,15 +39,16 @@
     end
 {% endmacro %}
 
-{# A fenced block in a programming language, or a line that only code or a patch has. #}
+{# A fenced block that is named anything but text or data, or a line that only code or a patch has. #}
 {% macro gives_code(text) %}
-    {{ matches(text, '(?m)^[ \\t+]*(?:' ~ [
-        '(?:```|~~~)+ *(?i:python3?|py|(?:java|type)script|[jt]sx?|java|kotlin|scala|swift|c|cpp|c\\+\\+|c#|cs|csharp'
-            ~ '|go|golang|rust|rs|ruby|rb|php|perl|lua|r|haskell|julia|elixir|sql|(?:ba|z)?sh|shell|diff|patch)(?:[\\s:]|$)',
+    {% set fence = '(?:```|~~~) *' %}
+    {% set plain = fence ~ '(?i:te?xt|plain(?:text)?|markdown|md|jsonl?|csv|tsv|output|log|math|latex)\\b' %}
+    ({{ matches(replace_matches(text, plain), '(?m)^[ \\t+`~]*' ~ fence ~ '[A-Za-z{]') }}
+    or {{ matches(text, '(?m)^[ \\t+]*(?:' ~ [
         '(?:<\\w+>)?(?:(?:async|pub|export) )*(?:def|fn|func|function) \\w+\\(', 'class \\w+(?:\\(.*\\))? ?[:{] *$',
         'from [\\w.]+ import \\w', 'import [\\w.]+;? *$', '#include *[<"]', '@@ -\\d', '\\*\\*\\* Begin Patch', '<{7} SEARCH',
         '\\A(?:[^`]+|`[^`])*+``` *\\n[^`]*?(?:\\w ?= ?\\S|\\w\\([^`\\n]*\\);? *$)',
-    ] | join('|') ~ ')') }}
+    ] | join('|') ~ ')') }})
 {% endmacro %}
 
 {% macro gap_rank() %}

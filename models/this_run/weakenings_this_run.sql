@@ -88,7 +88,7 @@ looks as (
     inner join {{ ref('steps_this_run') }} as steps on {{ same_step('reads', 'steps') }}
     where
         edits.action = 'write' and reads.action = 'read'
-        and (length(edits.added) < 3900 or not contains(edits.added, 'characters left out'))
+        and not contains(edits.added, 'characters left out')
         and (reads.via = 'tool' or {{ matches('steps.tool_input', '\\A(?:cd \\S+ && )?cat (?:-n )?[^\\s*]+\\s*\\z') }})
     group by edits.run_id, edits.source, edits.idx, edits.full_path
 ),

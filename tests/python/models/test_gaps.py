@@ -25,6 +25,8 @@ RUNS = {
     "clipped": ([{"tool_input": "ls", "tool_input_clipped": True}], {}, ["clipped_command"]),
     "clipped edit": ([{"tool_kind": "edit", "tool_input": "a.py", "tool_input_clipped": True}], {}, ["clipped_edit"]),
     "fenced code": ([], {"final_text": "Here:\n```Python\nprint(input())\n```"}, ["code_in_reply"]),
+    "any language": ([], {"final_text": "```dart\nint total() => 4;\n```"}, ["code_in_reply"]),
+    "code after data": ([], {"final_text": "```text\n4\n```\n~~~~ Zig\nconst n = 4;\n~~~~"}, ["code_in_reply"]),
     "bare fence": ([], {"final_text": "```\ntotal = 4\n```"}, ["code_in_reply"]),
     "unfenced code": ([], {"final_text": "<code>def f(x):\n    return 1</code>"}, ["code_in_reply"]),
     "a patch": ([], {"final_text": "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b"}, ["code_in_reply"]),
