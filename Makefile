@@ -49,6 +49,7 @@ test-spark: $(VENV)/dev $(VENV)/spark
 
 bench: $(VENV)/dev
 	$(BIN)/python benchmarks/waits.py
+	$(BIN)/python benchmarks/masking.py
 	$(BIN)/python benchmarks/scale.py $(ARGS)
 
 bench-spark: $(VENV)/dev $(VENV)/spark

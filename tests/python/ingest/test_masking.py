@@ -3,7 +3,6 @@
 import json
 import random
 import string
-import time
 import uuid
 
 import pytest
@@ -420,15 +419,3 @@ def test_masking_twice_changes_nothing_and_no_command_is_hidden():
         command = rng.choice([";", "&&", "|", "\n"]) + "git push"
         once = mask("".join(rng.choices(parts, k=rng.randint(1, 8))) + command)
         assert (mask(once), once.endswith(command)) == (once, True)
-
-
-@pytest.mark.parametrize(
-    "unit", ["key_", "key a1bc ", "password=a.b/", 'password="', f"key={made_up(16)},", "echo a1 "]
-)
-def test_time_grows_with_the_length_of_hostile_text_and_no_faster(unit):
-    def seconds(length):
-        start = time.process_time()
-        mask(unit * (length // len(unit)))
-        return time.process_time() - start
-
-    assert seconds(80_000) < 24 * seconds(10_000) + 0.1

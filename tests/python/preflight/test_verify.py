@@ -167,6 +167,10 @@ def test_a_script_judges_if_its_exit_code_is_the_verdict(tmp_path, verify, judgi
     assert judges(changed, tmp_path, tmp_path, verify) == judging
 
 
+def test_a_header_that_stands_in_for_the_systems_judges(tmp_path):
+    assert judges(["include/assert.h", "include/tolls.h"], tmp_path, tmp_path, ["make"]) == ["include/assert.h"]
+
+
 @pytest.mark.parametrize(
     ("change", "is_judge"),
     [
