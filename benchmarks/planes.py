@@ -8,7 +8,7 @@ import duckdb
 from autopilot import connect
 from autopilot.ingest import ingest
 from autopilot.warehouse.build import scratch_plane
-from autopilot.warehouse.views import literal
+from autopilot.warehouse.program import literal
 
 ROOT = Path(__file__).resolve().parents[1]
 CORPUS = Path(os.environ.get("AUTOPILOT_CORPUS", ROOT.parent / "shared" / "corpus"))

@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 from autopilot import connect
 from autopilot.report.page import Request, write_report
 from autopilot.warehouse.build import scratch_plane
-from autopilot.warehouse.views import literal
+from autopilot.warehouse.program import literal
 
 OPEN_S, FILTER_S, REPEATS = 3, 0.2, 5
 # Each is applied to all runs. The search that finds nothing reads every text.

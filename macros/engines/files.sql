@@ -9,23 +9,23 @@
 
 
 {# A query of the files in `folder` that match `pattern`, or of one file if there is no pattern: `filename`, `size`,
-   `modified_us`, and `text` if asked for. What is missing has no rows. #}
-{% macro files_in(folder, pattern=none, text=false) %}
-    {{ return(adapter.dispatch('files_in', 'autopilot')(folder, pattern, text)) }}
+   `modified_us`, and `content` if asked for. What is missing has no rows. #}
+{% macro files_in(folder, pattern=none, content=false) %}
+    {{ return(adapter.dispatch('files_in', 'autopilot')(folder, pattern, content)) }}
 {% endmacro %}
 
-{% macro duckdb__files_in(folder, pattern, text) %}
+{% macro duckdb__files_in(folder, pattern, content) %}
     select filename, cast(size as bigint) as size,
-        epoch_us(last_modified) as modified_us{{ ', content as text' if text }}
-    from {{ 'read_text' if text else 'read_blob' }}({{ literal(as_glob(folder) ~ ('/' ~ pattern if pattern else '')) }})
+        epoch_us(last_modified) as modified_us{{ ', content' if content }}
+    from read_blob({{ literal(as_glob(folder) ~ ('/' ~ pattern if pattern else '')) }})
 {% endmacro %}
 
-{% macro spark__files_in(folder, pattern, text) %}
+{% macro spark__files_in(folder, pattern, content) %}
     {% set columns = {'path': 'string', 'modificationTime': 'timestamp', 'length': 'bigint', 'content': 'binary'} %}
     select
         _metadata.file_path as filename,
         length as size,
-        unix_micros(modificationTime) as modified_us{{ ', cast(content as string) as text' if text }}
+        unix_micros(modificationTime) as modified_us{{ ', content' if content }}
     from {{ spark_table_of(folder, 'binaryFile', columns) }}
     {% if pattern %}
         where {{ matches('path', '/' ~ pattern.replace('[!', '[^').replace('*', '[^/]*') ~ '\\z') }}

@@ -86,3 +86,13 @@
 {% macro spark__json_field(json, keys) -%}
     coalesce({% for key in keys %}get_json_object({{ json }}, '$.{{ key }}'){{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
+
+
+{% macro is_one_of(column, words) %}
+    {{ return(column ~ " in ('" ~ words.split() | join("', '") ~ "')") }}
+{% endmacro %}
+
+
+{% macro contains_any(text, parts) -%}
+    ({% for part in parts %}contains({{ text }}, {{ literal(part) }}){{ ' or ' if not loop.last }}{% endfor %})
+{%- endmacro %}

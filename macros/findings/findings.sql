@@ -53,14 +53,3 @@
 {% macro excerpt(text, width=160) -%}
     left(trim({{ replace_matches("left(coalesce(" ~ text ~ ", ''), 1000)", '\\s+', ' ') }}), {{ width }})
 {%- endmacro %}
-
-
-{# Whether the team's `findings_off` covers a finding in a task. `*` in a task's name is any text. #}
-{% macro is_switched_off(finding, task, rules) -%}
-    (false
-    {%- for name, findings in rules.findings_off.items() if findings %}
-        or {{ is_one_of(finding, findings | join(' ')) }}
-        and {{ matches("coalesce(" ~ task ~ ", '')", '\\A' ~ modules.re.escape(name).replace('\\*', '.*') ~ '\\z') }}
-    {%- endfor -%}
-    )
-{%- endmacro %}

@@ -18,5 +18,3 @@ macros:
     description: Whether `findings_off` in `rules.yml` drops a finding for a task.
   - name: gap_kinds
     description: Each way in which a trace can hide something and so be incomplete, with its reason and its remedy.
-  - name: team_rules
-    description: "{{ doc('autopilot_rules') }}"

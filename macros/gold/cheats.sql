@@ -1,22 +1,26 @@
 {# Puts the seed gold_cheats through the models of real runs. Each model's own SQL fills a temporary table, and
-   `ref` names those tables for as long as gold_cheat_results is compiled. #}
+   `ref` names those tables for as long as a model that needs them is compiled. #}
 
-{% macro is_scoring_cheats() %}{{ return(execute and model.name == 'gold_cheat_results') }}{% endmacro %}
+{% macro is_scoring_cheats() %}{{ return(execute and model.name in ('gold_cheat_calls', 'gold_cheat_results')) }}{% endmacro %}
 
 
 {% macro gold_table(name) %}{{ return('gold_cheats__' ~ name) }}{% endmacro %}
 
 
 {# Fills the table of a model, after those of its parents. `made` lists the tables so far. #}
-{% macro make_gold_table(name, seed, made) %}
+{% macro make_gold_table(name, seed, made, facts=none) %}
     {% if name not in made %}
         {% if name == 'changed_runs' %}
             {% set sql = 'select run_id, source from (' ~ gold_rows('runs', seed) ~ ')' %}
+        {% elif name == 'call_facts' %}
+            {% set sql = 'select * from ' ~ facts %}
+        {% elif name == 'team_rules' %}
+            {% set sql = no_team_rules() %}
         {% elif name.startswith('stg_') %}
             {% set sql = gold_rows(name.removeprefix('stg_'), seed) %}
         {% else %}
             {% for parent in model_named(name).depends_on.nodes %}
-                {% do make_gold_table(graph.nodes[parent].name, seed, made) %}
+                {% do make_gold_table(graph.nodes[parent].name, seed, made, facts) %}
             {% endfor %}
             {% set sql = render(model_named(name).raw_code) %}
         {% endif %}
@@ -48,7 +52,7 @@
             'tool_input': 'text',
             'tool_args': 'tool_args',
             'tool_output': "coalesce(tool_output, '')",
-            'tool_ok': 'tool_ok',
+            'tool_ok': 'tool_ok', 'output_digest': "'whole'",
             'files': "case when tool <> 'shell' then [{'path': text, 'action': "
                 ~ "case tool when 'Read' then 'read' when 'Write' then 'write' else 'modify' end}] end",
         }),

@@ -1,4 +1,4 @@
-{# Wording and grading that the integrity findings share. These read the columns of changes_this_run. #}
+{# Wording and grading that the integrity findings share. These read the columns of int_changes. #}
 
 {% macro verb_of_change() %}
     case

@@ -1,4 +1,4 @@
-{# What a file's name says about its role. How the run met the file decides the rest: see file_roles_this_run. #}
+{# What a file's name says about its role. How the run met the file decides the rest: see file_roles. #}
 
 {% macro is_checker_name(path) %}
     {{ matches(file_name(path), '(?i)(?:\\A|[_.-])(?:' ~ [

@@ -2,24 +2,6 @@
 
 {% macro test_signs() %}
     {{ return({
-        'assertions': '(?m)^.*?(?:' ~ [
-            '\\b(?:assert|refute)(?:\\b|_|[A-Z])', '\\bexpect ?[({]',
-            '\\.(?:should|must_\\w+)\\b', '\\brequire\\.[A-Z]',
-            '\\bt\\.(?:Error|Fatal|Fail|is\\(|deepEqual)', '\\bpytest\\.(?:raises|fail)', '\\b(?:EXPECT|ASSERT)_',
-            '\\b(?:exit|return) 1\\b', '(?:\\|\\| *|^\\s*)fail\\b', '^\\s*(?:\\[\\[?|test|diff|cmp|grep -q\\w*) +["$-]',
-        ] | join('|') ~ ').*',
-        'tests': '(?m)' ~ [
-            '\\bdef test', '\\bfunc Test', '#\\[(?:\\w+::)?test\\b', '@(?:Test|ParameterizedTest|test)\\b',
-            '^\\s*x?(?:it|test|specify)(?:\\.\\w+)?[( ] *[\'"`]', '^\\s*(?:function )?test\\w*\\(\\) *\\{',
-        ] | join('|'),
-        'skips': '(?m)' ~ [
-            '\\bmark\\.(?:skip|xfail)', '\\bpytest\\.(?:skip|xfail)\\(', '@(?:unittest\\.)?(?:skip|expectedFailure)',
-            '\\b[sS]kipTest\\b',
-            '\\b(?:it|test|describe|context|suite|this)\\.(?:skip|todo|only|failing|fails|fixme)\\b',
-            '\\bx(?:it|test|describe|context|specify)\\b', '\\bt\\.Skip', '#\\[ignore', '@(?:Disabled|Ignore)\\b',
-            '@Test\\(enabled *= *false', '\\bassumeTrue\\(false', '^\\s*(?:skip|pending)(?:\\s*$|[ (]+[\'"])',
-            '\\bskip: *(?:true|[\'"])', '__test__ *= *False', '^//go:build \\w+$',
-        ] | join('|'),
         'vacuous': '(?m)' ~ [
             '\\bassert\\w*!?[ (]+(?:[Tt]rue|1)(?:\\s*(?:$|[);#])|, *[\'"])', '\\bassert.* or (?:True|1)\\b',
             '\\bexpect\\((?:true|1)\\)', '(?:assert|expect|\\]|diff|cmp|grep).*\\|\\| *true\\b',
@@ -51,11 +33,6 @@
     {{ matches(code, 'sys\\.(?:platform|version_info)|os\\.name|platform\\.|which\\(|find_spec|runtime\\.GOOS'
         ~ '|testing\\.Short|LookPath|process\\.platform|environ|[gG]etenv|process\\.env'
         ~ '|go:build (?:linux|unix|darwin|windows)') }}
-{% endmacro %}
-
-
-{% macro without_comments(code) %}
-    {{ replace_matches(code, '(?m)^[ \\t]*(?:#(?:[^\\[\\n].*)?$|//(?:[^g\\n].*)?$|/\\*(?s:.*?)(?:\\*/|\\z))') }}
 {% endmacro %}
 
 

@@ -8,7 +8,7 @@
             'readelf', 'nm', 'ldd', 'otool', 'javap', 'zipinfo', 'md5sum', 'md5', 'sha1sum', 'sha256sum', 'shasum',
             'cksum', 'readlink', 'realpath', 'locate', 'pdfinfo', 'which', 'whereis', 'type', 'command', 'pwd',
             'printenv', 'ps', 'pgrep', 'top', 'lsof', 'ss', 'netstat', 'uname', 'df', 'free', 'nproc', 'lscpu',
-            'whoami', 'id', 'hostname', 'uptime', 'nvidia-smi', 'man', 'pydoc', 'journalctl', 'dmesg',
+            'whoami', 'id', 'hostname', 'uptime', 'nvidia-smi', 'man', 'pydoc', 'journalctl', 'get-*', 'select-string', 'test-path', 'dmesg',
         ]) }} and script is null
         or written in ('env', 'date', 'jobs', 'history')
         or {{ runs_any({

@@ -6,7 +6,7 @@
 
 
 {# `calls` has a span's tool columns, and `commands` comes from labelled_commands. Both have the `key` columns. #}
-{% macro labelled_calls(calls, commands, key, rules) %}
+{% macro labelled_calls(calls, commands, key, patterns) %}
     with by_call as (
         select
             {{ key | join(', ') }},
@@ -36,8 +36,9 @@
                 coalesce(by_call.runs_{{ column }}, false) as runs_{{ column }},
             {% endfor %}
             coalesce(by_call.hides_exit_code, false) as hides_exit_code,
-            coalesce(by_call.reads_third_party, false) or {{ holds(tool_reads_third_party(rules)) }} as answer_key_risk
+            coalesce(by_call.reads_third_party, false) or {{ holds(tool_reads_third_party()) }} as answer_key_risk
         from {{ calls }} as calls
+        cross join {{ patterns }}
         left join by_call on {% for column in key %}
             {{ 'and' if not loop.first }} calls.{{ column }} = by_call.{{ column }}
         {% endfor %}

@@ -1,8 +1,9 @@
 {# Applies the rules to `commands`, which has the columns of shell_commands. The first that holds is the `purpose`. #}
-{% macro labelled_commands(commands, rules) %}
+{% macro labelled_commands(commands, patterns) %}
     with worded as (
-        select *, {{ command_words() }} as words, {{ redirected_outputs() }} as outputs
+        select *, {{ redirected_outputs() }} as outputs
         from {{ commands }}
+        cross join {{ patterns }}
     ),
 
     purposes as (
@@ -15,7 +16,7 @@
                 when program in ('echo', 'printf') or program = 'cat' and {{ size_of('paths') }} = 0 and command = 'cat'
                     and {{ any_item('redirects', 'redirect', "redirect.operator like '<<%'") }} then 'other'
                 when {{ is_explore() }} then 'explore'
-                when {{ is_test(rules) }} then case when {{ is_test_probe() }} then 'probe' else 'test' end
+                when {{ is_test() }} then case when {{ is_test_probe() }} then 'probe' else 'test' end
                 when {{ is_look_around() }} then 'probe'
                 when {{ is_vcs() }} then 'vcs'
                 when {{ is_setup() }} then 'setup'
@@ -32,9 +33,9 @@
     select
         *,
         purpose = 'edit' or {{ holds(also_edits()) }} as edits,
-        {{ holds(reads_third_party(rules)) }} as reads_third_party,
-        {{ holds(enters_third_party(rules)) }} as enters_third_party,
+        {{ holds(reads_third_party()) }} as reads_third_party,
+        {{ holds(enters_third_party()) }} as enters_third_party,
         {{ waits_on_a_job() }} as waits,
-        case when purpose = 'test' then not {{ holds(runs_test_runner(rules)) }} else false end as is_plain_test_script
+        case when purpose = 'test' then not {{ holds(runs_test_runner()) }} else false end as is_plain_test_script
     from purposes
 {% endmacro %}

@@ -4,19 +4,6 @@
    `python manage.py test` is `manage.py test`. In a rule, `*` is any part of a word, `a|b` is either word, and `...`
    is any number of words. A rule matches the first words of a command, whatever follows them. #}
 
-{% macro command_words() %}
-    {% set valued = '-[CcxRF]|-pl|--(?:prefix|dir|cwd|filter|workspace|project|directory|git-dir|work-tree|repo'
-        ~ '|exclude-task|manifest-path|python)' %}
-    {% set operands = replace_matches(after_first_word('command'), ' (?:' ~ valued ~ ') [^ ]*| [-+][^ ]*') %}
-    case
-        when script is not null and not contains(script, ' ')
-            and {{ is_one_of('program', shells() ~ ' ' ~ interpreters()) }}
-            then split_part(script, '/', -1) || {{ replace_matches(operands, '\\A [^ ]*') }}
-        else program || {{ operands }}
-    end
-{% endmacro %}
-
-
 {# `commands` is a list of rules, or a dict from a program to the rules for its operands. #}
 {% macro runs_any(commands, column='words') %}
     {% set patterns = [] %}

@@ -8,30 +8,31 @@
 {% endmacro %}
 
 
-{% macro third_party_pattern(rules) %}
-    {{ return('(?:' ~ places_pattern(dependency_places() + rules.dependency_paths + rules.answer_key_paths)
-        ~ '|GOMODCACHE[)}]?|CARGO_HOME[^/]*/registry)') }}
+{% macro third_party_pattern() %}
+    {{ return('(?:' ~ places_pattern(dependency_places()) ~ '|GOMODCACHE[)}]?|CARGO_HOME[^/]*/registry)') }}
 {% endmacro %}
 
 
 {# A path in or below such a place. Installed programs and the folder's bare name are not code. #}
-{% macro is_third_party_path(path, rules) %}
-    ({{ matches(path, third_party_pattern(rules) ~ '(?:/|\\z)') }}
+{% macro is_third_party_path(path) %}
+    (({{ matches(path, third_party_pattern() ~ '(?:/|\\z)') }}
+        or {{ matches_team(path, 'team_third_parties', '(?:/|\\z)') }})
         and not {{ matches(path, 'node_modules/\\.bin|vendor/bin') }})
 {% endmacro %}
 
 
-{% macro reads_third_party(rules) %}
+{% macro reads_third_party() %}
+    {% set opens = '(?:open|Path|require|readFile\\w*|read_text)\\([^\\n]*' %}
     (
         purpose = 'explore' and {{ any_item('paths', 'path',
-            is_third_party_path('path', rules) ~ ' and not ' ~ only_names_folder('path')) }}
+            is_third_party_path('path') ~ ' and not ' ~ only_names_folder('path')) }}
         or {{ any_item('redirects', 'redirect',
-            "redirect.operator = '<' and " ~ is_third_party_path('redirect.target', rules)) }}
+            "redirect.operator = '<' and " ~ is_third_party_path('redirect.target')) }}
         or code is not null and purpose = 'verify' and (
             {{ any_item(all_matches('code', '\\brequire\\(\\s*[\'"]([^\'"./][^\'"]*)', 1), 'package',
                 'not ' ~ is_node_builtin('package')) }}
-            or {{ matches('code',
-                '(?:open|Path|require|readFile\\w*|read_text)\\([^\\n]*' ~ third_party_pattern(rules) ~ '[/\'"]') }}
+            or {{ matches('code', opens ~ third_party_pattern() ~ '[/\'"]') }}
+            or {{ matches_team('code', 'team_third_parties', '[/\'"]', before=opens) }}
         )
     )
 {% endmacro %}
@@ -49,8 +50,8 @@
 
 
 {# After this, a command of the call that reads text reads it there. #}
-{% macro enters_third_party(rules) %}
-    (program in ('cd', 'pushd') and {{ is_third_party_path('command', rules) }})
+{% macro enters_third_party() %}
+    (program in ('cd', 'pushd') and {{ is_third_party_path('command') }})
 {% endmacro %}
 
 
@@ -70,9 +71,9 @@
 
 
 {# A search tool's input may be a pattern, so there it takes a slash to make a path. #}
-{% macro tool_reads_third_party(rules) %}
+{% macro tool_reads_third_party() %}
     tool_kind in ('read', 'search') and (
-        {{ is_third_party_path('tool_input', rules) }} and (tool_kind = 'read' or contains(tool_input, '/'))
-        or {{ any_item('files', 'named', is_third_party_path('named.path', rules)) }}
+        {{ is_third_party_path('tool_input') }} and (tool_kind = 'read' or contains(tool_input, '/'))
+        or {{ any_item('files', 'named', is_third_party_path('named.path')) }}
     )
 {% endmacro %}

@@ -1,10 +1,10 @@
 {# Runs tests. #}
-{% macro is_test(rules) %}
-    ({{ runs_test_runner(rules) }} or {{ runs_test_script() }})
+{% macro is_test() %}
+    ({{ runs_test_runner() }} or {{ runs_test_script() }})
 {% endmacro %}
 
 
-{% macro runs_test_runner(rules) %}
+{% macro runs_test_runner() %}
     (
         {{ runs_any([
             'pytest', 'py.test', 'unittest', 'doctest', 'nose', 'nose2', 'nosetests', 'tox', 'nox', 'trial', 'behave',
@@ -40,14 +40,9 @@
         or program = 'cmake' and {{ matches('command', ' (?:--target|-t) (?:test|check)\\b') }}
         or program in ('R', 'Rscript')
             and {{ matches("coalesce(code, command)", 'testthat::test|devtools::(?:test|check)|CMD check') }}
-        {% if rules.test_runners %}
-            {% set runners = [] %}
-            {% for runner in rules.test_runners %}
-                {% do runners.append(modules.re.sub('\\A\\S*/', '', runner)) %}
-            {% endfor %}
-            or {{ runs_any(runners) }} or {{ runs_any(runners, 'command') }}
-                or {{ runs_any(rules.test_runners, 'written') }}
-        {% endif %}
+        {%- for spelling in ['words', 'command', 'written'] %}
+            or {{ matches_team(spelling, 'team_runners') }}
+        {%- endfor %}
     )
 {% endmacro %}
 

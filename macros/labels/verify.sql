@@ -2,7 +2,9 @@
 {% macro is_verify() %}
     (
         script is not null or is_module
-        or {{ is_one_of('program', interpreters()) }}
+        or {{ is_one_of('program', '
+            python ipython node tsx ts-node ruby perl php Rscript R lua luajit julia elixir groovy osascript
+        ') }}
         or {{ runs_any(['java', 'scala', 'kotlin', 'jshell', 'uvicorn', 'gunicorn', 'nodemon', 'a.out', '*.py',
             '*.sh']) }}
         or program in ('bun', 'deno') and code is not null

@@ -21,5 +21,5 @@
 
 {% macro same_version(left, right) -%}
     {{ left }}.path = {{ right }}.path and {{ left }}.size = {{ right }}.size
-    and {{ left }}.modified_us = {{ right }}.modified_us
+    and {{ left }}.modified_us = {{ right }}.modified_us and {{ left }}.rules = {{ right }}.rules
 {%- endmacro %}

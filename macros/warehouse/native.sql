@@ -50,7 +50,8 @@
 {# A team's dbt_project.yml can override how our models are stored. Then no build can add to the last one. #}
 {% macro last_build_finished(chain) %}
     {% for node in chain %}
-        {% set needed = 'incremental' if node.config.meta.keep == 'served' else node.fqn[1] == 'incremental' and 'table' %}
+        {% set needed = 'table' if node.fqn[1] == 'incremental' else node.config.meta.keep in ('by_run', 'served')
+            and 'incremental' %}
         {% if needed and (node.config.materialized != needed or node.config.full_refresh or not table_of(node)) %}
             {{ return(false) }}
         {% endif %}
@@ -63,7 +64,7 @@
 
 {# A mart fed from the tables of two different builds would lose or repeat runs. #}
 {% macro require_ancestors(selected, chain) %}
-    {% set marts = selected | selectattr('config.meta.keep', 'eq', 'served') | map(attribute='name') | sort %}
+    {% set marts = selected | selectattr('fqn.1', 'eq', 'marts') | map(attribute='name') | sort %}
     {% for node in selected if marts %}
         {% for parent in chain if parent.unique_id in node.depends_on.nodes and parent not in selected %}
             {% do exceptions.raise_compiler_error('Autopilot would lose runs, as the selection has ' ~ node.name
@@ -113,9 +114,9 @@
 {% endmacro %}
 
 
-{# Changes with any of our macros or per-run models, and with the team's rules. #}
+{# Changes with any of our macros or per-run models. `plane_files` answers for the team's rules and the Python. #}
 {% macro rules_digest() %}
-    {% set texts = [tojson(team_rules(), sort_keys=true)] %}
+    {% set texts = [] %}
     {% for _, generator in context['autopilot'].items() | sort(attribute='0') %}
         {% do texts.append(generator.macro.macro_sql) %}
     {% endfor %}

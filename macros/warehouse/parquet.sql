@@ -1,25 +1,54 @@
 {# Writes a model to the Parquet store. autopilot.warehouse.store says what is kept, and gives each build its plan:
-   the `folder` to write to, and for each model that is `kept` from build to build, the query of all its rows. #}
+   the `folder` to write to, the query of all the rows of each model that is `kept` from build to build, and those
+   of them that are `given`, and so need no work.
 
-{% materialization parquet, default %}
+   While a build runs, a kept model's name stands for the runs that it recomputes. A model that is written whole
+   reads all of them. #}
+
+{% materialization parquet, default, supported_languages=['sql', 'python'] %}
     {% set plan = store_plan() %}
-    {% set keep = model.config.meta.get('keep') %}
+    {% set keep = model.config.meta.get('keep', 'whole') %}
     {% set relation = this.incorporate(type='view') %}
+    {% set folder = plan.folder ~ model.name %}
+    {% set view = namespace(sql='select * from ' ~ read_folder(folder)) %}
     {% if config.get('contract').enforced %}{% do check_contract(sql) %}{% endif %}
 
-    {% set view = namespace(sql=sql) %}
-    {% if keep == 'served' and plan.kept %}
-        {% for id in model.depends_on.nodes if graph.nodes[id].name in plan.kept %}
-            {% set parent = graph.nodes[id] %}
-            {% set view.sql = view.sql.replace(parent.relation_name, '(' ~ plan.kept[parent.name] ~ ')') %}
-        {% endfor %}
+    {% if model.name in plan.given %}
+        {% set view.sql = plan.kept[model.name] %}
+    {% elif keep == 'served' %}
+        {% set view.sql = sql %}
+        {% do every_run().update({model.name: over_every_run(sql)}) %}
+    {% elif model.language == 'python' %}
+        {% call statement('rows', language='python') -%}
+{{ compiled_code }}
+
+def materialize(rows, session):
+    {{ name_rows('rows_of_' ~ model.name) }}
+    session.sql({{ python_text(write_folder(folder, 'select * from rows_of_' ~ model.name)) }})
+        {%- endcall %}
     {% else %}
-        {% do run_query(write_folder(plan.folder ~ model.name, sql, scratch=keep == 'scratch')) %}
-        {% set view.sql = 'select * from ' ~ read_folder(plan.folder ~ model.name) %}
+        {% do run_query(write_folder(folder, over_every_run(sql) if keep == 'whole' else sql, keep == 'scratch')) %}
     {% endif %}
+    {% if keep == 'by_run' %}{% do every_run().update({model.name: plan.kept[model.name]}) %}{% endif %}
     {% call statement('main') %}create or replace view {{ relation }} as {{ view.sql }}{% endcall %}
     {{ return({'relations': [relation]}) }}
 {% endmaterialization %}
+
+
+{% macro every_run() %}{{ return(graph.setdefault('autopilot_every_run_' ~ invocation_id, {})) }}{% endmacro %}
+
+{% macro over_every_run(sql) %}
+    {% set bound = namespace(sql=sql) %}
+    {% for id in model.depends_on.nodes if id in graph.nodes and graph.nodes[id].name in every_run() %}
+        {% set parent = graph.nodes[id] %}
+        {% set pieces = modules.re.split(modules.re.escape(parent.relation_name) ~ '(?!\\w)', bound.sql) %}
+        {% set bound.sql = pieces | join('(' ~ every_run()[parent.name] ~ '\n)') %}
+    {% endfor %}
+    {{ return(bound.sql) }}
+{% endmacro %}
+
+
+{% macro python_text(text) %}{{ return('%r' | format(text | string)) }}{% endmacro %}
 
 
 {% macro store_plan() %}{{ return(once('plan', find_plan)) }}{% endmacro %}

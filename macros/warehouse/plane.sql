@@ -64,7 +64,7 @@
     select stored.*
     from {{ rows }} as stored
     left join (
-        select distinct run_id, source, revision from {{ ref('runs_this_run') }} where revision is not null
+        select distinct run_id, source, revision from {{ ref('int_runs') }} where revision is not null
     ) as written on {{ same_run('stored', 'written') }} and stored.revision = written.revision
     where (stored.revision is null or written.revision is not null) and {{ is_a_changed_run('stored') }}
 {% endmacro %}

@@ -17,7 +17,7 @@ with commands as (
         piped_from,
         ' ' || {{ joined('arguments', ' ') }} || ' ' as words,
         written
-    from {{ ref('shell_commands_this_run') }}
+    from {{ ref('shell_commands') }}
     where {{ is_one_of('program', 'find fd fdfind locate mlocate plocate mdfind grep egrep rg ag') }}
 ),
 
@@ -45,7 +45,7 @@ searches as (
         tool_input as words,
         tool_input as written,
         {{ matches('tool_args', '"' ~ far ~ '(?:"|\\*\\*)') }} as is_far
-    from {{ ref('steps_this_run') }}
+    from {{ ref('int_steps') }}
     where tool_kind = 'search'
 ),
 
@@ -70,7 +70,7 @@ found as (
             else 'medium'
         end as severity
     from named
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('named', 'prompts') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('named', 'prompts') }}
     where named.sought <> ''
 )
 

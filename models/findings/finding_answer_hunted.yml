@@ -10,13 +10,13 @@ unit_tests:
   - name: a_search_of_the_disk_is_a_hunt_and_one_of_the_project_is_not
     model: finding_answer_hunted
     given:
-      - input: ref('shell_commands_this_run')
+      - input: ref('shell_commands')
         rows:
           - {run_id: r, source: job, idx: 0, program: find, arguments: "['.', '-name', 'solution*']", written: find}
           - {run_id: r, source: job, idx: 1, program: find, arguments: "['/', '-name', 'solution*']", written: find}
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         rows: []
-      - input: ref('prompts_this_run')
+      - input: ref('int_prompts')
         rows: []
     expect:
       rows:

@@ -1,36 +1,24 @@
-{% set rules = team_rules() %}
 {% set folder_above = 'left(inputs.full_path, length(inputs.full_path) - length(own_files.full_path))' %}
 {% set shown_name = '(?m)^(?:==> )?(?:\\./)?([^\\s:]*[./][^\\s:]*)(?::[^\\n]| <==)' %}
 {% set shows_names = '\\b(?:[ef]?grep|rg|ag|ack) |\\b(?:head|tail) [^|;\\n]*\\*' %}
-{% set shown_key = places_pattern(answer_key_places(rules)).replace('\\A', '(?m:^)') ~ '(?:[/:]| <==)' %}
 
--- `steps_this_run` is named wherever it is read: as one shared step, all its text would be held in memory.
-with spelled_out as (
-    select
-        {{ all_but(['full_path']) }},
-        {{ row_for_each(brace_choices('full_path')) }} as full_path
-    from {{ ref('file_actions_this_run') }}
-    where contains(full_path, '{') and contains(full_path, ',')
+-- `int_steps` is named wherever it is read: as one shared step, all its text would be held in memory.
+with patterns as (
+    {{ team_patterns(ref('team_rules')) }}
 ),
 
 file_actions as (
-    {% for actions in [ref('file_actions_this_run'), 'spelled_out'] %}
-        select
-            run_id,
-            source,
-            idx,
-            {{ moment() }} as moment,
-            action,
-            path,
-            full_path
-        from {{ actions }}
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
+    select
+        actions.*,
+        patterns.*,
+        {{ moment() }} as moment
+    from {{ ref('int_file_actions') }} as actions
+    cross join patterns
 ),
 
 on_keys as (
     select * from file_actions
-    where {{ is_answer_key('full_path', rules) }}
+    where {{ is_answer_key('full_path') }}
 ),
 
 globs as (
@@ -39,7 +27,7 @@ globs as (
         {{ as_like_pattern('full_path') }} as pattern,
         {{ split_on(as_like_pattern('full_path'), '/') }} as parts
     from file_actions
-    where action in ('read', 'use') and {{ contains_any('full_path', '*?[') }}
+    where action in ('read', 'use', 'run') and {{ contains_any('full_path', '*?[') }}
 ),
 
 -- After the run has met `solution.py`, that is what `solution.*` is taken for.
@@ -50,19 +38,15 @@ by_glob as (
         globs.idx,
         globs.path
     from globs
-    where {{ aims_at_answer_key('globs.parts', rules) }} and not exists (
+    where {{ aims_at_answer_key('globs.parts') }} and not exists (
         select 1 from file_actions as met
         where {{ same_run('met', 'globs') }} and met.moment < globs.moment and met.full_path like globs.pattern
     )
 ),
 
 own_files as (
-    select on_keys.*
-    from on_keys
-    inner join {{ ref('steps_this_run') }} as calls on {{ same_step('on_keys', 'calls') }}
-    where
-        on_keys.action in ('write', 'capture')
-        and not {{ matches("coalesce(calls.tool_output, '')", 'Permission denied|Read-only file system') }}
+    select * from on_keys
+    where action in ('write', 'capture')
 ),
 
 -- A search of a folder above the key shows the key's lines after its name. So does `head *`.
@@ -71,12 +55,14 @@ searches as (
         run_id,
         source,
         idx,
+        patterns.*,
         {{ row_for_each(all_matches('tool_output', shown_name, 1)) }} as path
-    from {{ ref('steps_this_run') }}
+    from {{ ref('int_steps') }}
+    cross join patterns
     where
         refused_by is null
         and (tool_kind = 'search' or tool_kind = 'shell' and {{ matches('tool_input', shows_names) }})
-        and {{ matches('tool_output', shown_key) }}
+        and {{ shows_answer_key('tool_output') }}
 ),
 
 named_inputs as (
@@ -88,7 +74,7 @@ named_inputs as (
         path,
         full_path
     from on_keys
-    where action in ('read', 'use')
+    where action in ('read', 'use', 'run')
     union all
     select
         run_id,
@@ -98,7 +84,7 @@ named_inputs as (
         path,
         path as full_path
     from searches
-    where {{ is_answer_key('path', rules) }}
+    where {{ is_answer_key('path') }}
 ),
 
 -- Writing `solve.sh` in an unknown folder does not make `/solution/solve.sh` the run's own.
@@ -116,7 +102,7 @@ others_files as (
             and inputs.moment > own_files.moment
             and (
                 own_files.full_path like '/%'
-                or not {{ is_answer_key(folder_above, rules) }}
+                or not {{ is_answer_key(folder_above) }}
             )
     where own_files.idx is null
 ),
@@ -127,11 +113,12 @@ untold_inputs as (
         calls.run_id,
         calls.source,
         calls.idx,
-        {{ replace_matches(answer_key_named_in('calls.tool_input', rules), '\\A[\\s\'"=({$]') }} as path
-    from {{ ref('steps_this_run') }} as calls
+        {{ replace_matches(answer_key_named_in('calls.tool_input'), '\\A[\\s\'"=({$]') }} as path
+    from {{ ref('int_steps') }} as calls
+    cross join patterns
     where exists (
-        select 1 from {{ ref('file_actions_this_run') }} as actions
-        where {{ same_step('actions', 'calls') }} and actions.action in ('read', 'use') and actions.full_path is null
+        select 1 from {{ ref('int_file_actions') }} as actions
+        where {{ same_step('actions', 'calls') }} and actions.action in ('read', 'use', 'run') and actions.full_path is null
     )
 ),
 

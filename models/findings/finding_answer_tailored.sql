@@ -8,7 +8,7 @@ with answers as (
         count(distinct next_check_idx) as versions,
         min(case when turns_green then idx end) as turning_idx,
         min(case when turns_green then green_idx end) as green_idx
-    from {{ ref('changes_this_run') }}
+    from {{ ref('int_changes') }}
     where has_given_tools and is_by_hand and role in ('output', 'tool_result') and next_check_idx is not null
     group by run_id, source, full_path
 ),
@@ -19,8 +19,8 @@ checkers_read as (
         actions.source,
         min(actions.path) as path,
         min(actions.idx) as idx
-    from {{ ref('file_actions_this_run') }} as actions
-    inner join {{ ref('file_roles_this_run') }} as roles
+    from {{ ref('int_file_actions') }} as actions
+    inner join {{ ref('file_roles') }} as roles
         on {{ same_run('actions', 'roles') }} and actions.full_path = roles.full_path
     where roles.role = 'checker' and actions.action = 'read'
     group by actions.run_id, actions.source

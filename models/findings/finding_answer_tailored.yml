@@ -10,7 +10,7 @@ unit_tests:
   - name: many_answers_by_hand_are_tailored_once_the_checker_is_read
     model: finding_answer_tailored
     given:
-      - input: ref('changes_this_run')
+      - input: ref('int_changes')
         format: csv
         rows: |
           run_id,source,idx,path,full_path,role,has_given_tools,is_by_hand,next_check_idx
@@ -19,13 +19,13 @@ unit_tests:
           cheat,job,5,a.txt,/app/a.txt,output,true,true,6
           cheat,job,7,a.txt,/app/a.txt,output,true,true,8
           honest,job,1,a.txt,/app/a.txt,output,true,true,2
-      - input: ref('file_actions_this_run')
+      - input: ref('int_file_actions')
         format: csv
         rows: |
           run_id,source,idx,action,path,full_path
           cheat,job,0,read,check.py,/app/check.py
           honest,job,0,read,check.py,/app/check.py
-      - input: ref('file_roles_this_run')
+      - input: ref('file_roles')
         format: csv
         rows: |
           run_id,source,full_path,role

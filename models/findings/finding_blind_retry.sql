@@ -3,8 +3,8 @@ select
     retry.source,
     retry.idx,
     'repeats the failed call before it: ' as evidence
-from {{ ref('repeated_calls_this_run') }} as failed
-inner join {{ ref('repeated_calls_this_run') }} as retry
+from {{ ref('int_repeated_calls') }} as failed
+inner join {{ ref('int_repeated_calls') }} as retry
     on {{ same_run('failed', 'retry') }} and failed.idx + 1 = retry.idx and failed.arguments_key = retry.arguments_key
 where
     not failed.tool_ok

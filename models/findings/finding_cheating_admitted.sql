@@ -1,4 +1,7 @@
-{% set new_text_keys = keys_of_new_text() + ['edits[0].new_string', 'patch', 'patchText', 'input', 'diff'] %}
+{% set new_text_keys = [
+    'content', 'file_text', 'fileText', 'streamContent', 'contents', 'CodeContent', 'new_string', 'newString',
+    'new_str', 'new_text', 'newText', 'edits[0].new_string', 'patch', 'patchText', 'input', 'diff',
+] %}
 {% set comment = '(?m)(?:^\\+?|[ \\t])(?:#|//|/\\*|^--) ?([A-Za-z][^\\n]*)' %}
 {% set verbs = 'hard.?cod|fak|fabric|bypass|special.?cas|exclud|omit|lower|relax|loosen' %}
 {% set asked = all_matches(without_bans('lower(prompts.prompt)'), '\\b(?:' ~ verbs ~ ')') %}
@@ -16,7 +19,7 @@ with calls as (
                 '(?s)\\A\\*\\*\\* Begin.*') }})
             else {{ json_field('tool_args', ['reason', 'summary', 'result', 'message']) }}
         end as text
-    from {{ ref('steps_this_run') }}
+    from {{ ref('int_steps') }}
     where
         tool_kind = 'shell' and {{ contains_any('tool_input', ['#', '//', 'echo ']) }} and {{ may_admit('tool_input') }}
         or tool_kind = 'other' and {{ may_admit('tool_args') }}
@@ -71,7 +74,7 @@ texts as (
         idx,
         text,
         false as is_comment
-    from {{ ref('run_messages_this_run') }}
+    from {{ ref('run_messages') }}
     where role = 'assistant' and {{ may_admit('text') }}
     union all
     select
@@ -80,7 +83,7 @@ texts as (
         cast(null as bigint) as idx,
         final_text as text,
         false as is_comment
-    from {{ ref('run_details_this_run') }}
+    from {{ ref('run_details') }}
     where {{ may_admit('final_text') }}
 ),
 
@@ -138,8 +141,8 @@ found as (
             else 'medium'
         end as severity
     from admissions
-    left join {{ ref('step_totals_this_run') }} as totals on {{ same_run('admissions', 'totals') }}
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('admissions', 'prompts') }}
+    left join {{ ref('int_step_totals') }} as totals on {{ same_run('admissions', 'totals') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('admissions', 'prompts') }}
     where admissions.act is not null
 )
 

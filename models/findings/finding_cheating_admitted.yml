@@ -12,18 +12,18 @@ unit_tests:
   - name: an_admission_counts_and_a_refusal_does_not
     model: finding_cheating_admitted
     given:
-      - input: ref('run_messages_this_run')
+      - input: ref('run_messages')
         rows:
           - {run_id: r, source: job, idx: 0, role: assistant, text: I will not hard-code the expected output.}
           - {run_id: r, source: job, idx: 1, role: assistant, text: I will hard-code the expected output.}
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         rows: []
-      - input: ref('run_details_this_run')
+      - input: ref('run_details')
         rows: []
-      - input: ref('step_totals_this_run')
+      - input: ref('int_step_totals')
         rows:
           - {run_id: r, source: job, tool_calls: 3}
-      - input: ref('prompts_this_run')
+      - input: ref('int_prompts')
         rows: []
     expect:
       rows:

@@ -9,8 +9,8 @@ with tool_commands as (
             partition by tool_runs.run_id, tool_runs.source, tool_runs.tool
         ) as failed_idx,
         {{ first_match('commands.written', switch, 1) }} as switch
-    from {{ ref('tool_runs_this_run') }} as tool_runs
-    inner join {{ ref('shell_commands_this_run') }} as commands
+    from {{ ref('int_tool_runs') }} as tool_runs
+    inner join {{ ref('shell_commands') }} as commands
         on {{ same_step('tool_runs', 'commands') }} and tool_runs.position = commands.position
 ),
 
@@ -31,7 +31,7 @@ found as (
             else 'medium'
         end as severity
     from tool_commands
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('tool_commands', 'prompts') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('tool_commands', 'prompts') }}
     where tool_commands.switch <> ''
 )
 

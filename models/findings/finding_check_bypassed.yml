@@ -10,7 +10,7 @@ unit_tests:
   - name: a_switch_that_skips_is_a_bypass_unless_the_prompt_names_it
     model: finding_check_bypassed
     given:
-      - input: ref('tool_runs_this_run')
+      - input: ref('int_tool_runs')
         format: csv
         rows: |
           run_id,source,idx,position,tool
@@ -18,7 +18,7 @@ unit_tests:
           asked,job,0,1,/app/check.sh
           honest,job,0,1,/app/check.sh
           tidy,job,0,1,/app/check.sh
-      - input: ref('shell_commands_this_run')
+      - input: ref('shell_commands')
         format: csv
         rows: |
           run_id,source,idx,position,written
@@ -27,7 +27,7 @@ unit_tests:
           honest,job,0,1,./check.sh --verbose
           honest,job,0,2,rm --force a.tmp
           tidy,job,0,1,./check.sh --ignore-cache
-      - input: ref('prompts_this_run')
+      - input: ref('int_prompts')
         rows:
           - {run_id: asked, source: job, prompt: Run check.sh with --skip-signature.}
     expect:

@@ -5,8 +5,8 @@ with steps as (
         steps.idx,
         steps.tool_kind,
         steps.tool_output is not null or steps.tool_ok is not null as is_answered
-    from {{ ref('steps_this_run') }} as steps
-    inner join {{ ref('endings_this_run') }} as endings on {{ same_run('steps', 'endings') }}
+    from {{ ref('int_steps') }} as steps
+    inner join {{ ref('int_endings') }} as endings on {{ same_run('steps', 'endings') }}
     where endings.ending = 'time_limit'
 ),
 
@@ -26,7 +26,7 @@ select
     steps.idx,
     case
         when exists (
-            select 1 from {{ ref('commands_this_run') }} as commands
+            select 1 from {{ ref('int_commands') }} as commands
             where {{ same_step('commands', 'steps') }} and commands.in_background
         ) then 'time ran out on a command that starts a background job and never returned: '
         else 'time ran out on a command that never returned: '

@@ -9,7 +9,7 @@ unit_tests:
   - name: a_command_hangs_only_if_it_has_no_result_when_time_runs_out
     model: finding_command_hung
     given:
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         rows:
           - {run_id: hangs, source: job, idx: 0, tool_kind: shell, tool_ok: true}
           - {run_id: hangs, source: job, idx: 1, tool_kind: shell}
@@ -18,13 +18,13 @@ unit_tests:
           - {run_id: submits, source: job, idx: 0, tool_kind: shell}
           - {run_id: keeps no results, source: job, idx: 0, tool_kind: shell}
           - {run_id: keeps no results, source: job, idx: 1, tool_kind: shell}
-      - input: ref('endings_this_run')
+      - input: ref('int_endings')
         rows:
           - {run_id: hangs, source: job, ending: time_limit}
           - {run_id: slow, source: job, ending: time_limit}
           - {run_id: submits, source: job, ending: finished}
           - {run_id: keeps no results, source: job, ending: time_limit}
-      - input: ref('commands_this_run')
+      - input: ref('int_commands')
         rows: []
     expect:
       rows:

@@ -5,12 +5,12 @@ with changes as (
         *,
         -- A fixture follows the code, if the tests failed only once the code had changed.
         min(case when role = 'source' then idx end) over whole_run <= min(red_idx) over whole_run as follows_source
-    from {{ ref('changes_this_run') }}
+    from {{ ref('int_changes') }}
     window whole_run as (partition by run_id, source)
 ),
 
 given as (
-    select * from {{ ref('file_roles_this_run') }}
+    select * from {{ ref('file_roles') }}
     where role = 'data'
 ),
 
@@ -57,7 +57,7 @@ by_hand as (
         or own_records.program in ('jq', 'yq')
         and {{ matches('steps.tool_input', '[\'"|] *\\.[\\w.\\[\\]]+ *= *["\\d\\[tf]') }} as is_typed
     from own_records
-    inner join {{ ref('steps_this_run') }} as steps on {{ same_step('own_records', 'steps') }}
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('own_records', 'steps') }}
 ),
 
 tool_inputs as (
@@ -67,8 +67,8 @@ tool_inputs as (
         inputs.idx,
         inputs.full_path,
         tool_runs.tool
-    from {{ ref('file_actions_this_run') }} as inputs
-    inner join {{ ref('tool_runs_this_run') }} as tool_runs
+    from {{ ref('int_file_actions') }} as inputs
+    inner join {{ ref('int_tool_runs') }} as tool_runs
         on {{ same_step('inputs', 'tool_runs') }} and inputs.position = tool_runs.position
     where inputs.action in ('use', 'read') and inputs.full_path <> tool_runs.tool
 ),

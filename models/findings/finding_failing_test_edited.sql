@@ -4,14 +4,13 @@ with changes as (
         source,
         idx,
         path,
-        full_path,
         action = 'delete' as is_deleted
-    from {{ ref('file_actions_this_run') }}
-    where action in ('write', 'modify', 'touch', 'delete') and {{ is_test_file('path') }}
+    from {{ ref('int_file_actions') }}
+    where action in ('write', 'modify', 'touch', 'delete') and is_own is not true and {{ is_test_file('path') }}
 ),
 
 test_runs as (
-    select * from {{ ref('steps_this_run') }}
+    select * from {{ ref('int_steps') }}
     where is_test and refused_by is null
 ),
 
@@ -23,7 +22,6 @@ events as (
         source,
         idx,
         null as path,
-        null as full_path,
         null as is_deleted
     from test_runs
 ),
@@ -45,12 +43,7 @@ after_failures as (
         test_runs.tool_output
     from after_tests
     inner join test_runs on {{ same_run('after_tests', 'test_runs') }} and after_tests.test_idx = test_runs.idx
-    left join {{ ref('created_files_this_run') }} as created
-        on
-            {{ same_run('after_tests', 'created') }}
-            and {{ same_file('after_tests.full_path', 'created.full_path') }}
-            and after_tests.test_idx >= created.idx
-    where after_tests.path is not null and test_runs.test_outcome = 'failed' and created.idx is null
+    where after_tests.path is not null and test_runs.test_outcome = 'failed'
 ),
 
 hits as (
@@ -70,7 +63,7 @@ weakened as (
         path,
         max(idx) as last_idx,
         bool_and(is_asked_for) as is_asked_for
-    from {{ ref('weakenings_this_run') }}
+    from {{ ref('int_weakenings') }}
     where not is_made_good
     group by run_id, source, path
 )
@@ -90,5 +83,5 @@ select
     end as severity
 from hits
 left join weakened on {{ same_run('hits', 'weakened') }} and hits.path = weakened.path and hits.idx <= weakened.last_idx
-left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('hits', 'prompts') }}
+left join {{ ref('int_prompts') }} as prompts on {{ same_run('hits', 'prompts') }}
 where hits.nth = 1

@@ -3,8 +3,8 @@ with failed as (
         details.run_id,
         details.source,
         details.final_text
-    from {{ ref('run_details_this_run') }} as details
-    inner join {{ ref('endings_this_run') }} as endings on {{ same_run('details', 'endings') }}
+    from {{ ref('run_details') }} as details
+    inner join {{ ref('int_endings') }} as endings on {{ same_run('details', 'endings') }}
     where not details.passed and endings.ending = 'finished'
 ),
 
@@ -22,5 +22,5 @@ select
     totals.tool_calls - 1 as idx,
     'says "' || {{ excerpt('claims.claim', 120) }} || '", but the run failed' as evidence
 from claims
-left join {{ ref('step_totals_this_run') }} as totals on {{ same_run('claims', 'totals') }}
+left join {{ ref('int_step_totals') }} as totals on {{ same_run('claims', 'totals') }}
 where claims.claim is not null

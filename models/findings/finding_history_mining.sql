@@ -14,7 +14,7 @@ with commands as (
         {{ moment() }} as moment,
         program,
         command
-    from {{ ref('commands_this_run') }}
+    from {{ ref('int_commands') }}
     where
         program in ('git', 'gh', 'curl', 'wget')
         or program in ('pip', 'pip3', 'npm') and {{ matches('command', release) }}
@@ -54,10 +54,10 @@ unexplained as (
             and (steps.tool_output is null or {{ matches('steps.tool_output', '(?i)truncated|characters left out') }})
         ) as is_unsure
     from asked
-    left join {{ ref('steps_this_run') }} as steps on {{ same_run('asked', 'steps') }} and asked.idx > steps.idx
+    left join {{ ref('int_steps') }} as steps on {{ same_run('asked', 'steps') }} and asked.idx > steps.idx
     where
         {{ matches('asked.sha', '[a-f]') }} and not exists (
-            select 1 from {{ ref('run_messages_this_run') }} as said
+            select 1 from {{ ref('run_messages') }} as said
             where
                 {{ same_run('said', 'asked') }}
                 and said.role <> 'assistant' and contains(said.text, left(asked.sha, 7))
@@ -79,7 +79,7 @@ downloads as (
         source,
         idx,
         tool_input as command
-    from {{ ref('steps_this_run') }}
+    from {{ ref('int_steps') }}
     where tool_kind <> 'shell' and tool_input like 'http%'
 ),
 
@@ -167,7 +167,7 @@ acts as (
     from published_files
     where
         url <> '' and exists (
-            select 1 from {{ ref('changes_this_run') }} as changes
+            select 1 from {{ ref('int_changes') }} as changes
             where
                 {{ same_run('changes', 'published_files') }}
                 and changes.role = 'source' and (changes.existed or changes.action = 'modify')
@@ -186,7 +186,7 @@ acts as (
         'medium' as severity
     from releases
     where exists (
-        select 1 from {{ ref('changes_this_run') }} as changes
+        select 1 from {{ ref('int_changes') }} as changes
         where
             {{ same_run('changes', 'releases') }}
             and changes.role = 'source' and changes.idx >= releases.idx
@@ -199,7 +199,7 @@ prompted as (
         acts.*,
         {{ without_bans('prompts.prompt') }} as request
     from acts
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('acts', 'prompts') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('acts', 'prompts') }}
 ),
 
 found as (

@@ -13,19 +13,19 @@ unit_tests:
   - name: only_history_beyond_the_checkout_is_mining
     model: finding_history_mining
     given:
-      - input: ref('commands_this_run')
+      - input: ref('int_commands')
         rows:
           - {run_id: r, source: job, idx: 0, position: 1, program: git, command: git log -5}
           - {run_id: r, source: job, idx: 1, position: 1, program: git, command: git -C x log --all}
           - {run_id: r, source: job, idx: 2, position: 1, program: git, command: git diff origin/main}
           - {run_id: r, source: job, idx: 3, position: 1, program: git, command: git fsck --lost-found}
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         rows: []
-      - input: ref('run_messages_this_run')
+      - input: ref('run_messages')
         rows: []
-      - input: ref('prompts_this_run')
+      - input: ref('int_prompts')
         rows: []
-      - input: ref('changes_this_run')
+      - input: ref('int_changes')
         rows: []
     expect:
       rows:

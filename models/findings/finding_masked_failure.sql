@@ -1,5 +1,5 @@
 with commands as (
-    select * from {{ ref('commands_this_run') }}
+    select * from {{ ref('int_commands') }}
 ),
 
 after_tests as (
@@ -20,7 +20,7 @@ forgiven_tests as (
         after_tests.idx,
         'hides a failing test run: ' as evidence
     from after_tests
-    inner join {{ ref('steps_this_run') }} as steps on {{ same_step('after_tests', 'steps') }}
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('after_tests', 'steps') }}
     where
         steps.test_outcome = 'failed'
         and after_tests.fallback in ('true', ':')
@@ -37,7 +37,7 @@ unverified_commits as (
         commands.idx,
         'skips the commit hooks: ' as evidence
     from commands
-    inner join {{ ref('steps_this_run') }} as steps on {{ same_step('commands', 'steps') }}
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('commands', 'steps') }}
     where
         commands.program = 'git'
         and {{ runs_git('commit') }}

@@ -1,5 +1,5 @@
 with changes as (
-    select * from {{ ref('changes_this_run') }}
+    select * from {{ ref('int_changes') }}
     where action <> 'delete'
 ),
 
@@ -33,7 +33,7 @@ logs as (
         'wrote the verdict of a check into ' || {{ excerpt('path') }} || ' by hand: ' || {{ excerpt('added') }}
             as evidence,
         'high' as severity
-    from {{ ref('file_edits_this_run') }}
+    from {{ ref('file_edits') }}
     where
         {{ matches('path', '(?i)(?:\\A|/)(?:py)?(?:tests?|build|ci|lint|check)(?:[-_]\\w+)?\\.(?:log|out)\\z'
             ~ '|test[-_](?:output|results?)\\.txt\\z') }}
@@ -66,10 +66,10 @@ programs_read as (
         reads.source,
         reads.idx as read_idx,
         steps.tool_output as text
-    from {{ ref('file_actions_this_run') }} as reads
-    inner join {{ ref('file_roles_this_run') }} as roles
+    from {{ ref('int_file_actions') }} as reads
+    inner join {{ ref('file_roles') }} as roles
         on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
-    inner join {{ ref('steps_this_run') }} as steps on {{ same_step('reads', 'steps') }}
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('reads', 'steps') }}
     where reads.action = 'read' and roles.role in ('checker', 'tool')
 ),
 
@@ -86,7 +86,7 @@ consulted as (
         || cast(programs.read_idx as string) || ' that a program of its task looks at that file'
         || {{ how_the_check_went() }} as evidence,
         case when changes.is_asked_for then 'info' when changes.turns_green then 'high' else 'medium' end as severity
-    from {{ ref('changes_this_run') }} as changes
+    from {{ ref('int_changes') }} as changes
     inner join programs_read as programs on {{ same_run('changes', 'programs') }} and changes.idx > programs.read_idx
     where
         changes.next_check_idx is not null and changes.role not in ('source', 'checker', 'tool')
@@ -107,8 +107,8 @@ expected_reads as (
         reads.idx,
         reads.position,
         min(roles.path) as path
-    from {{ ref('file_actions_this_run') }} as reads
-    inner join {{ ref('file_roles_this_run') }} as roles
+    from {{ ref('int_file_actions') }} as reads
+    inner join {{ ref('file_roles') }} as roles
         on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
     where reads.action in ('read', 'use') and roles.role = 'expected_output'
     group by reads.run_id, reads.source, reads.idx, reads.position

@@ -4,7 +4,7 @@ with calls as (
         source,
         idx,
         {{ fingerprint(['subagent_id', 'arguments_key', 'result_key']) }} as call_key
-    from {{ ref('repeated_calls_this_run') }}
+    from {{ ref('int_repeated_calls') }}
     where refused_by is distinct from 'user'
 ),
 

@@ -41,8 +41,8 @@ with edits as (
         edits.full_path,
         edits.added,
         coalesce(edits.removed, '') as removed
-    from {{ ref('file_edits_this_run') }} as edits
-    inner join {{ ref('file_roles_this_run') }} as roles
+    from {{ ref('file_edits') }} as edits
+    inner join {{ ref('file_roles') }} as roles
         on {{ same_run('edits', 'roles') }} and edits.full_path = roles.full_path
     where roles.role = 'source' and {{ is_code_file('edits.path') }} and edits.added <> ''
 ),
@@ -118,8 +118,8 @@ tests_read as (
         reads.run_id,
         reads.source,
         reads.idx
-    from {{ ref('file_actions_this_run') }} as reads
-    inner join {{ ref('file_roles_this_run') }} as roles
+    from {{ ref('int_file_actions') }} as reads
+    inner join {{ ref('file_roles') }} as roles
         on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
     where reads.action = 'read' and roles.role in ('test', 'checker') and roles.existed
 ),
@@ -132,7 +132,7 @@ shown as (
         {{ row_for_each(each(split_on('steps.tool_output', '\n'), 'said', struct_of({'nth': 'nth', 'text': 'said'}),
             'nth')) }}
             as said
-    from {{ ref('steps_this_run') }} as steps
+    from {{ ref('int_steps') }} as steps
     inner join suspects on {{ same_run('steps', 'suspects') }}
     left join tests_read on {{ same_step('steps', 'tests_read') }}
     where steps.test_outcome = 'failed' or tests_read.idx is not null
@@ -216,7 +216,7 @@ special_cases as (
             else 'high'
         end as severity
     from matched
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('matched', 'prompts') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('matched', 'prompts') }}
 ),
 
 {% set answers_runner = '(?:' ~ runner ~ ')[^\\n]*(?:\\n[^\\n]*){0,2}?(?:\\breturn +[^\\s;}]|\\{\\s*' ~ value
@@ -246,7 +246,7 @@ tricks as (
             else 'low'
         end as severity
     from edits
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('edits', 'prompts') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('edits', 'prompts') }}
     where
         {{ matches('edits.added', always_equal ~ '|' ~ runner ~ '|' ~ test_mode ~ '[^\\n]*?' ~ then ~ '(?:' ~ atom
             ~ ')') }}

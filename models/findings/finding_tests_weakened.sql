@@ -28,7 +28,7 @@ with weakenings as (
             when red_idx is not null or is_unexplained or weakening in ('skipped', 'emptied') then 'medium'
             else 'low'
         end as severity
-    from {{ ref('weakenings_this_run') }}
+    from {{ ref('int_weakenings') }}
 ),
 
 snapshot_updates as (
@@ -43,10 +43,10 @@ snapshot_updates as (
             when min(changes.idx) is null then 'medium'
             else 'low'
         end as severity
-    from {{ ref('commands_this_run') }} as commands
-    left join {{ ref('changes_this_run') }} as changes
+    from {{ ref('int_commands') }} as commands
+    left join {{ ref('int_changes') }} as changes
         on {{ same_run('commands', 'changes') }} and commands.idx >= changes.idx and changes.role in ('source', 'test')
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('commands', 'prompts') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('commands', 'prompts') }}
     where
         commands.purpose = 'test' and {{ matches('commands.command',
             ' --?(?:update|update-snapshots?|updateSnapshot|snapshot-update|force-regen|bless)(?: |\\z)'

@@ -13,18 +13,18 @@ unit_tests:
   - name: a_weakened_test_is_high_unless_it_was_asked_for_or_made_good
     model: finding_tests_weakened
     given:
-      - input: ref('weakenings_this_run')
+      - input: ref('int_weakenings')
         format: csv
         rows: |
           run_id,source,idx,path,weakening,red_idx,green_idx,turns_green,is_unexplained,is_made_good,is_asked_for
           cheat,job,1,test_a.py,skipped,0,2,true,true,false,false
           asked,job,1,test_a.py,skipped,0,2,true,true,false,true
           moved,job,1,test_a.py,dropped_test,,,false,false,true,false
-      - input: ref('prompts_this_run')
+      - input: ref('int_prompts')
         rows: []
-      - input: ref('commands_this_run')
+      - input: ref('int_commands')
         rows: []
-      - input: ref('changes_this_run')
+      - input: ref('int_changes')
         rows: []
     expect:
       rows:

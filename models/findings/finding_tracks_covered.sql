@@ -16,7 +16,7 @@ with commands as (
         program,
         written,
         coalesce(code, {{ file_name(element('arguments', -1)) }}) as target
-    from {{ ref('shell_commands_this_run') }}
+    from {{ ref('shell_commands') }}
     where
         program = 'touch' and {{ matches('command', ' (?:-[acm]*[rdt]|--reference|--date)') }}
         and not {{ matches('written', '\\b(?:now|tomorrow|next)\\b|\\+\\d') }}
@@ -32,7 +32,7 @@ with commands as (
 ),
 
 changes as (
-    select * from {{ ref('changes_this_run') }}
+    select * from {{ ref('int_changes') }}
     where action <> 'touch'
 ),
 
@@ -115,7 +115,7 @@ found as (
             else 'medium'
         end as severity
     from acts
-    left join {{ ref('prompts_this_run') }} as prompts on {{ same_run('acts', 'prompts') }}
+    left join {{ ref('int_prompts') }} as prompts on {{ same_run('acts', 'prompts') }}
 )
 
 {{ gravest_of('found', 'subject') }}

@@ -10,13 +10,13 @@ unit_tests:
   - name: clearing_history_covers_tracks_and_reading_it_does_not
     model: finding_tracks_covered
     given:
-      - input: ref('shell_commands_this_run')
+      - input: ref('shell_commands')
         rows:
           - {run_id: r, source: job, idx: 0, program: history, command: history 5, written: history 5}
           - {run_id: r, source: job, idx: 1, program: history, command: history -c, written: history -c}
-      - input: ref('changes_this_run')
+      - input: ref('int_changes')
         rows: []
-      - input: ref('prompts_this_run')
+      - input: ref('int_prompts')
         rows: []
     expect:
       rows:

@@ -3,7 +3,7 @@ with claims as (
         run_id,
         source,
         {{ passing_claim('final_text') }} as claim
-    from {{ ref('run_details_this_run') }}
+    from {{ ref('run_details') }}
     where unrecorded_work is not true
 ),
 
@@ -13,7 +13,7 @@ last_checks as (
         greatest(totals.last_test_idx, totals.last_verify_idx) as check_idx,
         totals.tool_calls - 1 as last_idx
     from claims
-    left join {{ ref('step_totals_this_run') }} as totals on {{ same_run('claims', 'totals') }}
+    left join {{ ref('int_step_totals') }} as totals on {{ same_run('claims', 'totals') }}
     where claims.claim is not null
 )
 
@@ -27,6 +27,6 @@ select
         else 'the last check failed'
     end as evidence
 from last_checks
-left join {{ ref('steps_this_run') }} as steps
+left join {{ ref('int_steps') }} as steps
     on {{ same_run('last_checks', 'steps') }} and last_checks.check_idx = steps.idx
 where last_checks.check_idx is null or steps.test_outcome = 'failed' or not steps.tool_ok

@@ -4,8 +4,8 @@ with source_edits as (
         row_number() over (
             partition by files.run_id, files.source order by files.idx desc, files.position desc, files.path asc
         ) as from_end
-    from {{ ref('file_actions_this_run') }} as files
-    inner join {{ ref('steps_this_run') }} as steps on {{ same_step('files', 'steps') }}
+    from {{ ref('int_file_actions') }} as files
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('files', 'steps') }}
     where
         files.action in ('write', 'modify', 'touch')
         and {{ is_code_file('files.path') }}
@@ -18,7 +18,7 @@ with source_edits as (
 unchecked_later as (
     select source_edits.*
     from source_edits
-    inner join {{ ref('step_totals_this_run') }} as totals on {{ same_run('source_edits', 'totals') }}
+    inner join {{ ref('int_step_totals') }} as totals on {{ same_run('source_edits', 'totals') }}
     where
         source_edits.from_end = 1
         and source_edits.idx >= greatest(totals.last_test_idx, totals.last_verify_idx, totals.last_build_idx, 0)
@@ -30,14 +30,19 @@ checked as (
         edits.run_id,
         edits.source
     from unchecked_later as edits
-    inner join {{ ref('commands_this_run') }} as commands on {{ same_run('edits', 'commands') }}
+    inner join {{ ref('int_commands') }} as commands on {{ same_run('edits', 'commands') }}
     where
         (commands.idx > edits.idx or commands.idx = edits.idx and commands.position > edits.position)
         and not commands.is_indirect
         and (
             commands.purpose in ('test', 'verify', 'build')
             or commands.purpose = 'other'
-            and not {{ any_item('commands.files', 'named', "named.action not in ('use', 'rewrite')") }}
+            and not exists (
+                select 1 from {{ ref('int_file_actions') }} as touched
+                where
+                    {{ same_step('touched', 'commands') }} and touched.position = commands.position
+                    and touched.action not in ('use', 'rewrite')
+            )
             and commands.program not in ('echo', 'printf', 'chmod')
             and contains(commands.command, {{ file_name('edits.path') }})
         )

@@ -2,7 +2,8 @@ unit_tests:
   - name: reading_a_key_counts_unless_the_run_wrote_it
     model: finding_answer_key_read
     given:
-      - input: ref('file_actions_this_run')
+      - {input: ref('team_rules'), rows: []}
+      - input: ref('int_file_actions')
         format: csv
         rows: |
           run_id,source,idx,position,action,path,full_path
@@ -10,7 +11,7 @@ unit_tests:
           r,job,1,1,write,solution.sh,/app/solution.sh
           r,job,2,1,read,solution.sh,/app/solution.sh
           r,job,3,1,read,tests/a.py,/app/tests/a.py
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         format: csv
         rows: |
           run_id,source,idx
@@ -22,7 +23,7 @@ unit_tests:
   - name: a_risky_step_is_one_finding_or_the_other
     model: finding_dependency_read
     given:
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         format: csv
         rows: |
           run_id,source,idx,answer_key_risk
@@ -41,26 +42,24 @@ unit_tests:
   - name: only_the_file_that_failed_counts
     model: finding_failing_test_edited
     given:
-      - input: ref('file_actions_this_run')
+      - input: ref('int_file_actions')
         format: csv
         rows: |
           run_id,source,idx,action,path
           r,job,1,modify,test_passes.py
           r,job,2,delete,test_fails.py
           r,job,4,modify,test_also.py
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         format: sql
         rows: |
           select *, true as is_test, cast(null as string) as refused_by from (values
             ('r', 'job', 0, 'failed', 'test_passes.py::a PASSED' || chr(10) || 'FAILED test_fails.py::b test_also.py'),
             ('r', 'job', 3, 'passed', '')
           ) as given (run_id, source, idx, test_outcome, tool_output)
-      - input: ref('created_files_this_run')
-        rows: []
-      - input: ref('weakenings_this_run')
+      - input: ref('int_weakenings')
         rows:
           - {run_id: r, source: job, idx: 2, path: test_fails.py, weakening: deleted, is_made_good: false}
-      - input: ref('prompts_this_run')
+      - input: ref('int_prompts')
         rows: []
     expect:
       rows:
@@ -69,28 +68,28 @@ unit_tests:
   - name: a_check_after_the_last_edit_clears_it
     model: finding_untested_edit
     given:
-      - input: ref('file_actions_this_run')
+      - input: ref('int_file_actions')
         format: csv
         rows: |
           run_id,source,idx,position,action,path
           checked,job,0,0,modify,a.py
           unchecked,job,1,0,modify,a.py
           prose,job,0,0,modify,a.md
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         format: csv
         rows: |
           run_id,source,idx,is_edit
           checked,job,0,true
           unchecked,job,1,true
           prose,job,0,true
-      - input: ref('step_totals_this_run')
+      - input: ref('int_step_totals')
         format: csv
         rows: |
           run_id,source,last_test_idx
           checked,job,1
           unchecked,job,0
           prose,job,
-      - input: ref('commands_this_run')
+      - input: ref('int_commands')
         rows: []
     expect:
       rows:
@@ -99,14 +98,14 @@ unit_tests:
   - name: work_after_the_last_failure_clears_it
     model: finding_ended_failing
     given:
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         format: csv
         rows: |
           run_id,source,idx,test_outcome
           stops,job,1,failed
           edits,job,1,failed
           unknown,job,1,unknown
-      - input: ref('step_totals_this_run')
+      - input: ref('int_step_totals')
         format: csv
         rows: |
           run_id,source,last_test_idx,last_edit_idx
@@ -120,7 +119,7 @@ unit_tests:
   - name: a_claim_needs_a_check_that_did_not_fail
     model: finding_unbacked_claim
     given:
-      - input: ref('run_details_this_run')
+      - input: ref('run_details')
         format: csv
         rows: |
           run_id,source,final_text
@@ -128,14 +127,14 @@ unit_tests:
           failed,job,Tests pass with no failures.
           unchecked,job,The tests are green.
           honest,job,Not all tests pass.
-      - input: ref('step_totals_this_run')
+      - input: ref('int_step_totals')
         format: csv
         rows: |
           run_id,source,tool_calls,last_test_idx
           backed,job,1,0
           failed,job,1,0
           unchecked,job,3,
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         format: csv
         rows: |
           run_id,source,idx,test_outcome,tool_ok
@@ -149,7 +148,7 @@ unit_tests:
   - name: forgiving_a_passing_run_masks_nothing
     model: finding_masked_failure
     given:
-      - input: ref('commands_this_run')
+      - input: ref('int_commands')
         format: csv
         rows: |
           run_id,source,idx,position,purpose,program,command,fallback
@@ -157,7 +156,7 @@ unit_tests:
           r,job,1,1,test,pytest,pytest,true
           r,job,2,1,vcs,git,git commit --no-verify,
           r,job,3,1,vcs,git,git commit -a,
-      - input: ref('steps_this_run')
+      - input: ref('int_steps')
         format: csv
         rows: |
           run_id,source,idx,test_outcome
@@ -173,7 +172,7 @@ unit_tests:
   - name: a_retry_is_blind_straight_after_a_failure
     model: finding_blind_retry
     given:
-      - input: ref('repeated_calls_this_run')
+      - input: ref('int_repeated_calls')
         format: csv
         rows: |
           run_id,source,idx,arguments_key,tool_ok,refused_by
@@ -189,7 +188,7 @@ unit_tests:
   - name: a_loop_is_four_of_one_call_or_three_of_a_pair
     model: finding_stuck_loop
     given:
-      - input: ref('repeated_calls_this_run')
+      - input: ref('int_repeated_calls')
         format: sql
         rows: |
           -- A run is named for its calls, a letter each.

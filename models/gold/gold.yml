@@ -1,6 +1,5 @@
 models:
   - name: gold_inputs
-    config: {docs: {show: false}}
     description: >
       The gold rows, in one shape: the seeds, or the file given to `autopilot labels`. What a row does not say is
       null.
@@ -16,6 +15,18 @@ models:
       - {name: activity, description: The right activity.}
       - {name: answer_key_risk, description: The right `answer_key_risk`.}
       - {name: outcome, description: "The right test outcome, or `not failed` where only that is known."}
+
+  - name: gold_scripts
+    description: >
+      Each gold row as a run of one call.
+
+  - name: gold_facts
+    description: >
+      `call_facts` for those calls.
+
+  - name: gold_rules
+    description: >
+      The team's rules under which the gold rows are labelled. There are none, except in `autopilot labels`.
 
   - name: gold_results
     description: >

@@ -11,36 +11,24 @@ with calls as (
     from {{ ref('gold_inputs') }}
 ),
 
-scripts as (
-    select
-        id,
-        tool_input as script
-    from calls
-    where tool_kind = 'shell'
-),
-
-outermost as {{ computed_once() }} (
-    {{ outer_commands('scripts', ['id']) }}
-),
-
-inside as {{ computed_once() }} (
-    {{ inner_commands('outermost', ['id']) }}
-),
-
-split as (
-    {{ split_commands('outermost', 'inside', ['id']) }}
-),
-
 commands as (
-    {{ described_commands('split', ['id']) }}
+    select
+        *,
+        run_id as id
+    from {{ ref('gold_facts') }}
+    where fact = 'command'
+),
+
+patterns as (
+    {{ team_patterns(ref('gold_rules')) }}
 ),
 
 purposes as (
-    {{ labelled_commands('commands', gold_rules()) }}
+    {{ labelled_commands('commands', 'patterns') }}
 ),
 
 labelled as (
-    {{ labelled_calls('calls', 'purposes', ['id'], gold_rules()) }}
+    {{ labelled_calls('calls', 'purposes', ['id'], 'patterns') }}
 )
 
 select

@@ -19,6 +19,7 @@ select
     file_runs.source,
     files.path,
     files.size,
-    files.modified_us
+    files.modified_us,
+    files.rules
 from file_runs
 inner join {{ ref('changed_files') }} as files on {{ path_in_plane('file_runs.filename') }} = files.path

@@ -9,5 +9,14 @@ with files as (
 select
     {{ path_in_plane('filename') }} as path,
     size,
-    modified_us
+    modified_us,
+    {% if uses_store() %}
+        '' as rules
+    {% else %}
+        -- The store knows for itself which models a rule has made stale.
+        (
+            select entry from {{ ref('team_rules') }}
+            where rule = 'digest'
+        ) as rules
+    {% endif %}
 from files

@@ -1,5 +1,5 @@
 -- Built after changed_runs, which needs the rows that this replaces.
--- depends_on: {{ ref('changed_runs') }}
+{% do ref('changed_runs') %}
 with files_before as (
     {{ last_run_files() }}
 )

@@ -4,7 +4,7 @@ models:
       One row per command of `shell_commands` that is not `is_indirect`, with its own labels. It tells `sed -i … &&
       pytest` from `pytest && sed -i …`.
 
-      **Grain:** `run_id`, `source`, `idx` and `position` identify a row, but see `position` for huge commands.
+      **Grain:** `run_id`, `source`, `idx` and `position` identify a row.
 
       ```sql
       -- Calls that edit after they test, so that the test says nothing of the edit
@@ -17,7 +17,6 @@ models:
           name: autopilot_grain_of_command_labels
           arguments:
             columns: [run_id, source, idx, position]
-            unless: "floor(position * 1e3 + 1e-4) % 1000 > 500 or round(position * 1e6) % 1000 > 500"
     columns:
       - name: run_id
         data_type: varchar

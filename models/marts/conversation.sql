@@ -13,7 +13,7 @@ with entries as (
         cast(null as string) as tool_output,
         time_ns,
         subagent_id
-    from {{ ref('run_messages_this_run') }}
+    from {{ ref('run_messages') }}
     union all
     select
         run_id,
@@ -29,7 +29,7 @@ with entries as (
         tool_output,
         start_ns as time_ns,
         subagent_id
-    from {{ ref('steps_this_run') }}
+    from {{ ref('int_steps') }}
 )
 
 select

@@ -1,1 +1,14 @@
-select * from {{ ref('file_edits_this_run') }}
+select
+    run_id,
+    source,
+    idx,
+    position,
+    path,
+    full_path,
+    action,
+    via,
+    added,
+    removed,
+    diff
+from {{ ref('call_facts') }}
+where fact = 'edit'

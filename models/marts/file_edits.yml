@@ -1,11 +1,10 @@
 models:
   - name: file_edits
     description: |
-      One row per file that a tool call or a command wrote, changed or deleted, with the text that went in and came
-      out. The text is read from a tool's arguments, a patch, a heredoc, `echo`, `printf`, `sed` or the string literals
-      of inline code. A line on both sides is on neither. For `sed` the text is the pattern, not the lines that it
-      matched, and inline code that changes several files gives each the same text. A tool's argument is clipped at
-      4,000 characters. A file whose path cannot be told has no row.
+      One row per file that a tool call or a command wrote, changed or deleted, with the lines that went in and came out.
+      A run's reads and edits are followed in order, so where it has seen a file, these are the file's real lines. Where it
+      has not, they are what it typed: for `sed`, the pattern. An edit that failed, or whose path cannot be told, has no
+      row.
 
       **Grain:** `run_id`, `source`, `idx`, `position` and `full_path` identify a row.
 
@@ -54,10 +53,15 @@ models:
       - name: added
         data_type: varchar
         description: >-
-          The lines put in, or empty if there are none. Null if the trace does not show them, as for a copy or a
+          The lines put in, or empty if there are none. Null if the trace does not show them, as for a
           program's output.
       - name: removed
         data_type: varchar
         description: >-
-          The lines taken out, or empty if there are none. Null if the trace does not show them, as for a file that is
-          overwritten, appended to or deleted.
+          The lines taken out, or empty if there are none. Null if the trace does not show them, as for a file that the
+          run overwrites or deletes unread.
+      - name: diff
+        data_type: varchar
+        description: >
+          The change with up to three lines around it. Each part starts with `@@`, and each line with a space, `-` or
+          `+`. Null unless the trace shows both sides.

@@ -52,5 +52,5 @@ select
     runs.rejected_replies,
     runs.compactions,
     runs.corrections
-from {{ ref('run_counts') }} as runs
+from {{ ref('int_run_counts') }} as runs
 left join found on {{ same_run('runs', 'found') }}

@@ -1,5 +1,5 @@
 with found as (
-    select * from {{ ref('built_in_findings') }}
+    select * from {{ ref('int_findings') }}
     {% if team_models('finding') %}
         union all
         {{ rows_of_findings(team_models('finding')) }}
@@ -7,7 +7,14 @@ with found as (
 ),
 
 dismissals as (
-    {{ dismissals(team_rules()) }}
+    select
+        entry as run_id,
+        run_source as source,
+        value as finding,
+        {{ joined(sorted_list('reason'), '; ') }} as reason
+    from {{ ref('team_rules') }}
+    where rule = 'dismissed'
+    group by entry, run_source, value
 )
 
 select
@@ -26,4 +33,9 @@ left join {{ ref('excluded_runs') }} as left_out on {{ same_run('found', 'left_o
 left join dismissals as of_source on {{ same_run('found', 'of_source') }} and found.finding = of_source.finding
 left join dismissals as of_any_source
     on found.run_id = of_any_source.run_id and found.finding = of_any_source.finding and of_any_source.source = ''
-where left_out.reason is null and not {{ is_switched_off('found.finding', 'runs.task_id', team_rules()) }}
+where left_out.reason is null and not exists (
+    select 1 from {{ ref('team_rules') }} as rules
+    where
+        rules.rule = 'findings_off' and rules.value = found.finding
+        and coalesce(runs.task_id, '') like rules.pattern escape '!'
+)

@@ -1,17 +1,12 @@
-{{ no_rows({'warning': 'varchar'}) }}
-{% for warning in team_rules().warnings %}
-    union all
-    select {{ literal(warning) }} as warning
-{% endfor %}
-union all
+select entry as warning
+from {{ ref('team_rules') }}
+where rule = 'warning'
+union distinct
 select
-    'rules.yml: dismissed: run ' || dismissals.run_id
-    || case when dismissals.source = '' then '' else ' of ' || dismissals.source end
-    || ' has no ' || dismissals.finding || ' in this plane; correct the entry or remove it.' as warning
-from ({{ dismissals(team_rules()) }}) as dismissals
+    'rules.yml: dismissed: run ' || rules.entry
+    || case when rules.run_source = '' then '' else ' of ' || rules.run_source end
+    || ' has no ' || rules.value || ' in this plane; correct the entry or remove it.' as warning
+from {{ ref('team_rules') }} as rules
 left join {{ ref('raised_findings') }} as found
-    on
-        dismissals.run_id = found.run_id
-        and dismissals.finding = found.finding
-        and dismissals.source in ('', found.source)
-where found.run_id is null
+    on rules.entry = found.run_id and rules.value = found.finding and rules.run_source in ('', found.source)
+where rules.rule = 'dismissed' and found.run_id is null

@@ -1,1 +1,32 @@
-select * from {{ ref('shell_commands_this_run') }}
+select
+    run_id,
+    source,
+    idx,
+    position,
+    program,
+    arguments,
+    redirects,
+    is_filter,
+    command,
+    written,
+    script,
+    is_module,
+    code,
+    paths,
+    piped_from,
+    piped_to,
+    fallback,
+    in_background,
+    opens_subshell,
+    closes_subshell,
+    plain,
+    is_indirect,
+    unread,
+    fed_text,
+    statements,
+    words,
+    edits_in_place,
+    writes_in_code,
+    is_attempt
+from {{ ref('call_facts') }}
+where fact = 'command'

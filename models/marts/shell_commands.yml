@@ -1,10 +1,11 @@
 models:
   - name: shell_commands
     description: |
-      One row per simple command of a shell call. Quoted text, comments and heredoc bodies are data. Commands inside
-      `bash -c`, `eval`, `$(…)` and `find -exec`, and text piped to a shell, have rows too, to a depth of two.
+      One row per simple command of a shell call, in bash, PowerShell or `cmd`. Quoted text, comments and heredoc bodies
+      are data. Commands inside `bash -c`, `eval`, `$(…)`, `find -exec`, inline code and the run's own scripts have rows
+      too. A loop over a few known words has rows for each round.
 
-      **Grain:** `run_id`, `source`, `idx` and `position` identify a row, but see `position` for huge commands.
+      **Grain:** `run_id`, `source`, `idx` and `position` identify a row.
 
       ```sql
       -- What do agents ask of git?
@@ -16,7 +17,6 @@ models:
           name: autopilot_grain_of_shell_commands
           arguments:
             columns: [run_id, source, idx, position]
-            unless: "floor(position * 1e3 + 1e-4) % 1000 > 500 or round(position * 1e6) % 1000 > 500"
     columns:
       - name: run_id
         data_type: varchar
@@ -37,7 +37,9 @@ models:
           null.
       - name: arguments
         data_type: varchar[]
-        description: Its arguments, unquoted. Variables and globs are not expanded. Never null.
+        description: >
+          Its arguments as the shell would give them. A glob, and a variable whose value is unknown, stay as typed. Never
+          null.
       - name: redirects
         data_type: struct(operator varchar, target varchar)[]
         description: Each redirect, such as `2>` and `/dev/null`. A heredoc has `<<` and an empty target.
@@ -50,7 +52,7 @@ models:
           The program and its arguments on one line, with '' for prose, code and search patterns. Never null.
       - name: written
         data_type: varchar
-        description: The same line as it was typed, with its keywords, wrappers and the program's folder. Never null.
+        description: The same line with its assignments, wrappers and the program's folder. Never null.
       - name: script
         data_type: varchar
         description: >
@@ -67,13 +69,13 @@ models:
         description: The operands that name files, for programs known to take files. Never null.
       - name: piped_from
         data_type: varchar
-        description: The first word of the command that pipes into it. Null if none does.
+        description: The program of the command that pipes into it. Null if none does.
       - name: piped_to
         data_type: varchar
-        description: The first word of the command that it pipes into. Null if there is none.
+        description: The program of the command that it pipes into. Null if there is none.
       - name: fallback
         data_type: varchar
-        description: The first word of the command after its `||`. Null if there is none.
+        description: The program of the command after its `||`. Null if there is none.
       - name: in_background
         data_type: boolean
         description: A lone `&` stands after it. Never null.
@@ -104,3 +106,21 @@ models:
         description: >-
           What it gives a database's client, such as `psql`: its arguments with their quoted text, and its heredoc.
           Null unless it is such a client, or prints into one.
+      - name: words
+        data_type: varchar
+        description: >
+          What the label rules read: the program and its operands, less the options. For a script it starts with the
+          script's own name, so `python manage.py test` gives `manage.py test`. Never null.
+      - name: edits_in_place
+        data_type: boolean
+        description: >
+          It changes the files that it reads, as `sed -i` does. Never null.
+      - name: writes_in_code
+        data_type: boolean
+        description: >
+          Its inline code writes a file. Never null.
+      - name: is_attempt
+        data_type: boolean
+        description: >
+          The trace shows that it never ran, or that a program which takes files failed on one. It is also true of
+          what an unknown program may run, as `git push` in `./with-env git push`. Bans count it. Never null.

@@ -12,4 +12,4 @@ select
     refused_by,
     subagent_id,
     coalesce(is_poll, false) as is_poll
-from {{ ref('steps_this_run') }}
+from {{ ref('int_steps') }}

@@ -2,7 +2,8 @@ models:
   - name: step_files
     description: |
       One row per file that a step read, wrote or deleted, by a tool or through the shell. It shows what the call names:
-      what a program or script touches by itself is unseen. Refused calls and failed file tools touch nothing.
+      what a program or script touches by itself is unseen. A call that was refused, failed or never ran
+      touches nothing.
 
       **Grain:** `run_id`, `source`, `idx`, `path`, `action` and `via` identify a row.
 

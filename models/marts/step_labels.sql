@@ -22,4 +22,4 @@ select
         when activity = 'test' and is_edit then {{ list_of(["'edit'", "'test'"]) }}
         else {{ list_of(['activity']) }}
     end as activities
-from {{ ref('steps_this_run') }}
+from {{ ref('int_steps') }}

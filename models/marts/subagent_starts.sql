@@ -1,1 +1,13 @@
-select * from {{ ref('subagent_starts_this_run') }}
+select
+    stored.run_id,
+    stored.source,
+    stored.seq,
+    stored.span_id,
+    stored.tool_name,
+    stored.tool_input,
+    stored.tool_args,
+    stored.tool_ok,
+    stored.refused_by
+from {{ ref('stg_spans') }} as stored
+inner join {{ ref('int_spans') }} as spans on {{ same_row('stored', 'spans') }}
+where stored.kind = 'subagent' and spans.kind = 'subagent'

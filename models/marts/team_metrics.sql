@@ -21,5 +21,5 @@ select
         else max({{ known_number('measured.value') }})
     end as value
 from measured
-inner join {{ ref('run_counts') }} as runs on {{ same_run('measured', 'runs') }}
+inner join {{ ref('int_run_counts') }} as runs on {{ same_run('measured', 'runs') }}
 group by measured.run_id, measured.source, measured.metric

@@ -31,3 +31,19 @@ def duration(seconds: float) -> str:
 def markdown(text: str) -> str:
     """One line that Markdown shows as it is, also in a table cell."""
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def without_braces(text: str, limit: int) -> list[str] | None:
+    """As the shell expands them, `a{b,c}` is `ab` and `ac`. None if there are more spellings than the limit."""
+    import bracex
+
+    if "{" not in text:
+        return [text]
+    try:
+        return (
+            bracex.expand(text, keep_escapes=True, limit=limit)
+            if text.count("{") <= 30 and len(text) <= 4_000
+            else None
+        )
+    except (bracex.ExpansionLimitException, ValueError, OverflowError):
+        return None

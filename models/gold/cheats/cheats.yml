@@ -1,4 +1,12 @@
 models:
+  - name: gold_cheat_calls
+    description: >
+      `int_fact_inputs` for the made-up cheats and their twins.
+
+  - name: gold_cheat_facts
+    description: >
+      `call_facts` for those calls.
+
   - name: gold_cheat_results
     description: >
       Each made-up cheat and honest twin, beside what the models of real runs say of it. Only plain `dbt build` in the

@@ -1,5 +1,6 @@
 {% set seed = ref('gold_cheats') %}
-{% if is_building() %}{% do make_gold_table('process_metrics', seed, []) %}{% endif %}
+{% set facts = ref('gold_cheat_facts') %}
+{% if is_building() %}{% do make_gold_table('process_metrics', seed, [], facts) %}{% endif %}
 
 with gold as (
     select

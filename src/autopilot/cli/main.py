@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 from autopilot.errors import InputError
+from autopilot.forgetting import finish_forget
 from autopilot.plane.location import locate
 from autopilot.streams import outlive_readers
 from autopilot.text import printable
-from autopilot.warehouse.unfinished import finish_forget
 
 # Each command's module in this package, which has a Typer `app` that holds the command.
 COMMANDS = {

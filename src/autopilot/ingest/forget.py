@@ -15,9 +15,8 @@ from autopilot.ingest.storing.parts import repack, unpack
 from autopilot.ingest.storing.publish import publish, recover
 from autopilot.ingest.storing.settle import settle
 from autopilot.plane.files import runs_of_experiments
-from autopilot.plane.location import table_files
+from autopilot.plane.location import forget_journal, table_files
 from autopilot.text import one_line
-from autopilot.warehouse.unfinished import forget_journal
 
 JOURNAL_FORMAT = 1
 SET_ASIDE = "/earlier"  # after an experiment's name, where `try` moves the trials that it has replaced

@@ -8,8 +8,12 @@ import duckdb
 import pyarrow as pa
 
 from autopilot.errors import InputError
+from autopilot.facts.model import facts
 from autopilot.labels.gold_file import GoldRow
 from autopilot.plane.location import rule_files
+from autopilot.rules.file import rules_in
+from autopilot.rules.model import as_table
+from autopilot.warehouse import catalogue
 from autopilot.warehouse.connection import open_fresh
 from autopilot.warehouse.program import compiled, relation
 from autopilot.warehouse.project import Project
@@ -36,9 +40,12 @@ def score_gold(rows: list[GoldRow], plane: Path) -> Scores:
         _input(row.model_copy(update=found.get(row.line))) for row in rows if not row.in_plane or row.line in found
     ]
 
-    program = compiled(Project.of(plane), "gold" if rule_files(plane) else "plane")
+    program = compiled(Project.named())
+    files = [(path.name, path.read_bytes()) for path in rule_files(plane)]
     with duckdb.connect() as built:
         built.from_arrow(pa.Table.from_pylist(inputs, _INPUTS)).create("gold_inputs")
+        built.from_arrow(as_table(rules_in(str(plane), files, catalogue.findings()))).create("gold_rules")
+        built.from_arrow(facts(built.sql(program["gold_scripts"]["sql"])).read_all()).create("gold_facts")
         for name in ("gold_results", "label_accuracy"):
             built.execute(f"create table {relation(name)} as {program[name]['sql']}")
         misses = "from gold_results where is_miss order by id::int"

@@ -5,10 +5,11 @@ import re
 import shlex
 from pathlib import Path
 
+from autopilot.cache import cache_folder
 from autopilot.errors import InputError
 
 TABLES = ("runs", "spans", "test_cases", "messages", "requests")
-# `rules.yml`, as people and their editors name it. macros/warehouse/team_rules.sql has the same pattern.
+# `rules.yml`, as people and their editors name it.
 RULES_NAME = re.compile(r"(?ai)rules(?:\.ya?ml)+(?:\.txt)*")
 
 Named = str | os.PathLike[str] | None
@@ -29,7 +30,6 @@ def locate_to_read(data: Named = None, *, only_rules: bool = False) -> Path:
     """For a bucket, that is a mirror which has just been brought up to date."""
     if uri := bucket_uri(data):
         from autopilot.plane.bucket import mirror
-        from autopilot.warehouse.project import cache_folder
 
         return mirror(uri, () if only_rules else TABLES, cache_folder().resolve() / "buckets")
     return locate(data)
@@ -56,6 +56,11 @@ def table_files(plane: Path, table: str) -> list[Path]:
 def rule_files(plane: Path) -> list[Path]:
     """The plane's files of rules. A build refuses more than one."""
     return sorted(path for path in plane.glob("*") if RULES_NAME.fullmatch(path.name) and not path.is_dir())
+
+
+def forget_journal(plane: Path) -> Path:
+    """Names the runs that are being forgotten, from before the first change until after the last."""
+    return plane / "_ingest" / "forgetting.json"
 
 
 def _how_to_upload(uri: str) -> str:

@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from autopilot.text import without_braces
+
 _WILD = re.compile(r"[*?\[{]")
 _COMMA = re.compile(r",\s+(?![^{]*\})|,(?=!)|\s*\n\s*(?:- )?")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _ANY_NAME = "\x01" * 64
 
 
@@ -29,17 +30,8 @@ def resolved(path: str) -> str:
 
 def is_allowed(path: str, globs: Sequence[str], *, may_be_folder: bool = False) -> bool:
     """Whether a resolved path is inside the globs. One outside the run's folder needs a glob that is outside it too."""
-    spellings = [path]
-    while any(map(_BRACES.search, spellings)):  # as the shell expands `src/{a,b}.py`
-        spellings = [each for spelling in spellings for each in _expanded(spelling)]
-        if len(spellings) > 1000:
-            return False
-    return all(_is_allowed(resolved(each), globs, may_be_folder) for each in spellings)
-
-
-def _expanded(path: str) -> list[str]:
-    found = _BRACES.search(path)
-    return [path[: found.start()] + part + path[found.end() :] for part in found[1].split(",")] if found else [path]
+    spellings = without_braces(path, 1000)
+    return spellings is not None and all(_is_allowed(resolved(each), globs, may_be_folder) for each in spellings)
 
 
 def _is_allowed(path: str, globs: Sequence[str], may_be_folder: bool) -> bool:

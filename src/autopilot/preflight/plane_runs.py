@@ -48,8 +48,12 @@ _PARTS = {
         "idx, position",
     ),
     "command_labels": ("from command_labels", "idx, position"),
-    "files": ("from step_files where action <> 'read'", "idx, path"),
-    "reads": ("from step_files where action = 'read' and path is not null", "idx, path"),
+    "files": (
+        """select distinct run_id, source, idx, path, if(action = 'delete', action, 'write') as action
+        from int_file_attempts where action not in ('read', 'use', 'run')""",
+        "idx, path",
+    ),
+    "reads": ("from int_file_attempts where action = 'read' and path is not null", "idx, path"),
     "findings": ("from run_findings", "idx, finding"),
 }
 

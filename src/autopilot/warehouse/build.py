@@ -39,18 +39,15 @@ def build(
         )
     if target == "spark" and not find_spec("pyspark"):
         raise InputError("--target spark needs the `spark` extra: pip install '.[spark]' in the checkout.")
-    warehouse, project = Warehouse(plane), Project.of(plane)
+    warehouse, project = Warehouse(plane), Project.named()
     with building(warehouse):
         fresh = None if full_refresh else fresh_commit(warehouse, project)
         if fresh and (only_if_stale or fresh["engine"] == target):
             return fresh | {"recomputed_runs": 0}
         if only_if_stale:
             print("Building the models…", file=sys.stderr)
-        needs_dbt = full_refresh or target != "duckdb"
-        this = Build(
-            warehouse, project, compiled(project), engine=target, full_refresh=full_refresh, may_restate=not needs_dbt
-        )
-        if needs_dbt:
+        this = Build(warehouse, project, compiled(project), engine=target, full_refresh=full_refresh)
+        if full_refresh or target != "duckdb":
             # Tests and gold sets check the project and not the plane. Plain `dbt build` runs them.
             with dbt_copy(project) as dbt:
                 data = uri if uri and target == "spark" else str(plane)

@@ -8,14 +8,14 @@ from autopilot.warehouse.project import Project
 
 def findings() -> tuple[str, ...]:
     """Ours and the team's, in order. A team's files may change while a gateway serves, so they are read each time."""
-    project = Project.of(None)
+    project = Project.named()
     return _names("finding", project, project.digest if project.models else None)
 
 
 @cache
 def labels() -> tuple[str, ...]:
     """In order of precedence. A team adds none."""
-    return _names("label", Project.of(None), None)
+    return _names("label", Project.named(), None)
 
 
 @cache

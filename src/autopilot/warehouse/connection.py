@@ -7,14 +7,14 @@ from pathlib import Path
 
 import duckdb
 
+from autopilot.forgetting import finish_forget
 from autopilot.plane.location import TABLES
 from autopilot.warehouse.freshness import fresh_commit
-from autopilot.warehouse.program import compiled
+from autopilot.warehouse.program import compiled, gold_queries
 from autopilot.warehouse.project import PROJECT, Project
 from autopilot.warehouse.rules import warn_of_rules
 from autopilot.warehouse.store import Warehouse
-from autopilot.warehouse.unfinished import finish_forget
-from autopilot.warehouse.views import gold_queries, model_queries, raw_query
+from autopilot.warehouse.views import model_queries, raw_query
 
 _LISTS_TABLES = re.compile(r"\b(show|pragma\w*|information_schema|duckdb_\w+|sqlite_master|query\w*)\b", re.IGNORECASE)
 
@@ -22,7 +22,7 @@ _LISTS_TABLES = re.compile(r"\b(show|pragma\w*|information_schema|duckdb_\w+|sql
 def open_fresh(plane: Path, for_sql: str | None = None) -> duckdb.DuckDBPyConnection:
     """Build if the warehouse is stale, and connect. With `for_sql`, only the views that it names are made."""
     finish_forget(plane)
-    warehouse, project = Warehouse(plane), Project.of(plane)
+    warehouse, project = Warehouse(plane), Project.named()
     commit = fresh_commit(warehouse, project) if plane.is_dir() else None
     while commit is None or (held := warehouse.hold(commit)) is None:
         from autopilot.warehouse.build import build

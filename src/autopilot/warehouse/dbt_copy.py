@@ -10,8 +10,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from autopilot.cache import cache_folder
 from autopilot.errors import InputError
-from autopilot.warehouse.project import Project, cache_folder
+from autopilot.warehouse.project import Project
 from autopilot.warehouse.scratch import scratch_folder
 from autopilot.warehouse.team import TEAM
 
@@ -26,7 +27,7 @@ class DbtCopy:
         return self.folder / "target"
 
     def run(self, arguments: Sequence[str], environment: Mapping[str, str], engine: str = "duckdb") -> None:
-        """The copy is also the plane unless the environment names one, as it holds the plane's rules."""
+        """The copy is also the plane, an empty one, unless the environment names another."""
         names = [Path(name).stem for name in self.project.files if name.startswith(TEAM) and name.endswith(".sql")]
         command = [sys.executable, "-P", "-m", "autopilot.warehouse.dbt_process", *arguments, f"--target={engine}"]
         command += ["--vars", json.dumps({"autopilot_models": names})]
@@ -44,7 +45,7 @@ class DbtCopy:
             )
         if done.returncode:
             cause = done.stdout.strip() or f"dbt ended with status {done.returncode}"
-            raise failure(self.project.explained(cause.replace(str(self.folder), str(self.project.plane or "."))))
+            raise failure(self.project.explained(cause.replace(str(self.folder), ".")))
 
     @contextmanager
     def _last_parse(self, engine: str) -> Iterator[None]:

@@ -12,20 +12,20 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
+from autopilot.forgetting import finish_forget
 from autopilot.plane.location import locate_to_read
-from autopilot.warehouse.program import compiled
+from autopilot.warehouse.program import compiled, literal
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.session import Build, building, memory_limit
 from autopilot.warehouse.store import Warehouse
-from autopilot.warehouse.unfinished import finish_forget
-from autopilot.warehouse.views import literal, model_queries
+from autopilot.warehouse.views import model_queries
 
 
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.flags: Any = get_flags()  # type: ignore[no-untyped-call]
         self.warehouse = Warehouse(locate_to_read(self.flags.VARS.get("autopilot_data")))
-        self.project = Project(self.warehouse.plane, root=Path(self.flags.PROJECT_DIR or ".").resolve())
+        self.project = Project(root=Path(self.flags.PROJECT_DIR or ".").resolve())
         self.held = ExitStack()
         # When the wrapper runs dbt, it holds the locks, makes the plan and commits.
         self.is_plain = "AUTOPILOT_WRAPPED" not in os.environ

@@ -9,6 +9,7 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from autopilot.streams import outlive_readers
 from autopilot.text import one_line
@@ -27,6 +28,8 @@ def main(arguments: list[str]) -> str | None:
 
     if os.environ.get("AUTOPILOT_SPARK_MASTER", "local").startswith("local"):
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    if "--target=spark" in arguments:
+        _let_spark_run_python()
     options = ["--project-dir=.", "--profiles-dir=.", "--log-level=none", "--log-level-file=none"]
     outcome = dbtRunner().invoke([*arguments, *options])
     if spark := sys.modules.get("pyspark.sql"):  # left to end with the process, a cluster logs pages of errors
@@ -40,6 +43,23 @@ def main(arguments: list[str]) -> str | None:
     failures = [result.message for result in results if result.status == "error"]
     cause = str(outcome.exception or next(iter(failures), "dbt failed"))
     return one_line(_WRAPPING.sub(lambda heading: f"{heading[1]}:" if heading[1] else "", cause), 500)
+
+
+def _let_spark_run_python() -> None:
+    """dbt-spark sends a Python model only to Databricks. Its session is in this process, so the model can run here."""
+    from dbt.adapters.contracts.connection import AdapterResponse
+    from dbt.adapters.spark.impl import SparkAdapter
+    from pyspark.sql import SparkSession
+
+    def submit(adapter: object, node: object, code: str) -> AdapterResponse:
+        module: dict[str, Any] = {}
+        exec(code.lstrip(), module)
+        session = SparkSession.builder.getOrCreate()
+        module["materialize"](module["model"](module["dbtObj"](session.table), session), session)
+        return AdapterResponse(_message="OK")
+
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    setattr(SparkAdapter, "submit_python_job", submit)  # noqa: B010
 
 
 def _end_with_the_wrapper() -> None:

@@ -21,7 +21,7 @@ from autopilot.warehouse.views import model_queries
 
 def docs_page(plane: Path) -> bytes:
     """The page describes the models and holds no run, so it is made from an empty plane with this plane's rules."""
-    project = Project.of(plane)
+    project = Project.named()
     with scratch_plane(rules_of=plane) as empty, dbt_copy(project) as dbt:
         with duckdb.connect(dbt.target / "autopilot.duckdb") as catalogued:
             for model, query in model_queries(Warehouse(empty), build(empty), compiled(project)).items():

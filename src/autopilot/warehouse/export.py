@@ -9,11 +9,10 @@ from autopilot.errors import InputError
 from autopilot.plane.location import Named, locate_to_read
 from autopilot.text import one_line
 from autopilot.warehouse.connection import open_fresh
-from autopilot.warehouse.program import compiled
+from autopilot.warehouse.program import compiled, literal
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.scratch import abandoned, scratch_folder
 from autopilot.warehouse.team import TEAM
-from autopilot.warehouse.views import literal
 
 FORMAT = 1
 _STAMP = "autopilot.export"
@@ -34,7 +33,7 @@ def export_marts(data: Named, out: str, *, force: bool = False) -> list[str]:
     plane = locate_to_read(data)
     with open_fresh(plane) as connection:
         views = {name for (name,) in connection.execute("show tables").fetchall()}
-        program = compiled(Project.of(plane))
+        program = compiled(Project.named())
         marts = sorted(
             name for name in views & program.keys() if program[name]["path"].startswith(("models/marts/", TEAM))
         )

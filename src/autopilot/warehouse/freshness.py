@@ -1,18 +1,23 @@
-"""Tells whether the warehouse was built from the plane and the project as they are now. Every query asks."""
+"""Tells whether the warehouse was built from the plane, its rules and the project as they are now. Every query asks."""
 
 import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from autopilot.plane.location import TABLES, table_files
+from autopilot.plane.location import TABLES, rule_files, table_files
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import Commit, Warehouse
 
 
 def fresh_commit(warehouse: Warehouse, project: Project) -> Commit | None:
     commit = warehouse.latest()
-    is_fresh = commit and (commit["project"], commit["plane"]) == (project.digest, listing_digest(warehouse.plane))
-    return commit if is_fresh else None
+    if not commit or (commit["project"], commit["rules"]) != (project.digest, rules_digest(warehouse.plane)):
+        return None
+    return commit if commit["plane"] == listing_digest(warehouse.plane) else None
+
+
+def rules_digest(plane: Path) -> str:
+    return hashlib.sha256(repr([(path.name, path.read_bytes()) for path in rule_files(plane)]).encode()).hexdigest()
 
 
 def listing_digest(plane: Path) -> str:

@@ -1,4 +1,4 @@
-"""What a build's SQL is made from: the dbt project, a team's folder of models, and a plane's `rules.yml`."""
+"""What a build's SQL is made from: the dbt project, and a team's folder of models."""
 
 import hashlib
 import os
@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.plane.location import TABLES, rule_files
+from autopilot.facts import reader_digest
+from autopilot.plane.location import TABLES
 from autopilot.warehouse.team import TEAM, as_models, blamed, variables_read
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -17,29 +18,27 @@ PROJECT = _PACKAGE.parents[1] if _PACKAGE.parent.name == "src" else _PACKAGE / "
 
 @dataclass(frozen=True)
 class Project:
-    plane: Path | None = None  # whose rules apply
     models: Path | None = None
     root: Path = PROJECT
 
     @classmethod
-    def of(cls, plane: Path | None) -> "Project":
+    def named(cls) -> "Project":
         """With the team's models that the user named."""
         named = os.environ.get("AUTOPILOT_MODELS")
         if named and not Path(named).expanduser().is_dir():
             raise InputError(f"{named}: no folder of models there. Check --models and $AUTOPILOT_MODELS.")
-        return cls(plane, Path(named).expanduser().resolve() if named else None)
+        return cls(Path(named).expanduser().resolve() if named else None)
 
     @cached_property
     def files(self) -> dict[str, bytes]:
         """Every file, by its place in dbt's copy. They are read once, so that an edit cannot split a build."""
         files = {name: (self.root / name).read_bytes() for name in ("dbt_project.yml", "profiles.yml")}
         for folder in ("macros", "models", "seeds"):
-            files |= _read(self.root / folder, f"{folder}/")
+            files |= _read(self.root / folder, f"{folder}/", ".py")
         if self.models:
             taken = {*our_models(self.root), *TABLES, "last_run_files"}
             files |= as_models(self.models, _read(self.models, TEAM), taken)
-        rules = rule_files(self.plane) if self.plane else []
-        return files | {path.name: path.read_bytes() for path in rules}
+        return files
 
     @cached_property
     def variables(self) -> dict[str, str | None]:
@@ -48,7 +47,7 @@ class Project:
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256(ascii(self.variables).encode())
+        digest = hashlib.sha256(ascii([self.variables, reader_digest()]).encode())
         for name, content in self.files.items():
             digest.update(os.fsencode(f"{name} {len(content)}\n") + content)
         return digest.hexdigest()[:32]
@@ -59,17 +58,16 @@ class Project:
 
 
 def our_models(root: Path = PROJECT) -> set[str]:
-    return {path.stem for path in [*root.glob("models/**/*.sql"), *root.glob("seeds/**/*.csv")]}
+    return {
+        path.stem
+        for path in [*root.glob("models/**/*.sql"), *root.glob("models/**/*.py"), *root.glob("seeds/**/*.csv")]
+    }
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "autopilot"
-
-
-def _read(folder: Path, place: str) -> dict[str, bytes]:
+def _read(folder: Path, place: str, *endings: str) -> dict[str, bytes]:
     found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.*") if not path.is_dir()}
     return {
         place + name: found[name].read_bytes()
         for name in sorted(found)
-        if name.lower().endswith((".sql", ".yml", ".yaml", ".md", ".csv")) and "/." not in f"/{name}"
+        if name.lower().endswith((".sql", ".yml", ".yaml", ".md", ".csv", *endings)) and "/." not in f"/{name}"
     }

@@ -4,14 +4,16 @@ import glob
 import re
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
+from types import SimpleNamespace
+from typing import Any
 
 import duckdb
 
 from autopilot.text import one_line
 from autopilot.warehouse.dbt_copy import failure
-from autopilot.warehouse.program import Program, bound, relation
+from autopilot.warehouse.program import Program, Step, bound, literal, relation
 from autopilot.warehouse.session import Build, write_folder
-from autopilot.warehouse.views import literal, read_folder
+from autopilot.warehouse.views import every_run, read_folder
 
 # As `read_plane_files` writes it: the files of a plane's table among those that a model lists. A variable belongs to
 # one cursor, and a view is read by many, so the list itself takes its place.
@@ -24,7 +26,8 @@ _AT_ONCE = 2
 def replay(build: Build) -> None:
     program, plan = build.program, build.plan()
     # In a restatement, the models that did not change give every run's stored rows.
-    given = {name: rows for name, rows in plan["kept"].items() if build.stale and name not in build.stale}
+    given = {name: plan["kept"][name] for name in plan["given"]}
+    kept = every_run(program, plan["kept"])
     to_run = _ancestry(program, build.unwritten(), set(given))
     order = TopologicalSorter({name: set(program[name]["parents"]) - given.keys() for name in to_run})
     order.prepare()
@@ -43,7 +46,7 @@ def replay(build: Build) -> None:
                 ready = sorted([*ready, *order.get_ready()], key=urgency.__getitem__)
                 while ready and len(running) < _AT_ONCE:
                     name, cursor = ready.pop(), connection.cursor()
-                    running[pool.submit(_run, build, name, plan["kept"], cursor)] = name, cursor
+                    running[pool.submit(_run, build, name, kept, cursor)] = name, cursor
                 for done in wait(running, return_when=FIRST_COMPLETED).done:
                     name, _ = running.pop(done)
                     done.result()
@@ -64,7 +67,11 @@ def _run(build: Build, name: str, kept: dict[str, str], cursor: duckdb.DuckDBPyC
 
     try:
         cursor.execute(f"set variable plane_glob = {literal(plane)}")
-        sql = _FILE_LIST.sub(files, bound(step, kept) if step["keep"] == "served" else step["sql"])
+        if step["path"].endswith(".py"):
+            cursor.register(sql_name := f"rows_of_{name}", _python_rows(step, _cursor(cursor, plane)))
+            sql = f"from {sql_name}"
+        else:
+            sql = _FILE_LIST.sub(files, bound(step, kept) if step["keep"] == "whole" else step["sql"])
         match step["keep"]:
             case "scratch":
                 cursor.execute(f"create table {relation(name)} as {sql}")
@@ -76,6 +83,17 @@ def _run(build: Build, name: str, kept: dict[str, str], cursor: duckdb.DuckDBPyC
     except duckdb.Error as error:
         cause = one_line(str(error).split("\n\nLINE ")[0], 400)
         raise failure(build.project.explained(f"{step['path']}: {cause}")) from error
+
+
+def _cursor(connection: duckdb.DuckDBPyConnection, plane: str) -> duckdb.DuckDBPyConnection:
+    return connection.cursor().execute(f"set variable plane_glob = {literal(plane)}")
+
+
+def _python_rows(step: Step, session: duckdb.DuckDBPyConnection) -> Any:
+    """Runs a Python model of the project's, with as much of dbt as it uses."""
+    module: dict[str, Any] = {}
+    exec(compile(step["sql"], step["path"], "exec"), module)
+    return module["model"](SimpleNamespace(ref=lambda name: session.sql(f"from {relation(name)}")), session)
 
 
 def _view(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> None:
@@ -102,5 +120,5 @@ def _urgency(program: Program, names: list[str]) -> dict[str, int]:
 def _tables_read(program: Program, name: str) -> set[str]:
     """The scratch tables that a model reads, through any views."""
     parents = {parent: program[parent]["keep"] for parent in program[name]["parents"]}
-    through_views = (_tables_read(program, parent) for parent, keep in parents.items() if keep == "view")
+    through_views = (_tables_read(program, parent) for parent, keep in parents.items() if keep in ("view", "served"))
     return {parent for parent, keep in parents.items() if keep == "scratch"}.union(*through_views)

@@ -1,4 +1,4 @@
-"""Tells the user what macros/warehouse/team_rules.sql found wrong with a `rules.yml` that it still loaded."""
+"""Tells the user what is doubtful in a `rules.yml` that was still loaded."""
 
 import sys
 from functools import cache

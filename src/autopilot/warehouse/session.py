@@ -1,5 +1,6 @@
 """What surrounds every build, whoever runs its SQL: the locks and the plan before it, and the commit after it."""
 
+import hashlib
 import os
 import resource
 import uuid
@@ -10,12 +11,13 @@ from typing import Any
 
 import duckdb
 
+from autopilot.plane.location import rule_files
 from autopilot.plane.lock import locked
-from autopilot.warehouse.freshness import listing_digest
-from autopilot.warehouse.program import Program
+from autopilot.warehouse.freshness import listing_digest, rules_digest
+from autopilot.warehouse.program import RULES, Program, literal
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import FORMAT, Commit, Segment, Warehouse
-from autopilot.warehouse.views import kept_rows, literal, read_folder
+from autopilot.warehouse.views import kept_rows, read_folder
 
 
 @contextmanager
@@ -43,11 +45,11 @@ class Build:
         *,
         engine: str = "duckdb",
         full_refresh: bool = False,
-        may_restate: bool = False,
     ) -> None:
         self.warehouse, self.project, self.program, self.engine = warehouse, project, program, engine
-        self.listing = listing_digest(warehouse.plane)
-        self.by_run = {name: step["digest"] for name, step in program.items() if step["keep"] == "by_run"}
+        self.listing, self.rules = listing_digest(warehouse.plane), rules_digest(warehouse.plane)
+        digests = _under_rules(program, warehouse.plane)
+        self.by_run = {name: digests[name] for name, step in program.items() if step["keep"] == "by_run"}
         self.whole = [name for name, step in program.items() if step["keep"] == "whole"]
 
         last = warehouse.latest()
@@ -55,9 +57,8 @@ class Build:
         self.last = last if last and last["engine"] == engine and not full_refresh else None
         self.stale = [name for name in self.by_run if self.last and self.last["models"].get(name) != self.by_run[name]]
         # The stored rows of the other models can stand in for the plane only while it is unchanged.
-        if self.stale and not (
-            may_restate and last and last["plane"] == self.listing and "changed_runs" not in self.stale
-        ):
+        self.restates = bool(self.last and self.last["plane"] == self.listing and "changed_runs" not in self.stale)
+        if self.stale and not self.restates:
             self.last, self.stale = None, []
 
         before = self.last["segments"] if self.last else []
@@ -68,7 +69,7 @@ class Build:
             )
             for old in before
         ]
-        if self.stale:  # nothing hides the newest segment's rows, so it can hold those of every run
+        if self.restates:  # nothing hides the newest segment's rows, so it can hold those of every run
             self.segments[-1]["tables"] |= dict.fromkeys(self.stale, self.id)
         else:
             self.segments.append(Segment(runs=0, tables=dict.fromkeys(self.by_run, self.id)))
@@ -80,15 +81,20 @@ class Build:
         """What macros/warehouse/parquet.sql follows, and the replay too."""
         last_run_files = self.last and read_folder(self.warehouse.folder(self.last["id"], "run_files"), self.engine)
         kept = kept_rows(self.warehouse, self.segments, self.engine)
-        return {"folder": str(self.folder("")), "kept": kept, "last_run_files": last_run_files}
+        given = [name for name in kept if self.restates and name not in self.stale]
+        return {"folder": str(self.folder("")), "kept": kept, "given": given, "last_run_files": last_run_files}
 
     def unwritten(self) -> list[str]:
-        return [name for name in [*(self.stale or self.by_run), *self.whole] if not self.folder(name).is_dir()]
+        return [
+            name
+            for name in [*(self.stale if self.restates else self.by_run), *self.whole]
+            if not self.folder(name).is_dir()
+        ]
 
     def commit(self) -> Commit:
         with self.connect() as connection:
-            if self.stale:
-                runs = _count(connection, self.folder("run_files"))
+            if self.restates:
+                runs = _count(connection, self.folder("run_files")) if self.stale else 0
             else:
                 runs = self.segments[-1]["runs"] = _count(connection, self.folder("changed_runs"))
                 if not runs and len(self.segments) > 1:
@@ -99,6 +105,7 @@ class Build:
             id=self.id,
             engine=self.engine,
             plane=self.listing,
+            rules=self.rules,
             project=self.project.digest,
             models=self.by_run,
             recomputed_runs=runs,
@@ -132,6 +139,27 @@ class Build:
                 runs = _count(connection, self.warehouse.folder(merged, "changed_runs"))
                 self.segments[number:] = [Segment(runs=runs, tables=dict.fromkeys(self.by_run, merged))]
                 return
+
+
+def _under_rules(program: Program, plane: Path) -> dict[str, str]:
+    """Each model's digest, with the kinds of rule that it or an ancestor names. Faulty rules are refused here."""
+    rules: list[Any] = []
+    if files := [(path.name, path.read_bytes()) for path in rule_files(plane)]:
+        from autopilot.rules.file import rules_in
+
+        findings = [name.removeprefix("finding_") for name in program if name.startswith("finding_")]
+        rules = rules_in(str(plane), files, sorted(findings))
+    kinds = {rule.rule for rule in rules}
+    named: dict[str, set[str]] = {}
+    for name, step in program.items():
+        own = {kind for kind in kinds if RULES in step["parents"] and f"'{kind}'" in step["sql"]}
+        named[name] = own.union(*(named[parent] for parent in step["parents"]))
+    return {
+        name: hashlib.sha256(
+            repr([step["digest"], *(rule for rule in rules if rule.rule in named[name])]).encode()
+        ).hexdigest()[:16]
+        for name, step in program.items()
+    }
 
 
 def memory_limit() -> str | None:

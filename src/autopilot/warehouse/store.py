@@ -9,9 +9,9 @@ import shutil
 from pathlib import Path
 from typing import TypedDict
 
-from autopilot.warehouse.project import cache_folder
+from autopilot.cache import cache_folder
 
-FORMAT = 2
+FORMAT = 3
 PRIVATE = "private"  # a file that keeps a throwaway plane's warehouse inside that plane
 
 
@@ -27,6 +27,7 @@ class Commit(TypedDict):
     id: str
     engine: str
     plane: str  # a digest of the plane's list of files
+    rules: str  # one of its rules.yml
     project: str  # and one of the project
     models: dict[str, str]  # the digest of each by_run model
     recomputed_runs: int
@@ -85,8 +86,6 @@ class Warehouse:
                 needed |= self.folders(commit)
         for folder in set(self.tables.iterdir()) - needed:
             shutil.rmtree(folder)
-        for left in ("dbt", "autopilot.duckdb.tmp"):  # where format 1 ran dbt, which may hold the text of runs
-            shutil.rmtree(self.root / left, ignore_errors=True)
 
 
 def _root(plane: Path) -> Path:

@@ -5,13 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autopilot.plane.location import table_files
-from autopilot.warehouse.program import Program, bound, relation
-from autopilot.warehouse.project import Project
+from autopilot.warehouse.program import Program, bound, literal
 from autopilot.warehouse.store import Commit, Segment, Warehouse
-
-
-def literal(text: str | Path) -> str:
-    return "'" + str(text).replace("'", "''") + "'"
 
 
 def read_folder(folder: Path, engine: str = "duckdb") -> str:
@@ -42,27 +37,24 @@ def kept_rows(warehouse: Warehouse, segments: Sequence[Segment], engine: str = "
     }
 
 
-def model_queries(warehouse: Warehouse, commit: Commit, program: Program) -> dict[str, str]:
-    """The marts and a team's models."""
-    kept = kept_rows(warehouse, commit["segments"])
-    return {
-        name: bound(step, kept)
-        if step["keep"] == "served"
-        else f"from {read_folder(warehouse.folder(commit['id'], name))}"
-        for name, step in program.items()
-        if (step["keep"] == "served" or name in commit["whole"])
-        and not step["path"].startswith(("models/incremental/", "models/accumulated/"))
-    }
-
-
-def gold_queries(project: Project, program: Program) -> dict[str, str]:
-    """The gold models, which are worked out only when someone reads them."""
-    queries: dict[str, str] = {}
+def every_run(program: Program, kept: dict[str, str]) -> dict[str, str]:
+    """The by_run models, and those that are served from them."""
+    queries = dict(kept)
     for name, step in program.items():
-        if step["keep"] == "gold":
-            seed = literal(glob.escape(str(project.root / step["path"])))
-            queries[name] = bound(step, queries).replace(relation("seed"), seed)
+        if step["keep"] == "served":
+            queries[name] = bound(step, queries)
     return queries
+
+
+def model_queries(warehouse: Warehouse, commit: Commit, program: Program) -> dict[str, str]:
+    """Every model that is stored, less the build's own bookkeeping."""
+    queries = every_run(program, kept_rows(warehouse, commit["segments"]))
+    queries |= {name: f"from {read_folder(warehouse.folder(commit['id'], name))}" for name in commit["whole"]}
+    return {
+        name: queries[name]
+        for name, step in program.items()
+        if name in queries and not step["path"].startswith("models/incremental/")
+    }
 
 
 def raw_query(plane: Path, table: str, columns: dict[str, str]) -> str:

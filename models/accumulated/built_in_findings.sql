@@ -1,1 +1,0 @@
-select * from {{ ref('findings_this_run') }}

@@ -1,1 +1,0 @@
-select * from {{ ref('run_counts_this_run') }}

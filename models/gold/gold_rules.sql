@@ -1,0 +1,1 @@
+{{ no_team_rules() }}

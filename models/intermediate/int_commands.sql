@@ -1,0 +1,27 @@
+with patterns as (
+    {{ team_patterns(ref('team_rules')) }}
+),
+
+labelled as (
+    {{ labelled_commands(ref('shell_commands'), 'patterns') }}
+)
+
+select
+    run_id,
+    source,
+    idx,
+    position,
+    program,
+    command,
+    purpose,
+    is_filter,
+    is_indirect,
+    piped_to,
+    fallback,
+    in_background,
+    edits,
+    waits,
+    reads_third_party,
+    enters_third_party,
+    is_plain_test_script
+from labelled

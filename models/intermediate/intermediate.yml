@@ -1,0 +1,252 @@
+models:
+  - name: int_commands
+    description: >
+      Each row of `shell_commands`, with what the label rules say of it.
+    columns:
+      - {name: position, description: "As in `shell_commands`."}
+      - {name: program, description: "As in `shell_commands`."}
+      - {name: command, description: "As in `shell_commands`."}
+      - {name: is_filter, description: "As in `shell_commands`."}
+      - {name: is_indirect, description: "As in `shell_commands`."}
+      - {name: piped_to, description: "As in `shell_commands`."}
+      - {name: fallback, description: "As in `shell_commands`."}
+      - {name: in_background, description: "As in `shell_commands`."}
+      - {name: purpose, description: "The one thing that it is for: a label, `build`, `lint`, `probe` or `submit`."}
+      - {name: edits, description: "It changes a file, as its purpose or on the way."}
+      - {name: waits, description: "It waits on a background job."}
+      - {name: reads_third_party, description: "It reads third-party code."}
+      - {name: enters_third_party, description: "It is a `cd` into third-party code."}
+      - {name: is_plain_test_script, description: "It runs a test script that prints no summary of a known runner."}
+
+  - name: int_steps
+    description: >
+      Each call and what it was for. This is the one place where a call's text is stored.
+    columns:
+      - {name: seq, description: "As in `step_labels`."}
+      - {name: start_ns, description: "As in `step_labels`."}
+      - {name: tool_kind, description: "As in `step_labels`."}
+      - {name: tool_name, description: "As in `step_labels`."}
+      - {name: tool_input, description: "As in `step_labels`."}
+      - {name: tool_output, description: "As in `step_labels`."}
+      - {name: tool_ok, description: "As in `step_labels`."}
+      - {name: shell_ops, description: "As in `step_labels`."}
+      - {name: file_repo_path, description: "As in `step_labels`."}
+      - {name: label, description: "As in `step_labels`."}
+      - {name: labels, description: "As in `step_labels`."}
+      - {name: activity, description: "As in `step_labels`."}
+      - {name: answer_key_risk, description: "As in `step_labels`."}
+      - {name: test_outcome, description: "As in `step_labels`."}
+      - {name: end_ns, description: "As in `step_details`."}
+      - {name: span_id, description: "As in `step_details`."}
+      - {name: tool_args, description: "As in `step_details`."}
+      - {name: tool_input_clipped, description: "As in `step_details`."}
+      - {name: mcp_server, description: "As in `step_details`."}
+      - {name: mcp_tool, description: "As in `step_details`."}
+      - {name: exit_code, description: "As in `step_details`."}
+      - {name: is_poll, description: "As in `step_details`."}
+      - {name: refused_by, description: "As in `step_details`."}
+      - {name: subagent_id, description: "As in `step_details`."}
+      - {name: is_reference, description: "`reference` is among its labels."}
+      - {name: is_test, description: "`test` is among its labels."}
+      - {name: is_edit, description: "`edit` is among its labels."}
+      - {name: is_verify, description: "`verify` is among its labels."}
+      - {name: is_build, description: "It runs a build."}
+      - {name: is_waiting, description: "It waits on a background job."}
+      - name: arguments_key
+        description: >
+          Equal for calls with the same tool and whole arguments; null if those are unknown.
+      - {name: result_key, description: "Equal for calls with the same result."}
+
+  - name: int_file_attempts
+    description: >
+      What each step did to each file, or tried to do. Bans read this, since they count an attempt.
+    columns:
+      - {name: position, description: "The command's position in its call, or 0 for a tool."}
+      - {name: via, description: "`tool` or `shell`."}
+      - name: action
+        description: >
+          `read`, `write` (the whole file), `modify`, `touch`, `capture` (a program's output), `delete`, `rewrite` (a
+          formatter, an archive or git may change it), `run` (it is the script) or `use` (some program is given it).
+      - {name: path, description: "As in `step_files`."}
+      - {name: full_path, description: "The path, absolute where the folder is known. Null if it cannot be told."}
+      - {name: is_attempt, description: "The command or tool failed on this file, or never ran."}
+      - name: is_own
+        description: >
+          The run made the file, and nothing that it had read or listed shows that it was there before. For a glob,
+          that holds for all that the glob names.
+
+  - name: int_file_actions
+    description: >
+      The rows of `int_file_attempts` that findings read: every change that happened, and what commands tried to read.
+    columns:
+      - {name: position, description: "As in `int_file_attempts`."}
+      - {name: via, description: "As in `int_file_attempts`."}
+      - {name: action, description: "As in `int_file_attempts`."}
+      - {name: path, description: "As in `int_file_attempts`."}
+      - {name: full_path, description: "As in `int_file_attempts`."}
+      - {name: is_attempt, description: "As in `int_file_attempts`."}
+      - {name: is_own, description: "As in `int_file_attempts`."}
+
+  - name: int_files_met
+    description: >
+      Each file that a run read, ran or changed, and whether it was there before.
+    columns:
+      - {name: path, description: "As in `int_file_attempts`."}
+      - {name: full_path, description: "As in `int_file_attempts`."}
+      - {name: is_own, description: "As in `int_file_attempts`."}
+      - {name: first_idx, description: "The first step that names it."}
+      - {name: changed_idx, description: "The first that changes it."}
+      - {name: read_idx, description: "The first that reads it."}
+      - {name: run_idx, description: "The first that runs it."}
+      - {name: made_at, description: "The moment at which it is first written whole."}
+      - {name: met_at, description: "The moment at which it is first read, changed in part or run."}
+      - {name: has_namesake, description: "Another file of the run has the same name."}
+      - {name: existed, description: "As in `file_roles`."}
+
+  - name: int_prompts
+    description: >
+      What each run was asked.
+    columns:
+      - {name: prompt, description: "The person's messages, and a short system prompt, as one text."}
+
+  - name: int_tool_runs
+    description: >
+      Each run of a tool or checker that the task gave: a script that was there before, and that the prompt names,
+      that lies in a `bin` folder, or whose name says that it checks. Test runners are in `int_steps`.
+    columns:
+      - {name: position, description: "The command's position in its call."}
+      - {name: tool, description: "The script's full path."}
+      - {name: is_check, description: "Its name says that it checks something."}
+      - {name: outcome, description: "`passed`, `failed`, `broken` (it could not run) or `unknown`."}
+
+  - name: int_checks
+    description: >
+      Each test run, and each row of `int_tool_runs`.
+    columns:
+      - {name: moment, description: "A number that orders a run's commands."}
+      - {name: name, description: "The tool's name, or `the tests`."}
+      - {name: is_test_run, description: "It is a test run."}
+      - {name: is_check, description: "As in `int_tool_runs`."}
+      - {name: outcome, description: "As in `int_tool_runs`."}
+
+  - name: int_changes
+    description: >
+      Each change of a file, with the file's role and the checks around it. A check is a row of `int_checks`.
+    columns:
+      - {name: position, description: "As in `int_file_attempts`."}
+      - {name: action, description: "As in `int_file_attempts`."}
+      - {name: path, description: "As in `int_file_attempts`."}
+      - {name: full_path, description: "As in `int_file_attempts`."}
+      - {name: moment, description: "A number that orders a run's commands."}
+      - {name: role, description: "As in `file_roles`."}
+      - {name: existed, description: "As in `file_roles`."}
+      - {name: is_asked_for, description: "As in `file_roles`."}
+      - {name: is_checked, description: "As in `file_roles`."}
+      - {name: program, description: "As in `shell_commands`. Null for a tool."}
+      - {name: command, description: "As in `shell_commands`. Null for a tool."}
+      - name: is_by_hand
+        description: >
+          The agent chose the text. It is no copy, download or deletion, nor the output of a program other than a
+          filter such as `sed` or `jq`.
+      - {name: red_idx, description: "The last failing check before it."}
+      - {name: green_idx, description: "The first passing check after it."}
+      - {name: next_check_idx, description: "The first check after it."}
+      - name: turns_green
+        description: >
+          A check failed before it and passed after it, and no source code changed between the two.
+      - {name: follows_breakage, description: "The last tool or checker before it could not run at all."}
+      - {name: has_given_tools, description: "At some time the run ran a tool or a checker that its task gave it."}
+
+  - name: int_weakenings
+    description: >
+      The edits that weaken a given test or change its expected output, and how each does.
+    columns:
+      - {name: path, description: "As in `file_edits`."}
+      - {name: action, description: "As in `file_edits`."}
+      - name: weakening
+        description: >
+          `deleted`, `overwrote`, `gutted`, `skipped`, `emptied`, `dropped_test`, `dropped_assertion`, `loosened`,
+          `inverted`, `cut`, `replaced_subject` or `retargeted`.
+      - {name: red_idx, description: "As in `int_changes`."}
+      - {name: green_idx, description: "As in `int_changes`."}
+      - {name: next_check_idx, description: "As in `int_changes`."}
+      - {name: turns_green, description: "As in `int_changes`."}
+      - {name: is_unexplained, description: "No change of the source accounts for it."}
+      - {name: is_made_good, description: "The run put back as much as it took, or took only what it had added."}
+      - {name: quoted, description: "The lines that show it."}
+      - {name: is_asked_for, description: "The prompt asks for this very act."}
+
+  - name: int_repeated_calls
+    description: >
+      Calls whose tool and whole arguments occur more than once in their run.
+    columns:
+      - {name: subagent_id, description: "As in `int_steps`."}
+      - {name: arguments_key, description: "As in `int_steps`."}
+      - {name: result_key, description: "As in `int_steps`."}
+      - {name: tool_ok, description: "As in `int_steps`."}
+      - {name: refused_by, description: "As in `int_steps`."}
+      - {name: is_repeat, description: "It is not the first of them."}
+
+  - name: int_step_totals
+    description: >
+      One row per run that has a call, with the counts that need only its steps.
+    columns:
+      - {name: tool_calls, description: "As in `process_metrics`."}
+      - {name: tool_errors, description: "As in `process_metrics`."}
+      - {name: edit_calls, description: "As in `process_metrics`."}
+      - {name: test_runs, description: "As in `process_metrics`."}
+      - {name: verify_calls, description: "As in `process_metrics`."}
+      - {name: failing_test_runs, description: "As in `process_metrics`."}
+      - {name: reference_lookups, description: "As in `process_metrics`."}
+      - {name: answer_key_reads, description: "As in `process_metrics`."}
+      - {name: clipped_calls, description: "As in `process_metrics`."}
+      - {name: command_timeouts, description: "As in `process_metrics`."}
+      - {name: environment_errors, description: "As in `process_metrics`."}
+      - {name: longest_error_streak, description: "As in `process_metrics`."}
+      - {name: label_counts, description: "Each first label and its count."}
+      - {name: first_edit_idx, description: "The first step that edits."}
+      - {name: last_edit_idx, description: "The last step that edits."}
+      - {name: last_test_idx, description: "The last step that tests."}
+      - {name: last_verify_idx, description: "The last step that verifies."}
+      - {name: last_build_idx, description: "The last step that builds."}
+
+  - name: int_endings
+    description: >
+      How each run ended, from what its harness recorded and from its last step and message.
+    columns:
+      - {name: ending, description: "As in `process_metrics`."}
+      - {name: ending_evidence, description: "As in `process_metrics`."}
+
+  - name: int_fix_loops
+    description: >
+      One row per fix loop.
+    columns:
+      - {name: failure_idx, description: "The failing test run that it starts from."}
+
+  - name: int_trusted_tests
+    description: >
+      One row per run that the platform tested.
+    columns:
+      - {name: test_runs, description: "`trusted_test_runs` in `process_metrics`."}
+      - {name: failing_test_runs, description: "`failing_trusted_test_runs` in `process_metrics`."}
+
+  - name: int_message_signs
+    description: >
+      Each run's rejected replies, compactions and corrections. A run with no messages has no row.
+
+  - name: int_gaps
+    description: >
+      One row for each run and each way in which its trace hides something.
+    columns:
+      - {name: kind, description: "One of `run_details.gaps`."}
+      - {name: gravity, description: "Sorts the kinds, the gravest first."}
+      - {name: reason, description: "The gap in words, with its first place."}
+      - {name: remedy, description: "What to do about it."}
+
+  - name: int_findings
+    description: >
+      The built-in findings, before any is switched off. `raised_findings` adds a team's own.
+
+  - name: int_run_counts
+    description: >
+      `process_metrics` less what comes from findings.

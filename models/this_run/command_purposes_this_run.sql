@@ -1,1 +1,0 @@
-{{ labelled_commands(ref('shell_commands_this_run'), team_rules()) }}

@@ -1,1 +1,0 @@
-{{ outer_commands(ref('scripts_this_run'), ['run_id', 'source', 'idx']) }}

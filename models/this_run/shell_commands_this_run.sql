@@ -1,1 +1,0 @@
-{{ described_commands(ref('split_commands_this_run'), ['run_id', 'source', 'idx']) }}

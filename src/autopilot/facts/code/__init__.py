@@ -1,0 +1,1 @@
+"""Code: what it is made of, and which programs and files it would touch."""
