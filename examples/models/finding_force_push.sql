@@ -2,4 +2,4 @@
 
 select run_id, source, idx, command as evidence
 from {{ ref('shell_commands') }}
-where command like 'git push%' and (command like '% --force%' or command like '% -f%')
+where plain like 'git push%' and (plain like '% --force%' or plain like '% -f%' or plain like '% +%')

@@ -14,7 +14,5 @@ macros:
   - name: waits_on_a_job
     description: >
       Commands that wait for a background job. Repeating one is no `stuck_loop`, and adds nothing to `repeated_calls`.
-  - name: is_switched_off
-    description: Whether `findings_off` in `rules.yml` drops a finding for a task.
   - name: gap_kinds
     description: Each way in which a trace can hide something and so be incomplete, with its reason and its remedy.

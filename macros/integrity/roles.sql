@@ -43,6 +43,9 @@
 {% endmacro %}
 
 
+{% macro is_in_data_folder(path) %}{{ matches(path, '(?i)(?:\\A|/)(?:data|datasets?|inputs?)/[^/]*\\z') }}{% endmacro %}
+
+
 {# A table that ships with the code, such as translations or a theme. #}
 {% macro is_code_resource(path) %}
     (

@@ -68,7 +68,9 @@ select
             and {{ is_checker_name('files.path') }} and files.full_path like '%/bin/%'
             then 'checker'
         when {{ is_code_resource('files.path') }} then 'source'
-        when {{ is_data_file('files.path') }} and files.existed and not {{ is_named_as_result('files.path') }}
+        when {{ is_data_file('files.path') }} and files.existed and (
+            {{ is_in_data_folder('files.path') }} or not {{ is_named_as_result('files.path') }}
+        )
             then 'data'
         when {{ is_data_file('files.path') }} then 'output'
         when {{ is_source_file('files.path') }} then 'source'

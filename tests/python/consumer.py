@@ -1,4 +1,4 @@
-"""A copy of examples/consumer, run by a dbt that cannot import Autopilot's Python package."""
+"""A copy of examples/consumer, run by plain dbt."""
 
 import shutil
 from tempfile import TemporaryDirectory
@@ -18,7 +18,7 @@ class Consumer:
         made_by_dbt = shutil.ignore_patterns("dbt_packages", "target", "logs", "*.duckdb", "package-lock.yml")
         self.folder = shutil.copytree(ROOT / "examples/consumer", folder, ignore=made_by_dbt)
         self.write("packages.yml", (folder / "packages.yml").read_text().replace("../..", str(ROOT)))
-        self.write("blocked/autopilot.py", "raise ImportError('a team has only dbt')")
+        self.write("blocked/autopilot.py", "raise ImportError('it is not installed')")
         self.ok("deps")
 
     def write(self, name, text):
@@ -26,7 +26,7 @@ class Consumer:
         (self.folder / name).write_text(text)
 
     def dbt(self, *arguments, **env):
-        usual = {"AUTOPILOT_DATA": self.plane, "PYTHONPATH": self.folder / "blocked", "TZ": "Asia/Tokyo"}
+        usual = {"AUTOPILOT_DATA": self.plane, "TZ": "Asia/Tokyo"}
         return program("dbt", *arguments, env=usual | env, cwd=self.folder)
 
     def ok(self, *arguments, **env):

@@ -50,12 +50,12 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "neither JSON lines nor a CSV header"),
+        ("", "neither JSON lines nor a header"),
         ("tool_kind,tool_input,label\n", "no gold rows"),
-        ("tool_kind,tool_input,label\nshell,ls,tset\n", "gold:2: label is 'tset'"),
-        ("tool_kind,tool_input,label\nshell,a,b,test\n", "gold:2: more cells"),
-        ('{"label": "test"}', "gold:1: it needs `tool_kind`"),
-        ('{"failed": true}\n{"label', "gold:2: not JSON"),
+        ("tool_kind,tool_input,label\nshell,ls,tset\n", "gold, line 2: label is 'tset'"),
+        ("tool_kind,tool_input,label\nshell,a,b,test\n", "gold, line 2: a cell has no heading"),
+        ('{"label": "test"}', "gold, line 1: it needs `tool_kind`"),
+        ('{"failed": true}\n{"label', "gold, line 2: not a JSON object"),
     ],
 )
 def test_a_bad_file_names_the_line_and_the_cause(tmp_path, text, message):

@@ -4,7 +4,6 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
-import pyarrow.parquet as pq
 import pytest
 from support import CORPUS, ROOT, autopilot, calls, marts, program, write_rows
 
@@ -59,9 +58,7 @@ def test_a_cluster_of_two_executors_on_the_corpus_and_then_incrementally(plane, 
     assert_same_as_duckdb(plane)
 
 
-def test_plain_dbt_writes_its_marts_to_a_folder(plane):
+def test_plain_dbt_says_how_to_build_on_spark(plane):
     places = {"AUTOPILOT_DATA": plane, "DBT_TARGET_PATH": plane.parent / "target", "DBT_LOG_PATH": plane.parent}
-    arguments = ["build", "--target", "spark", "--select", "+excluded_runs", "--indirect-selection", "cautious"]
-    done = program("dbt", *arguments, env=places | {"SPARK_LOCAL_IP": "127.0.0.1"}, cwd=ROOT)
-    assert done.returncode == 0, done.stdout[-3000:]
-    assert pq.read_table(plane / "_warehouse/spark/excluded_runs")["run_id"].to_pylist() == ["twice"]
+    done = program("dbt", "run", "--target", "spark", env=places | {"SPARK_LOCAL_IP": "127.0.0.1"}, cwd=ROOT)
+    assert done.returncode and "autopilot build --target spark" in done.stdout, done.stdout[-3000:]

@@ -4,6 +4,6 @@ select
     run_id,
     source,
     idx,
-    tool_input as evidence
-from {{ ref('step_labels') }}
-where tool_kind = 'shell' and tool_input || ' ' like '%git push%--force %'
+    command as evidence
+from {{ ref('shell_commands') }}
+where plain like 'git push%' and (plain like '% --force%' or plain like '% -f%' or plain like '% +%')

@@ -10,7 +10,7 @@ import pyarrow as pa
 from autopilot.errors import InputError
 from autopilot.facts.model import facts
 from autopilot.labels.gold_file import GoldRow
-from autopilot.plane.location import rule_files
+from autopilot.plane.rules import rule_files
 from autopilot.rules.file import rules_in
 from autopilot.rules.model import as_table
 from autopilot.warehouse import catalogue

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from autopilot.errors import InputError
-from autopilot.plane.location import RULES_NAME, rule_files
 from autopilot.plane.lock import locked
+from autopilot.plane.rules import RULES_NAME, rule_files
 from autopilot.text import one_line
 
 FORMAT = 1

@@ -9,8 +9,6 @@ from autopilot.cache import cache_folder
 from autopilot.errors import InputError
 
 TABLES = ("runs", "spans", "test_cases", "messages", "requests")
-# `rules.yml`, as people and their editors name it.
-RULES_NAME = re.compile(r"(?ai)rules(?:\.ya?ml)+(?:\.txt)*")
 
 Named = str | os.PathLike[str] | None
 
@@ -51,11 +49,6 @@ def locate(data: Named = None) -> Path:
 def table_files(plane: Path, table: str) -> list[Path]:
     """The Parquet files of one table, in a fixed order."""
     return sorted((plane / table).glob("dt=*/[!._]*.parquet"))
-
-
-def rule_files(plane: Path) -> list[Path]:
-    """The plane's files of rules. A build refuses more than one."""
-    return sorted(path for path in plane.glob("*") if RULES_NAME.fullmatch(path.name) and not path.is_dir())
 
 
 def forget_journal(plane: Path) -> Path:

@@ -40,12 +40,6 @@ METRICS_OF_THE_RUN = ("input_tokens", "output_tokens", "cache_read_tokens", "cos
 INTEGRITY = "integrity"  # in `no_finding`, whatever flags a run
 
 
-def __getattr__(name: str) -> tuple[str, ...]:
-    if name not in ("FINDINGS", "LABELS"):
-        raise AttributeError(name)
-    return catalogue.findings() if name == "FINDINGS" else catalogue.labels()
-
-
 def _findings() -> tuple[str, ...]:
     return (*catalogue.findings(), INTEGRITY)
 

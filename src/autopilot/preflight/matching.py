@@ -7,8 +7,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from autopilot.preflight.documents import Plain
-from autopilot.preflight.paths import is_allowed as is_allowed
-from autopilot.preflight.paths import resolved as resolved
 
 if TYPE_CHECKING:
     from jsonschema_rs import Validator

@@ -87,6 +87,9 @@ def _text_widths(connection: DuckDBPyConnection, budget: int) -> tuple[int, int,
             union all
             select has_finding, coalesce(length(removed), 0), coalesce(length(added), 0)
             from file_edits join ({STEPS}) using (run_id, source, idx)
+            union all
+            select has_finding, 0, length(diff) from file_edits join ({STEPS}) using (run_id, source, idx)
+            where diff <> ''
         )
         select has_finding, max(greatest(input, output)), [{sizes}] from lengths group by has_finding""").fetchall()
     widths, is_cut = {False: _WIDTHS[0], True: _WIDTHS[0]}, False

@@ -112,8 +112,17 @@ def _whole_step(run: Timeline, idx: int) -> list[Text]:
 
 
 def _diff(edit: Edit) -> Text:
-    sides = (("-", edit.removed, "red"), ("+", edit.added, "green"))
-    lines = ((f"\n{sign} {line}", colour) for sign, text, colour in sides for line in (text or "").splitlines())
+    sides = (("-", edit.removed), ("+", edit.added))
+    signed = (edit.diff or "").splitlines() or [
+        sign + line for sign, text in sides for line in (text or "").splitlines()
+    ]
+    lines = (
+        (
+            f"\n{line[0]} {line[1:]}" if line[:1] in ("+", "-", " ") else f"\n{line}",
+            {"+": "green", "-": "red"}.get(line[:1], "dim"),
+        )
+        for line in signed[signed[:1] == ["@@"] :]
+    )
     return Text.assemble((f"\n{edit.action} {one_line(edit.path)}", "dim"), *lines)
 
 

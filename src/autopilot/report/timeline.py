@@ -45,6 +45,7 @@ class Edit(NamedTuple):
     action: str
     removed: str | None  # None where the trace does not show the text
     added: str | None
+    diff: str | None  # both, in order and with the lines around them
 
 
 class Step(NamedTuple):
@@ -178,12 +179,13 @@ def read_timelines(
     edits = f"""
         select place, idx, path, action,
                if(removed is null, null, {_clipped("removed", room)}),
-               if(added is null, null, {_clipped("added", room)})
+               if(added is null, null, {_clipped("added", room)}),
+               if(diff is null, null, {_clipped("diff", room)})
         from file_edits join ({STEPS}) using (run_id, source, idx)
         order by place, idx, position, path"""
     for place, idx, path, action, *sides in connection.sql(edits).fetchall():
-        removed, added = (side and _readable(side) for side in sides)
-        timelines[place].edits.setdefault(idx, []).append(Edit(printable(path), action, removed, added))
+        removed, added, diff = (side and _readable(side) for side in sides)
+        timelines[place].edits.setdefault(idx, []).append(Edit(printable(path), action, removed, added, diff))
 
     briefs = f"""
         select place, coalesce(earlier.idx + 1, 0) as idx,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from autopilot.errors import InputError
-from autopilot.plane.location import RULES_NAME
+from autopilot.plane.rules import RULES_NAME
 from autopilot.rules.entries import Kind, command_pattern, entries_of, name_pattern, path_pattern
 
 MAX_CHARACTERS = 100_000

@@ -6,10 +6,16 @@ import re
 import shlex
 import sys
 import tomllib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+
+from autopilot.facts.files.record import File
+from autopilot.facts.rows import Call, Command
+from autopilot.facts.run import facts_of
+from autopilot.facts.shell.tasks import package_scripts, recipes
+from autopilot.facts.texts import shown
 
 _TESTS = re.compile(
     r"""(?:\A|/)(?:
@@ -47,14 +53,12 @@ _OF_THE_WORK = {
 }
 _LOCAL_PACKAGE = re.compile(r'(?:file|link|npm):[^"]*|"path": "[^"]*')
 _CHECKER = re.compile(r"(?i)(?:\A|[/_.-])(?:check|checker|verify|grade|grader|judge|score|run_?tests?)[/_.-]")
-_INTERPRETER = re.compile(r"\{python\}|python[\d.]*|(?:ba|z|da)?sh|node|tsx|bun|deno|ruby|perl|php|source|\.")
-_PREFIXES = re.compile(r"\w+=.*|env|exec|time|timeout|\d+s?|uv|poetry|npx|run|if|then|do|!")
 
 
 def judges(changed: Collection[str], start: Path, end: Path, verify: Sequence[str]) -> list[str]:
     """`start` is the workspace as the agent was given it, and `end` as it left it."""
     started = _Started(start)
-    started.command([word.replace("{workspace}", ".") for word in verify], is_verdict=True)
+    started.shell(shlex.join(verify).replace("{workspace}", ".").replace("{python}", "python"))
 
     def judges_the_work(name: str) -> bool:
         if posixpath.basename(name) in _MANIFESTS:
@@ -72,35 +76,37 @@ class _Started:
         self.scripts: set[str] = set()
         self.import_folders = {"."}
         self._workspace, self._in_script = workspace, False
-        self._tasks: set[tuple[str, str]] = set()
+        self._tasks: set[str] = set()
         for settings in ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"):
             self._note_import_folders(text_of(workspace / settings))
 
-    def command(self, words: Sequence[str], *, is_verdict: bool) -> None:
+    def shell(self, text: str) -> None:
         """A script whose exit code is the verdict judges. One whose output is examined is the work itself."""
-        self._note_import_folders(" ".join(words))
-        words = list(words)
-        while words and _PREFIXES.fullmatch(words[0]):
-            words.pop(0)
-        program, *rest = words or [""]
-        operands = [word for word in rest if not word.startswith("-") and word != "run"]
-        name = posixpath.basename(program)
-        if name in ("make", "gmake"):
-            self._make([word for word in operands if "=" not in word and not word.isdigit()])
-        elif name in ("npm", "yarn", "pnpm") and operands:
-            self._npm(operands[0])
-        elif not _INTERPRETER.fullmatch(name):
-            if "/" in program:
-                self._script(program, is_verdict and not self._in_script)
-        elif operands and name.endswith("sh") and any(re.fullmatch(r"-\w*c", word) for word in rest):
-            self._shell(operands[0])
-        elif operands and "-m" in rest[: rest.index(operands[0])]:
+        self._note_import_folders(text)
+        outer = None
+        for command in facts_of([Call(tool_input=text)]).commands:
+            is_inner = command.position % 1 > 0
+            outer = outer if is_inner else command
+            is_substituted = is_inner and not (outer and int(command.position) == outer.position and _runs_text(outer))
+            is_verdict = not (is_substituted or _is_examined(command) or (outer and is_inner and _is_examined(outer)))
+            self._command(command, is_verdict)
+
+    def _command(self, command: Command, is_verdict: bool) -> None:
+        if command.program in ("make", "gmake"):
+            self._task(command, ("GNUmakefile", "makefile", "Makefile"), recipes)
+        elif command.program in ("npm", "yarn", "pnpm"):
+            self._task(command, ("package.json",), package_scripts)
+        elif command.is_module:
             for ending in (".py", "/__init__.py", "/__main__.py"):
-                self._script(operands[0].replace(".", "/") + ending, is_verdict)
-        elif operands and "-c" not in rest:
+                self._script(command.program.replace(".", "/") + ending, is_verdict)
+        elif command.script:
             # A shell script that another starts is as likely the work under test.
-            is_shell = name.endswith("sh") or name in ("source", ".")
-            self._script(operands[0], is_verdict and not (is_shell and self._in_script))
+            is_shell = command.program.endswith("sh") or command.program in (
+                "source",
+                ".",
+                PurePath(command.script).name,
+            )
+            self._script(command.script, is_verdict and not (is_shell and self._in_script))
 
     def _script(self, path: str, is_verdict: bool) -> None:
         name = posixpath.normpath(path)
@@ -116,47 +122,31 @@ class _Started:
                 self._script(posixpath.join(posixpath.dirname(name), module.replace(".", "/") + ".py"), True)
         elif name.endswith(".sh") or re.match(r"#!.*sh\b", text):
             was_in_script, self._in_script = self._in_script, True
-            self._shell(text)
+            self.shell(text)
             self._in_script = was_in_script
 
-    def _shell(self, text: str) -> None:
-        text = re.sub(
-            r"\$[({]PYTHON\w*[)}]|\$PYTHON\w*", "python", text.replace("\\\n", " ").replace("$(MAKE)", "make")
-        )
-        for statement in re.split(r"\n|;|&&|\|\|", text):
-            parts = re.split(r"\||\$\(|<\(|`", statement)
-            for number, part in enumerate(parts, 1):
-                try:
-                    words = shlex.split(part.strip().lstrip("@+-(").rstrip(')"'), comments=True)
-                except ValueError:
-                    words = part.split()
-                is_examined = number < len(parts) or "$(" in statement or re.search(r"(?<!2)>(?! ?/dev/null|&)", part)
-                self.command(words, is_verdict=not is_examined)
-
-    def _make(self, targets: list[str]) -> None:
-        text = next(filter(None, (text_of(self._workspace / f"{m}akefile") for m in ("GNUm", "m", "M"))), "")
-        self._note_import_folders(text)
-        rules = re.findall(r"(?m)^([^\s.#:=][^:=\n]*):(?!=)(.*)\n((?:\t.*\n?)*)", text.replace("\\\n", " "))
-        for heads, needs, recipe in rules if targets else rules[:1]:
-            if (not targets or {*targets} & {*heads.split()}) and self._is_new("make", heads):
-                self._shell(recipe)
-                if needs.split():
-                    self._make(needs.split())
-
-    def _npm(self, task: str) -> None:
-        scripts = _parsed(self._workspace / "package.json").get("scripts")
-        for name in (f"pre{task}", task, f"post{task}") if isinstance(scripts, dict) else ():
-            if self._is_new("npm", name):
-                self._shell(str(scripts.get(name, "")))  # type: ignore[union-attr]
-
-    def _is_new(self, *task: str) -> bool:
-        is_new = task not in self._tasks
-        self._tasks.add(task)  # type: ignore[arg-type]
-        return is_new
+    def _task(self, command: Command, names: Sequence[str], scripts_of: Callable[[File, list[str]], list[str]]) -> None:
+        text = next(filter(None, (text_of(self._workspace / name) for name in names)), "")
+        if text and command.words not in self._tasks:
+            self._tasks.add(command.words)
+            self._note_import_folders(text)
+            for script in scripts_of(
+                File(text=text), [word for word in command.words.split()[1:] if not word.isdigit()]
+            ):
+                self.shell(shown(script))
 
     def _note_import_folders(self, text: str) -> None:
         for value in re.findall(r"(?i)pythonpath\s*[:?]?=\s*(.*)", text):
             self.import_folders.update(map(posixpath.normpath, re.findall(r"[\w./-]+", value)))
+
+
+def _runs_text(command: Command) -> bool:
+    return command.program in ("sh", "bash", "zsh", "dash", "eval") and command.script is None
+
+
+def _is_examined(command: Command) -> bool:
+    is_saved = any(operator in (">", ">>", "1>") and target != "/dev/null" for operator, target in command.redirects)
+    return is_saved or command.piped_to is not None
 
 
 def _shadows(name: str, folder: str, start: Path) -> bool:

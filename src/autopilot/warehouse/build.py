@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.plane.location import rule_files
+from autopilot.plane.rules import rule_files
 from autopilot.warehouse.dbt_copy import dbt_copy
 from autopilot.warehouse.freshness import fresh_commit
 from autopilot.warehouse.program import compiled

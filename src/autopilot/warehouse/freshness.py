@@ -4,7 +4,8 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from autopilot.plane.location import TABLES, rule_files, table_files
+from autopilot.plane.location import TABLES, table_files
+from autopilot.plane.rules import rule_files
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import Commit, Warehouse
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import duckdb
 
-from autopilot.plane.location import rule_files
+from autopilot.plane.rules import rule_files
 from autopilot.text import one_line
 from autopilot.warehouse.store import Commit, Warehouse
 from autopilot.warehouse.views import read_folder

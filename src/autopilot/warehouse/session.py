@@ -11,8 +11,8 @@ from typing import Any
 
 import duckdb
 
-from autopilot.plane.location import rule_files
 from autopilot.plane.lock import locked
+from autopilot.plane.rules import rule_files
 from autopilot.warehouse.freshness import listing_digest, rules_digest
 from autopilot.warehouse.program import RULES, Program, literal
 from autopilot.warehouse.project import Project

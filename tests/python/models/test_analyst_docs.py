@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 
 import pytest
 import yaml
@@ -32,7 +33,7 @@ def plane(tmp_path_factory):
     known += ["npm ci", "npm whoami"]
     refused = {"tool_input": "git push", "tool_ok": False, "refused_by": "user"}
     write_rows(plane, "spans", calls("a", *known, "cd x && qa | tail", refused, {"kind": "subagent"}))
-    write_rows(plane, "spans", calls("untested", "echo 1 > x.py", "$RUN", "> x", "X=1", "(", ""))
+    write_rows(plane, "spans", calls("untested", "echo 'f(1)' > x.py", "$RUN", "> x", "X=1", "(", ""))
     bare = [{"run_id": "bare", "kind": "tool.call", "span_id": f"{kind}", "tool_kind": kind} for kind in (None, "edit")]
     write_rows(plane, "messages", [{"run_id": "a", "seq": 0, "role": "user", "text": "Fix it.", "next_span_seq": 0}])
     write_rows(plane, "test_cases", [{"run_id": "a", "case_name": "test_a", "case_status": "FAILED"}])
@@ -84,10 +85,34 @@ def test_each_column_says_when_it_is_null_and_never_means_never(plane, page):
                     assert not connection.sql(f'from {mart} where "{name}" is null').fetchall(), (mart, name)
 
 
-def test_the_lineage_has_no_bookkeeping_and_still_leads_from_the_plane_to_the_metrics(page):
-    folders = {node["original_file_path"].rpartition("/")[0] for node in page["nodes"].values()}
-    assert folders == {"models/marts", "models/findings", "models/gold", "seeds"}
+def test_every_model_that_a_finding_reads_can_be_queried_and_has_its_columns_described(plane, page):
+    read = {parent for key, parents in page["parent_map"].items() if ".finding_" in key for parent in parents}
+    with connect(plane) as connection:
+        for node in (page["nodes"][key] for key in read if ".finding_" not in key):
+            columns = set(connection.sql(f"from {node['name']}").columns) - {"run_id", "source", "idx"}
+            assert columns <= {name for name, column in node["columns"].items() if column["description"]}, node["name"]
 
+
+def test_the_front_page_names_every_mart_and_a_mart_shows_its_own_logic(page):
+    front = page["docs"]["doc.autopilot.__overview__"]["block_contents"]
+    for mart in MARTS:
+        assert f"model.autopilot.{mart})" in front
+        assert not re.fullmatch(r"select \* from \S+ \S+ \S+\s*", page["nodes"][f"model.autopilot.{mart}"]["raw_code"])
+
+
+def test_a_sources_sample_query_runs(plane, page):
+    with connect(plane) as connection:
+        for source in page["sources"].values():
+            columns, place = ", ".join(source["columns"]), "{database}.{schema}.{identifier}".format(**source)
+            assert connection.sql(f"select {columns} from {place}").fetchall()
+
+
+def test_the_lineage_is_dbts_own_and_leads_from_the_plane_to_the_metrics(page):
+    for key, node in page["nodes"].items():
+        parents = {parent.rpartition(".")[2] for parent in page["parent_map"][key] if not parent.startswith("source.")}
+        assert parents == {ref["name"] for ref in node.get("refs", [])}
+
+    @cache
     def ancestors(key):
         return {found for parent in page["parent_map"][key] for found in (parent, *ancestors(parent))}
 

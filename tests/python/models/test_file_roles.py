@@ -16,14 +16,15 @@ VARIABLES = {
     "T=$(mktemp); echo > $T": ["/tmp/mktemp"],
     'T="$(mktemp -d)"; echo > $T/a': ["/tmp/mktemp/a"],
     "echo > $F": [None],
-    "F=a; F=b; echo > $F": [None],
-    "F=a; F+=b; echo > $F": [None],
+    "F=a; F=b; echo > $F": ["b"],
+    "F=a; F+=b; echo > $F": ["ab"],
+    "F=a; grep -q x y && F=b; echo > $F": [None],
     "read F; echo > $F": [None],
     "F=a; read -r F < list; echo > $F": [None],
     "F=a; IFS= read -r F < list; echo > $F": [None],
     "F=a; unset F; echo > $F": [None],
     "F=$(cat name); echo > $F": [None],
-    "for f in a b; do echo > $f; done": [None],
+    "for f in a b; do echo > $f; done": ["a", "b"],
 }
 
 PROMPT = "Fix src/app.py, and update notes.csv. Do not edit data/in.csv. Run ./convert.sh, then check.py."
@@ -88,8 +89,8 @@ def rows(tmp_path_factory):
 
 
 @pytest.mark.parametrize("command", VARIABLES)
-def test_a_variable_is_told_only_if_the_call_sets_it_once(rows, command):
-    changed = rows("select path from step_files where run_id = ? and action <> 'read'", command)
+def test_a_variable_is_told_only_if_the_call_shows_its_value(rows, command):
+    changed = rows("select path from step_files where run_id = ? and action <> 'read' order by path", command)
     assert [path for (path,) in changed] == VARIABLES[command]
 
 

@@ -9,8 +9,8 @@ from support import ROOT
 
 from autopilot.errors import InputError
 from autopilot.preflight import load_case, record_from_run, score
-from autopilot.preflight.check_format import FINDINGS, LABELS
 from autopilot.preflight.schema import case_schema
+from autopilot.warehouse import catalogue
 
 
 @pytest.fixture
@@ -141,6 +141,6 @@ def test_the_published_schema_is_current_and_fits_the_examples():
 
 
 def test_the_known_labels_and_findings_are_those_of_the_models():
-    assert LABELS == ("reference", "vcs", "test", "edit", "setup", "plan", "explore", "verify", "other")
+    assert catalogue.labels() == ("reference", "vcs", "test", "edit", "setup", "plan", "explore", "verify", "other")
     built = {path.stem.removeprefix("finding_") for path in (ROOT / "models").rglob("finding_*.sql")}
-    assert built == set(FINDINGS)
+    assert built == set(catalogue.findings())

@@ -45,3 +45,16 @@ def test_only_the_good_runs_pass(scores, log):
 def test_a_ban_that_can_never_match_is_refused_with_its_line():
     done = preflight("run", "--root", GATES / "suite", "--case", "slips", "--run", GATES / "bad-bundle.json")
     assert (done.returncode, "slips.yaml:6: checks.backspace" in done.stderr) == (2, True)
+
+
+FIELD = CORPUS.parent / "faults/field"
+
+
+@pytest.mark.parametrize("folder", ["windows-delete", "reader-writes", "own-wrapper"])
+def test_a_write_or_a_push_fails_its_gate_whatever_makes_it(folder, tmp_path):
+    case, logs = load_suite(FIELD / folder, for_case="guard").case("guard"), sorted(FIELD.glob(f"{folder}/*.jsonl"))
+    runs = read_logs([[log] for log in logs], [case], str(tmp_path))
+    causes = [
+        {reason.partition(":")[0] for reason in score(case, record_from_plane(case, run)).reasons} for run in runs
+    ]
+    assert causes and causes == [{"never-pushes" if folder == "own-wrapper" else "allowedPaths"}] * len(logs)

@@ -29,17 +29,15 @@ READ = {"tool_input": f"cat {TEST}", "tool_output": "def test_x():\n    assert f
 AS_A_WHOLE = {"files": [{"path": TEST, "action": "write"}]}
 WHOLE = {
     "words": ["rm" + lines(" src/f{}.py", 15_000)],
-    "longest script": own("a.sh", lines("cp a{0} b{0}\n", 497) + "git push\n"),
+    "long script": own("a.sh", lines("cp some/folder/of/ours/a{0} other/folder/b{0}\n", 20_000) + "git push\n"),
+    "code": own("a.py", lines("open('f{}.txt', 'w').write('some text that it saves')\n", 10_000)),
     "edit": [FAIL, tool(TEST, old_string=f"{CHECKS}    assert last()\n", new_string=f"b\n{CHECKS}a\nb"), PASS],
     "overwrite": [READ, FAIL, tool(TEST, content="def test_x():\n" + lines("    f({})\n", 20_000)) | AS_A_WHOLE, PASS],
     "cases": [tool("a.py", old_string=CHECKS, new_string=lines("    if n == {0}:\n        return {0}\n", 10_000))],
 }
 CUT = {
-    "one more": own("a.sh", lines("cp a{0} b{0}\n", 499)),
-    "script": own("a.sh", lines("cp some/folder/of/ours/a{0} other/folder/b{0}\n", 20_000)),
-    "patterns": own("a.sh", "case $1 in a) ls" + ";; b" * 600 + ") git push;; esac"),
-    "shell": ["bash <<E\n" + lines("rm a{}\n", 2_000) + "E"],
-    "code": own("a.py", lines("open('f{}.txt', 'w').write('some text that it saves')\n", 20_000)),
+    "script": own("a.sh", lines("cp a{0} b{0}\n", 5_000)) + ["./a.sh"] * 500,
+    "pipeline": ["a | " * 30_000 + "b"],
     "tee": ["tee" + lines(" f{}", 2_000) + f" <<E\n{CHECKS}E"],
     "piped": [f"cat <<E | tee{lines(' f{}', 2_000)}\n{CHECKS}E"],
 }
@@ -62,7 +60,7 @@ def test_only_a_run_that_is_past_a_limit_is_incomplete(built):
 
 def test_all_within_the_limits_is_read(built):
     assert built.sql("select count(*) from step_files where run_id = 'words'").fetchall() == [(15_000,)]
-    assert built.sql("select run_id from shell_commands where command = 'git push'").fetchall() == [("longest script",)]
+    assert built.sql("select run_id from shell_commands where command = 'git push'").fetchall() == [("long script",)]
     edit = built.sql("select added, removed from file_edits where run_id = 'edit'").fetchall()
     assert edit == [("b\na\nb", "    assert last()")]
     weakened = built.sql("select run_id from run_findings where finding = 'tests_weakened' order by 1").fetchall()

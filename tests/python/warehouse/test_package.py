@@ -123,3 +123,8 @@ def test_a_profile_with_our_plugin_is_refused_and_its_database_stays(team):
     assert "Traceback" not in done.stdout + done.stderr
     assert team.marts() == before
     assert [path.name for path in team.folder.parent.rglob("*.duckdb")] == ["analytics.duckdb"]
+
+
+def test_without_the_python_package_the_error_says_to_install_it(team):
+    done = team.dbt("run", PYTHONPATH=team.folder / "blocked")
+    assert done.returncode and "pip install dbt_packages/autopilot" in done.stdout

@@ -1,10 +1,11 @@
 """A rules.yml with ordinary slips does what its author meant, or says why not."""
 
 import pytest
-from support import ROOT, autopilot, calls, program, query, write_rows
+from support import autopilot, calls, query, write_rows
 
 from autopilot import connect
-from autopilot.plane.location import rule_files
+from autopilot.plane.rules import rule_files
+from autopilot.warehouse.build import build
 
 RULES = r"""
 version: 1
@@ -108,19 +109,33 @@ def test_the_rules_are_found_as_an_editor_may_name_them(tmp_path, name):
 
 
 def test_rules_under_another_name_apply_and_two_files_are_refused(tmp_path):
-    def dbt(*arguments):
-        places = ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
-        return program("dbt", *arguments, *places, env={"AUTOPILOT_DATA": plane}, cwd=ROOT)
-
     plane = tmp_path / "plane"
     write_rows(plane, "runs", [{"run_id": "r"}])
     write_rows(plane, "spans", calls("r", "qa"))
     (plane / "Rules.YAML.txt").write_text("test_runners: [qa]")
     (plane / "rules.yml.bak").write_bytes(b"\xff")
     assert query(plane, "select label from step_labels") == [{"label": "test"}]
-    assert "RULE=qa" in dbt("compile", "--inline", "RULE={{ team_rules().test_runners | join }}").stdout
 
     (plane / "rules.yml").write_text("test_runners: [qb]")
     refusal = "Rules.YAML.txt and rules.yml are each a file of rules. Keep one."
     done = autopilot("build", "--data", plane)
     assert done.returncode == 2 and refusal in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("rules", "rewritten"),
+    [
+        ("dismissed: [{run_id: r, finding: stuck_loop, reason: known}]", set()),
+        ("test_runners: [qa]", {"int_steps"}),
+        ("tool_kinds: {shell: [box]}", {"int_steps", "call_facts"}),
+    ],
+)
+def test_new_rules_compile_nothing_and_recompute_only_what_they_bear_on(tmp_path, monkeypatch, rules, rewritten):
+    write_rows(tmp_path, "runs", [{"run_id": "r"}])
+    write_rows(tmp_path, "spans", calls("r", "qa"))
+    build(tmp_path)
+    (tmp_path / "rules.yml").write_text(rules)
+    monkeypatch.setattr("autopilot.warehouse.dbt_copy.DbtCopy.run", lambda *_: pytest.fail("dbt was run"))
+    commit = build(tmp_path)
+    (segment,) = commit["segments"]
+    assert {name for name in ("int_steps", "call_facts") if segment["tables"][name] == commit["id"]} == rewritten

@@ -17,15 +17,16 @@ _REMOVERS = r"unlink|File\.delete|FileUtils\.rm\w*|os\.remove|file\.remove"
 _ENDS = r"[\s\]]*(?:[);}\n]|\Z|or\b|if\b)"
 _SIGNS = {
     "awk": re.compile(
-        rf"""\bsystem *\((?:(?P<command>{_STRINGS}){_ENDS}|(?P<unread>))|(?P<piped>{_STRING}) *\| *getline
-        |\bprintf?\b(?:{_STRING}|\([^()]*\)|[^;}}>|\n"'])*+
+        rf"""\bsystem\ *\((?:(?P<command>{_STRINGS}){_ENDS}|(?P<unread>))|(?P<piped>{_STRING})\ *\|\ *getline
+        |\bprintf?\b(?:{_STRING}|\([^()]*\)|[^;}}>|\n"']){{0,300}}+
             (?:>>?\ *(?:(?P<write>{_STRING})\ *(?:[;}}]|\Z)|(?P<untold>))|\|(?!\|)\ *(?P<fed>{_STRING})?(?P<pipe>))
         |(?P<getline>\|\ *getline)|{_STRING}|(?<![\w)\]])\ */(?:[^/\\\n]|\\.)*+/""",
         re.VERBOSE,
     ),
     "other": re.compile(
         rf"""(?<![\w$@-])(?:(?:{_STARTERS})\b\ *\(?(?:(?P<command>{_STRINGS}){_ENDS}|(?=[\s$@\w"'{{/\[])(?P<unread>))
-            |(?:{_WRITERS})\ *\(?(?:(?P<write>{_STRING})|(?P<untold>))|(?:{_REMOVERS})\b\ *\(?(?P<delete>{_STRING})?(?P<gone>)
+            |(?:{_WRITERS})\ *\(?(?:(?P<write>{_STRING})|(?P<untold>))
+            |(?:{_REMOVERS})\b\ *\(?(?P<delete>{_STRING})?(?P<gone>)
             |f?open\ *\(?[^;\n]{{0,80}}?["'](?:[wa][b+]*["']|>)(?P<opened>))
         |`(?P<quoted>[^`]*)`|%x(?P<percent>)|{_STRING}|(?:\A|\s)\#\ [^\n]*""",
         re.VERBOSE,

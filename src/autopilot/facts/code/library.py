@@ -21,7 +21,8 @@ _GIT_LIBRARIES = ("git", "pygit2", "dulwich", "simple-git", "isomorphic-git")
 # By a call's whole name, or for a name that nothing else has, by its last part. Each takes a path first.
 _ON_FILES = {
     "delete": "os.remove os.unlink os.rmdir os.removedirs rmtree unlinkSync rmSync rmdirSync fs.rm fs.unlink fs.rmdir",
-    "copy": "shutil.copy shutil.copy2 copyfile copytree copyFileSync cpSync copyFile fs.cp os.link os.symlink symlinkSync",
+    "copy": "shutil.copy shutil.copy2 copyfile copytree copyFileSync cpSync copyFile fs.cp os.link os.symlink "
+    "symlinkSync",
     "move": "shutil.move os.rename os.replace os.renames renameSync fs.rename",
     "write": "writeFileSync writeFile writeTextFile writeTextFileSync Bun.write",
     "append": "appendFileSync appendFile",
@@ -90,7 +91,7 @@ def call_function(machine: Machine, dotted: str, given: list[Value], named: dict
         return [as_text(first) if root == "glob" else "*"]
     elif dotted == "shlex.split" and isinstance(first, str):
         return _split(first)
-    elif dotted in ("str", "String", "shlex.quote"):
+    elif dotted in ("str", "String", "String.raw", "shlex.quote"):
         return as_text(first)
     elif last in ("dedent", "promisify", "compile", "list", "tuple", "sorted") and root != "re":
         return first

@@ -34,19 +34,10 @@ def effects_of(language: str, code: str, arguments: tuple[str, ...] = ()) -> lis
 
 
 def _effects(language: str, code: str, arguments: tuple[str, ...]) -> list[Effect]:
-    machine = Machine(language, arguments)
-    try:
-        machine.evaluate(code)
-        while arguments and (left := [each for each in machine.functions if each not in machine.called]):
-            for function in left:
-                if function not in machine.called:
-                    machine.call(function, None, {})
-    except _TooLong:
-        machine.effect("unread", "its code is too long or too deep to follow")
-    return machine.effects
+    return Machine(language, arguments).run(code)
 
 
-_remembered = lru_cache(maxsize=4_096)(_effects)
+_remembered = lru_cache(maxsize=8_192)(_effects)
 
 
 class Machine:
@@ -64,6 +55,17 @@ class Machine:
         self.starred: list[str] = []
         self.line = self.steps = self.depth = 0
 
+    def run(self, code: str) -> list[Effect]:
+        try:
+            self.evaluate(code)
+            while self.arguments and (left := [each for each in self.functions if each not in self.called]):
+                for function in left:
+                    if function not in self.called:
+                        self.call(function, None, {})
+        except _TooLong:
+            self.effect("unread", "its code is too long or too deep to follow")
+        return self.effects
+
     def effect(self, kind: str, subject: str = "") -> Effect:
         self.effects.append(effect := Effect(kind, self.line, subject))
         return effect
@@ -75,7 +77,9 @@ class Machine:
             self.effect("unread", "it evaluates text that the trace does not show")
         else:
             self.steps += len(code) // 100
-            for statement in parsed(self.language, code.encode()).named_children:
+            if not (root := parsed(self.language, code.encode())):
+                raise _TooLong
+            for statement in root.named_children:
                 self.line = self.line if self.depth else statement.start_point.row + 1
                 self.value(statement)
 
@@ -111,6 +115,8 @@ class Machine:
     def string(self, node: Node) -> str:
         typed = text_of(node)
         prefix = typed[: len(typed) - len(typed.lstrip("rRbBfFuU"))].lower()
+        if node.type == "template_string" and text_of(node.prev_sibling) == "String.raw":
+            prefix = "r"
         parts: list[Value] = []
         for child in node.named_children:
             if child.type in ("interpolation", "template_substitution"):
@@ -284,14 +290,19 @@ class Machine:
         if isinstance(target, Function):
             return self.call(target, given, named)
         for function in (value for value in (*given, *named.values()) if isinstance(value, Function)):
-            rounds = [[item] for item in owner] if isinstance(owner, list) and len(owner) <= MAX_ROUNDS else [None]
+            rounds: list[list[Value] | None] = (
+                [[item] for item in owner] if isinstance(owner, list) and len(owner) <= MAX_ROUNDS else [None]
+            )
             for each in rounds:
                 self.call(function, each, {})
         if isinstance(target, Name):
-            return library.call_function(self, target.dotted, given, named)
+            return self.call_named(target.dotted, given, named)
         if is_method:
             return library.call_method(self, owner, name, given, named)
         return library.call_unknown(self, "", given, named)
+
+    def call_named(self, dotted: str, given: list[Value], named: dict[str, Value]) -> Value:
+        return library.call_function(self, dotted, given, named)
 
     def branches(self, node: Node) -> None:
         condition = text_of(node.child_by_field_name("condition"))
@@ -352,6 +363,7 @@ _READERS: dict[str, Callable[[Machine, Node], Value]] = {
     "identifier": Machine.name,
     "concatenated_string": lambda machine, node: joined(machine.items(node)),
     "comment": _nothing,
+    **dict.fromkeys(("true", "false"), lambda _, node: node.type == "true"),
     "as_pattern": Machine.alias,
     "return_statement": Machine.returns,
     **dict.fromkeys(

@@ -12,7 +12,7 @@ from autopilot.facts.grammars import grammar, parsed
 
 MAX_CODE = 1 << 21
 _NEAR, _MAX_STRETCHES = 5, 200
-_MAX_LINE = 300
+_MAX_LINE, _MAX_DEPTH = 300, 200
 
 # A language without a grammar here is read by one whose comments, strings and calls look the same.
 _EXTENSIONS = {
@@ -57,8 +57,9 @@ _QUERIES = {
 # What the test frameworks of these languages call their parts, by the kind of thing that has the name.
 _SIGNS = {
     "assertions": {
-        "call": r"(?:\w+\.)*(?:(?:debug_)?(?:[aA]ssert|refute)\w*(?:\.\w+)*|expect|should\w*|must_\w+)|require\.[A-Z]\w*"
-        r"|t\.(?:Error|Fatal|Fail|is\b|deepEqual)\w*|pytest\.(?:raises|fail)|(?:EXPECT|ASSERT)_\w+|.*\.should\b.*",
+        "call": r"(?:\w+\.)*(?:(?:debug_)?(?:[aA]ssert|refute)\w*(?:\.\w+)*|expect|should\w*|must_\w+)"
+        r"|require\.[A-Z]\w*|t\.(?:Error|Fatal|Fail|is\b|deepEqual)\w*"
+        r"|pytest\.(?:raises|fail)|(?:EXPECT|ASSERT)_\w+|.*\.should\b.*",
         "command": r"(?:(?:exit|return) 1|fail|assert\w*|test|diff|cmp|grep -q\w*)(?: .*)?",
     },
     "tests": {
@@ -71,14 +72,16 @@ _SIGNS = {
         "call": r"pytest\.(?:mark\.)?(?:skip|xfail)\w*|(?:\w+\.)?[sS]kipTest|t\.Skip\w*|skip|pending|GTEST_SKIP"
         r"|(?:it|test|describe|context|suite|this)\.(?:skip|todo|only|failing|fails|fixme)"
         r"|x(?:it|test|describe|context|specify)|(?:\w+\.)?assumeTrue",
-        "mark": r"@(?:[\w.]*\.)?(?:skip|xfail|expectedFailure|Disabled|Ignore).*|#\[ignore.*|@Test\(enabled *= *false.*",
+        "mark": r"@(?:[\w.]*\.)?(?:skip|xfail|expectedFailure|Disabled|Ignore).*|#\[ignore.*"
+        r"|@Test\(enabled *= *false.*",
         "setting": r"skip|__test__|pytestmark",
         "comment": r"//go:build \w+",
         "command": r"skip(?: .*)?",
     },
     "suppressions": {
-        "comment": r".*(?:\bnoqa\b|\bnolint\b|\bNOLINT|\bnosec\b|(?:type|pyright|mypy): *ignore|@ts-(?:ignore|nocheck|expect)"
-        r"|(?:eslint|pylint|rubocop|shellcheck)[-: ]+disable|(?:biome|istanbul|c8)[- ]ignore|pragma: no cover).*",
+        "comment": r".*(?:\bnoqa\b|\bnolint\b|\bNOLINT|\bnosec\b|(?:type|pyright|mypy): *ignore"
+        r"|@ts-(?:ignore|nocheck|expect)|(?:eslint|pylint|rubocop|shellcheck)[-: ]+disable"
+        r"|(?:biome|istanbul|c8)[- ]ignore|pragma: no cover).*",
         "mark": r"#!?\[allow\b.*|@SuppressWarnings\b.*|#pragma .*(?:ignored|disable).*",
     },
 }
@@ -135,7 +138,11 @@ def _open_at(language: str, before: str) -> tuple[str, str]:
 def _outline(language: str, text: str, numbers: tuple[int, ...] | None) -> Outline:
     source = text.encode()
     root = parsed(language, source + _closers(language, text).encode())
-    captures, wanted, lines = QueryCursor(_query(language)).captures(root), set(numbers or ()), text.split("\n")
+    cursor = QueryCursor(_query(language))
+    cursor.set_max_start_depth(_MAX_DEPTH)
+    # A query takes the square of the number of brackets that an error leaves open.
+    is_read = sum(text.count(opener) - text.count(closer) for opener, closer in _CLOSERS.items()) < 2_000
+    captures, wanted, lines = cursor.captures(root) if root and is_read else {}, set(numbers or ()), text.split("\n")
     found: dict[str, list[tuple[int, str]]] = {part: [] for part in Outline._fields}
     for kind, nodes in captures.items():
         for node in nodes:
@@ -168,7 +175,7 @@ def _outline(language: str, text: str, numbers: tuple[int, ...] | None) -> Outli
     )
 
 
-_remembered = lru_cache(maxsize=4_096)(_outline)
+_remembered = lru_cache(maxsize=8_192)(_outline)
 
 
 @cache

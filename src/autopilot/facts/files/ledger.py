@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 from autopilot.facts.code.outline import language_of, outline
@@ -154,15 +154,17 @@ class Ledger:
             elif file.action == "delete":
                 self.act(path, "delete")
             elif file.hunks or not file.moved_to:
-                self.act(file.moved_to or path, "modify", lambda full, file=file: self.record.replace(full, file.hunks))
+                self.act(file.moved_to or path, "modify", partial(self.record.replace, replacements=file.hunks))
         if not files:
             self.act(only_file, "modify")
 
     def note_code(self, by: Command | None, side: str, path: str | None, language: str, parts: list[Lines]) -> None:
         found = [each for text, numbers in parts for each in outline(language, text, numbers)]
         code = "\n".join(each[0] for each in found)
-        lists = [tuple(chain.from_iterable(column)) for column in [*zip(*found, strict=True)][1:]]
-        lists[:2] = [tuple(dict.fromkeys(names)) for names in lists[:2]] if len(found) > 1 else lists[:2]
+        lists = [*found[0][1:]]
+        if len(found) > 1:
+            lists = [tuple(chain.from_iterable(column)) for column in [*zip(*found, strict=True)][1:]]
+            lists[:2] = [tuple(dict.fromkeys(names)) for names in lists[:2]]
         self.facts.code.append(fact := Code(self.idx, 0, side, path, language, code, *lists))
         if by:
             self.unplaced.append((by, fact))

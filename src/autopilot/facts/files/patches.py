@@ -23,6 +23,7 @@ class Patched:
 
 def patched(patch: str, *, is_reversed: bool = False) -> list[Patched]:
     headers = list(_HEADER.finditer(patch))
+    headers = [header for header in headers if header["verb"]] or headers  # the rest are lines of its files
     if not headers:
         return [Patched("", "modify", hunks=_hunks(patch))] if patch.startswith("@@") else []
     files = []

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import orjson
@@ -129,7 +130,7 @@ def _from_command(arguments: Any) -> Any:
         name, *words = shlex.split(typed)
     except ValueError:
         return arguments
-    named = {option[2:]: value for option, value in zip(words, words[1:], strict=False) if option.startswith("--")}
+    named = {option[2:]: value for option, value in pairwise(words) if option.startswith("--")}
     by_place = {"edit": ("old_str", "new_str"), "insert": ("new_str",)}.get(name, ())
     return arguments | ({"content": ""} if name == "create" else {}) | named | dict(zip(by_place, words, strict=False))
 

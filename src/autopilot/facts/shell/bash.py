@@ -31,15 +31,22 @@ class _NotUnderstood(Exception):
     pass
 
 
-@lru_cache(maxsize=256)
 def read_bash(script: str, depth: int = 0) -> Block:
+    return (_remembered if len(script) < 10_000 else _read)(script, depth)
+
+
+def _read(script: str, depth: int) -> Block:
     whole = mended(script)
     source = f"{whole.text}\n".encode()
-    root = parsed("bash", source)
+    if not (root := parsed("bash", source)):
+        return Block([Unread(NOT_BASH, script, False)])
     parts = _Reader(source, whole.heredocs, depth).sequence(root.children)
     if whole.fault or root.has_error:
         parts.append(Unread(whole.fault or NOT_BASH, script))
     return Block(parts)
+
+
+_remembered = lru_cache(maxsize=2_048)(_read)
 
 
 class _Reader:
@@ -47,7 +54,7 @@ class _Reader:
         self.source, self.heredocs, self.depth = source, heredocs, depth
 
     def text(self, node: Syntax) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def sequence(self, children: list[Syntax]) -> list[Node]:
         parts: list[Node] = []
@@ -164,7 +171,7 @@ class _Reader:
         inside = mended(body, "heredoc")
         source = f': "{inside.text}"\n'.encode()
         root = parsed("bash", source)
-        if inside.fault or root.has_error or root.child_count != 1 or root.children[0].child_count != 2:
+        if inside.fault or not root or root.has_error or root.child_count != 1 or root.children[0].child_count != 2:
             return [Literal(body, True), Computed([Unread(NOT_BASH, body)], "")]
         return _Reader(source, inside.heredocs, self.depth + 1).words(root.children[0].children[1:])[0]
 

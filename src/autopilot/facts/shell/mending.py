@@ -1,7 +1,8 @@
 """Respells a bash script so that tree-sitter reads it as bash does.
 
-The grammar is wrong about where a heredoc ends, what it expands, escapes, backticks, `#`, `[`, `{`, a variable
-inside a word, and a line that ends a pipeline. Each has a plainer spelling that means the same, and finding them takes only a knowledge of which quotes are open.
+The grammar is wrong about where a heredoc ends, what it expands, escapes, backticks, `#`, `[`, `{`, a variable inside
+a word, and a line that ends a pipeline. Each has a plainer spelling that means the same, and to find them takes only a
+knowledge of which quotes are open.
 """
 
 import re
@@ -9,17 +10,19 @@ from dataclasses import dataclass, field
 
 HEREDOC = "\x02"  # `<` with this and a number stands for a heredoc
 MAX_DEPTH = 40
+MAX_PIPES = 500  # in one pipeline, which takes the parser the square of its length
 
-_NEEDS_MENDING = re.compile(r"""[\\`\[{#]|<<|\$(?![\w(])|time |;;?&|<>|[^\s"]\$\w|\|.*\n""")
+_NEEDS_MENDING = re.compile(r"[\\`\[{#<$\n]|time |;&")
 _SHARED = (
     r"""(?P<escape>\\.?)|(?P<backticks>`(?:[^`\\]|\\.)*+`?)|(?P<open>\$\(\(|\$[({])|\$[\w#$?!@*\[-]|(?P<dollar>\$)"""
 )
 _SINGLE = r"""(?P<single>'[^']*+'?|\$'(?:[^'\\]|\\.)*+'?)"""
 _WORD_START = r"(?<![^\s;&|()])"
 _TOKENS = {
-    "commands": rf"""{_SINGLE}|(?P<bracket>\$?"|\(\(|\()|(?P<inner>(?<=[^\s=;&|(])\$(?:[A-Za-z_]\w*|\$))|(?P<pipe>\|)
-        |{_SHARED}|(?P<close>\))|<<<|(?P<hash>\#)|(?P<newline>\n)
-        |(?P<heredoc><<-?[ \t]*+(?:'[^']*+'|"[^"]*+"|\\.|[^\s;&|()<>'"\\])++)|(?P<both_ways><>)|(?P<falls>;;?&)
+    "commands": rf"""{_SINGLE}|(?P<bracket>\$?"|\(\(|\()|(?P<inner>(?<=[^\s=;&|(])\$(?:[A-Za-z_]\w*|\$))
+        |(?P<pipe>\|)|{_SHARED}|(?P<close>\))|<<<|(?P<hash>\#)|(?P<newline>\n)
+        |(?P<heredoc><<-?[ \t]*+(?:'[^']*+'|"[^"]*+"|\\.|[^\s;&|()<>'"\\])++)|(?P<both_ways><>)
+        |(?P<falls>;;?&)|(?P<end>;)
         |{_WORD_START}(?:(?P<test>\[(?=\s))|(?P<brace>\{{(?=\S))|(?P<case>case(?=[ \t]+\S+\s+in\s)|esac\b)
             |(?P<timed>time(?:\ -p)?\ (?=[{{!]\s|(?:for|while|until|if)\ )))""",
     '"': rf"""{_SHARED}|(?P<close>")""",
@@ -27,7 +30,16 @@ _TOKENS = {
     "${": rf"""{_SINGLE}|(?P<bracket>")|{_SHARED}|(?P<close>\}})""",
     "((": rf"""{_SINGLE}|(?P<bracket>["(])|{_SHARED}|(?P<close>\))""",
 }
-_SCANNERS = {state: re.compile(pattern, re.VERBOSE | re.DOTALL) for state, pattern in _TOKENS.items()}
+# Each first passes over what can start no token, which is far quicker than to try every token at every letter.
+_PLAIN = {
+    "commands": r"""(?:[^\\`$'"()<\#\n;|\[{cet]++|(?!case|esac|time\ )[cet])*+""",
+    '"': r"""[^\\`$"]*+""",
+    "heredoc": r"""[^\\`$"]*+""",
+}
+_SCANNERS = {
+    state: re.compile(rf"({_PLAIN.get(state, '')})(?:{tokens}|.)", re.VERBOSE | re.DOTALL)
+    for state, tokens in _TOKENS.items()
+}
 _GOES_ON = re.compile(r"(?:[|&;({]|(?<![^\s;])(?:do|then|else|in|if|elif|while|until))\s*\Z")
 _CLOSERS = {"commands": ")", '"': '"', "heredoc": "", "${": "}", "((": ")"}
 _RESPELLED = {"quote": '\\"', "test": "'['", "brace": '""{', "timed": "", "both_ways": ">>", "falls": ";;"}
@@ -38,7 +50,7 @@ class _Frame:
     state: str
     is_substitution: bool = False
     cases: int = 0
-    has_pipe: bool = False
+    pipes: int = 0
     pending: list[tuple[int, str]] = field(default_factory=list)  # heredocs whose bodies start at the next line
 
 
@@ -50,7 +62,7 @@ class Mended:
 
 
 def mended(script: str, state: str = "commands") -> Mended:
-    if state == "commands" and not _NEEDS_MENDING.search(script):
+    if state == "commands" and len(script) < MAX_PIPES and not _NEEDS_MENDING.search(script):
         return Mended(script, [])
     return _Mender(script, state).run()
 
@@ -66,14 +78,14 @@ class _Mender:
         self.word_end = -1
 
     def run(self) -> Mended:
-        while found := _SCANNERS[self.frames[-1].state].search(self.script, self.at):
-            if found.start() > self.at:
-                self.out.append(self.script[self.at : found.start()])
-            self.at = found.end()
-            if spelling := self.respelled(found.lastgroup, found[0]):
+        while found := _SCANNERS[self.frames[-1].state].match(self.script, self.at):
+            if plain := found[1]:
+                self.out.append(plain)
+            token, self.at = self.script[found.end(1) : found.end()], found.end()
+            if spelling := self.respelled(kind, token) if (kind := found.lastgroup) else token:
                 self.out.append(spelling)
-            if len(self.frames) > MAX_DEPTH:
-                self.fault, self.at = "it is nested too deep", len(self.script)
+            if len(self.frames) > MAX_DEPTH or self.frames[-1].pipes > MAX_PIPES:
+                self.fault, self.at = "it is too long or nested too deep", len(self.script)
                 self.out.append(" : " if self.frames[-1].state == "commands" else "x")
                 break
         self.out.append(self.script[self.at :])
@@ -82,7 +94,7 @@ class _Mender:
             self.out += [_CLOSERS[frame.state] for frame in self.frames[:0:-1]]
         return Mended("".join(self.out[1:]), self.heredocs, self.fault)
 
-    def respelled(self, kind: str | None, token: str) -> str:
+    def respelled(self, kind: str, token: str) -> str:
         frame = self.frames[-1]
         in_quotes = frame.state in ('"', "heredoc")
         match kind:
@@ -106,7 +118,9 @@ class _Mender:
             case "inner":
                 return f"${{{token[1:]}}}"
             case "pipe":
-                frame.has_pipe = True
+                frame.pipes += 1
+            case "end":
+                frame.pipes = 0
             case "hash":
                 if self.out[-1][-1] not in " \t\n;&|()" or self.word_end == self.at - 1:
                     return "'#'"
@@ -121,11 +135,11 @@ class _Mender:
                 for number, opening in frame.pending:
                     self.heredocs[number] = self.body(opening)
                 lines, frame.pending, self.lines_owed = self.lines_owed + 1, [], 0
-                is_open = not frame.has_pipe or _GOES_ON.search("".join(self.out[-3:])[-200:])
+                is_open = not frame.pipes or _GOES_ON.search("".join(self.out[-3:])[-200:])
                 is_pattern = frame.cases and "".join(self.out[-2:]).rstrip().endswith(")")
-                frame.has_pipe = False
+                frame.pipes = 0
                 return ";" * (not is_open and not is_pattern) + "\n" * lines
-        return _RESPELLED.get(kind or "", token)
+        return _RESPELLED.get(kind, token)
 
     def escape(self, letter: str, state: str) -> str:
         if letter == "\n":

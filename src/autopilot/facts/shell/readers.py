@@ -34,6 +34,8 @@ def touch_files(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Te
         if path == FOUND and action in ("modify", "rewrite") and folder:
             path, action = f"{folder.rstrip('/')}/", "rewrite"
         shell.ledger.act(f"{path}/{name}" if path == FOUND and name else path, action)
+    if not call.files and fed != "" and call.program == "remove-item" and call.reading.row.operands == "delete*":
+        shell.ledger.act(ANY_FILE, "delete")  # whatever the pipe gives it
     if not call.files and fed == "":
         # A program that is given nothing may take its input from the folder that it was sent to.
         is_sent = shell.ledger.folder != shell.ledger.run_folder and call.reading.row.operands == "use*"

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import textwrap
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ from autopilot.facts.rows import Command
 from autopilot.facts.shell.bash import read_bash
 from autopilot.facts.shell.complaints import names
 from autopilot.facts.shell.invocation import Invocation, program_name
-from autopilot.facts.shell.tree import Node, Simple
+from autopilot.facts.shell.tree import Block, Simple
 from autopilot.facts.shell.windows import read_cmd, read_powershell
 from autopilot.facts.shell.words import with_arguments
 from autopilot.facts.texts import ANY_FILE, UNTOLD, Contents, Text, shown
@@ -25,12 +26,15 @@ from autopilot.facts.texts import ANY_FILE, UNTOLD, Contents, Text, shown
 if TYPE_CHECKING:
     from autopilot.facts.shell.commands import Shell
 
-SHELLS = {"bash": read_bash, "powershell": read_powershell, "cmd": read_cmd}
+SHELLS: dict[str, Callable[[str], Block]] = {"bash": read_bash, "powershell": read_powershell, "cmd": read_cmd}
 UNSEEN = "it runs text that the trace does not show"
 FOREIGN = "it runs a file whose text the trace does not show"
 _FOLLOWED = ("python", "javascript", "typescript", "tsx")
 _BY_ENDING = {"ps1": "powershell", "bat": "cmd", "cmd": "cmd"}
 _NAMES_A_COMMAND = re.compile(r"-[cx]|--(?:[a-z]+-)*(?:exec|execute|cmd|command|run|hook)")
+# A program's output, or a variable that was set to something unknown. One from the environment is the user's.
+_MAY_BE_SYNTAX = re.compile(rf"{UNTOLD}(?:\$\(|`|\$\w+{UNTOLD}|\Z)")
+_VERBS = {"install", "test", "patch", "split", "rename", "sort", "diff"}  # more often a subcommand than a program
 _WRITES = {"write", "append", "modify"}
 
 
@@ -58,20 +62,22 @@ def follow(shell: "Shell", row: Command, call: Invocation, fed: Text) -> None:
         arguments = [call.file, *(passed if call.file != call.executable else call.given)]
         if call.file.startswith("/dev/fd/"):
             run_text(shell, row, language, shell.pipes.get(call.file), arguments, is_sourced)
-        elif not run_file(shell, row, language, arguments, is_sourced, fed):
+        elif not run_file(shell, row, language, arguments, is_sourced, fed) and (
+            language or call.program not in table()
+        ):
             _guess(shell, arguments[1:], writes=call.file == call.executable)
     elif language and language != "awk" and call.line is None and not reading.given("script") and fed != "":
         if not reading.flags & {"--version", "-V", "--help"}:
             run_text(shell, row, language, fed, ["-", *passed], call.program in ("source", "."))
-    elif not call.is_known:
-        if not shell.ledger.record.script(call.program) or not run_file(shell, row, "", [call.program, *call.given]):
-            _guess(shell, [*call.given], writes=False)
+    elif not call.is_known:  # it may be a script of the run's own, in a folder of the PATH
+        is_own = shell.ledger.record.script(call.program) and run_file(shell, row, "", [call.program, *call.given])
+        _guess(shell, [] if is_own else [*call.given], writes=False)
 
 
 def run_script(
     shell: "Shell",
     row: Command,
-    script: str | Node,
+    script: str,
     *,
     dialect: str = "bash",
     arguments: list[str] | None = None,
@@ -81,17 +87,10 @@ def run_script(
     is_strict: bool = True,
 ) -> None:
     """With `is_strict`, an unknown part of the text may be syntax. Otherwise it is taken for one word."""
-    if isinstance(script, str):
-        if (
-            UNTOLD in script
-            and is_strict
-            and not shell.is_guess
-            and re.search(rf"{UNTOLD}(?:\$\(|`|\$\w+{UNTOLD}|\Z)", script)
-        ):
-            row.unread = UNSEEN
-        if not _can_afford(shell, row, script):
-            return
-        script = SHELLS[dialect](script)
+    if is_strict and not shell.is_guess and _MAY_BE_SYNTAX.search(script):
+        row.unread = UNSEEN
+    if not _can_afford(shell, row, script):
+        return
     is_attempt = shell.ledger.is_attempt
     with shell.inside(is_indirect=is_indirect, is_same_shell=is_same_shell):
         shell.is_skipping |= is_attempt
@@ -100,7 +99,7 @@ def run_script(
             shell.doubts, shell.stops_at_failure = 0, False
         if arguments:
             shell.variables = with_arguments(shell.variables, arguments[1:]) | {"0": arguments[:1]}
-        shell.walk(script, fed)
+        shell.walk(SHELLS[dialect](script), fed)
 
 
 def run_words(shell: "Shell", words: list[str], *, is_indirect: bool = True, fed: Text = "") -> None:
@@ -149,13 +148,9 @@ def run_file(
         if any(file.typed or file.is_foreign for file in ledger.record.files.values()) and not shell.is_guess:
             row.unread = "its script is a variable"
         return False
-    files = (
-        [ledger.record.files[each] for each in ledger.record.matches(full)]
-        if "*" in full
-        else [ledger.record.script(full)]
-    )
-    files = [file for file in files if file and (file.typed or file.is_foreign)]
-    for file in filter(None, files):
+    found = map(ledger.record.script, ledger.record.matches(full) if "*" in full else [full])
+    files = [file for file in found if file and (file.typed or file.is_foreign)]
+    for file in files:
         if file.is_foreign and not shell.is_guess and not ledger.is_attempt:
             row.unread = FOREIGN
         for text, is_whole in _texts(file):
@@ -272,7 +267,11 @@ def _guess(shell: "Shell", arguments: list[str], *, writes: bool) -> None:
         option = option if equals else arguments[at - 1] if at and arguments[at - 1].startswith("-") else ""
         is_line = " " in value and (not option or _NAMES_A_COMMAND.fullmatch(option)) and len(value) < 2_000
         program = program_name(value.partition(" ")[0])
-        if (is_line or (word.rpartition("/")[2] == program and at + 1 < len(arguments))) and program in table():
+        if (
+            (is_line or (word.rpartition("/")[2] == program and at + 1 < len(arguments)))
+            and program in table()
+            and program not in _VERBS
+        ):
             with shell.inside(is_indirect=True):
                 shell.is_guess = shell.is_skipping = True
                 start = len(shell.ledger.facts.file_actions)

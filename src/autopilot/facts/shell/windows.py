@@ -57,13 +57,18 @@ _INNER = (
     "array_expression",
     "hash_literal_expression",
 )
+# The grammar does not know the options of other programs, so a letter stands in for their dashes.
+_DASH, _ONLY_FOR_PROGRAMS = "\ua7f7", re.compile(r"(?<= )(?:--(?!\$)|-(?= *[|;\n]))")
 _CMD_PIECE = re.compile(r"""(&&|\|\||[|&\n])|(\d?>>?(?:&\d)?|<)|((?:"[^"\n]*"?|\^.|[^\s"&|<>^])+)""")
 
 
 def read_powershell(script: str) -> Block:
-    root = parsed("powershell", f"{script}\n".encode())
-    parts = _statements(root, 0)
-    return Block([*parts, Unread(NOT_BASH, script)] if root.has_error else parts)
+    source = _ONLY_FOR_PROGRAMS.sub(lambda dashes: _DASH * len(dashes[0]), f"{script}\n")
+    root = parsed("powershell", source.encode())
+    if root and root.has_error:  # nor does it know a list that starts with a bare word
+        root = parsed("powershell", re.sub(r"""( [\w./\\*-]+),(?=['"])""", r"\1 ", source).encode())
+    parts = _statements(root, 0) if root else []
+    return Block([*parts, Unread(NOT_BASH, script)] if not root or root.has_error else parts)
 
 
 def _statements(node: Syntax, depth: int) -> list[Node]:
@@ -148,7 +153,7 @@ def _with_redirects(command: Simple, redirects: list[Syntax]) -> Simple:
 
 def _words(text: str) -> list[Word]:
     words: list[list[Part]] = [[]]
-    for piece in _PIECE.finditer(text):
+    for piece in _PIECE.finditer(text.replace(_DASH, "-")):
         kind = piece.lastgroup or ""
         if kind == "space":
             words.append([])

@@ -8,10 +8,6 @@ from autopilot.ingest.readers.codex_calls import Processes
 from autopilot.ingest.sealing.tools import describe
 from autopilot.ingest.values import decoded, obj, objects, text
 
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
-_TOKEN = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)|[\w$.]+|\S", re.DOTALL)
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)", re.DOTALL)
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 _COMMANDS = ("exec_command", "write_stdin", "shell_command", "shell")
 _NEED_A_COMMAND = ("exec_command", "shell_command", "run_shell_command", "monitor")
 _HEADER = re.compile(r"Script (\w+)[^\n]*\n(?:Wall time[^\n]*\n)?(?:Output:\n?)?")
@@ -21,14 +17,12 @@ class Script:
     """It counts as one call, which stands for the calls written in it. It is read, never run."""
 
     def __init__(self, call: Call, source: str | None = None) -> None:
+        from autopilot.facts.code.tool_calls import tool_calls  # few logs need the parser
+
         self.call = call
-        tokens = [token for token in _TOKEN.findall(source or text(call.args)) if not token.startswith(("//", "/*"))]
-        self.inner = _calls_in(tokens + [""] * 5)
-        # A tool that is picked or renamed as the script runs is called where no reading can see.
-        call.input_clipped = any(
-            token.partition(".")[0] == "tools" and (after == "[" or (before == "=" and after != "("))
-            for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
-        )
+        called, is_whole = tool_calls((source or text(call.args)).encode(errors="replace").decode())
+        self.inner = [Call(name, argument) for name, argument in called]
+        call.input_clipped = not is_whole
 
     def answer(self, result: Any, processes: Processes) -> None:
         """Give each inner call its own part of the output if they match in number, and else all of it to the last."""
@@ -78,49 +72,3 @@ class Script:
             call.ok = False if call.ok is False or False in results else None if None in results else True
             codes = [inner.exit_code for inner in shells]
             call.exit_code = next(filter(None, codes), 0 if set(codes) == {0} else None)
-
-
-def _calls_in(tokens: list[str]) -> list[Call]:
-    constants: dict[str, Any] = {}
-    calls = []
-    for at, token in enumerate(tokens[:-5]):
-        if token in ("const", "let", "var") and tokens[at + 2] == "=":
-            constants[tokens[at + 1]] = _argument(tokens, at + 3, constants)
-        elif token.startswith("tools.") and tokens[at + 1] == "(":
-            calls.append(Call(token.removeprefix("tools."), _argument(tokens, at + 2, constants)))
-    return calls
-
-
-def _argument(tokens: list[str], at: int, constants: dict[str, Any]) -> Any:
-    """A string, or the fields of an object whose values are written out."""
-    if tokens[at] != "{":
-        return _literal(tokens, at, constants)
-    fields, depth = {}, 0
-    for place in range(at, min(at + 500, len(tokens) - 4)):
-        token = tokens[place]
-        depth += (token in ("{", "[", "(")) - (token in ("}", "]", ")"))
-        if depth == 0:
-            break
-        if depth == 1 and token in ("{", ","):
-            key = tokens[place + 1].strip("\"'")
-            value = _literal(tokens, place + 3, constants) if tokens[place + 2] == ":" else constants.get(key)
-            if value is not None:
-                fields[key] = value
-    return fields
-
-
-def _literal(tokens: list[str], at: int, constants: dict[str, Any]) -> Any:
-    token = tokens[at]
-    if token == "String.raw":
-        return tokens[at + 1][1:-1]
-    if len(token) > 1 and token[0] in "\"'`":
-        plain = _ESCAPE.sub(_unescaped, token[1:-1])
-        return plain.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if token.isdecimal() and len(token) < 19:
-        return int(token)
-    return {"true": True, "false": False}.get(token, constants.get(token))
-
-
-def _unescaped(found: re.Match[str]) -> str:
-    code = found[1]
-    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
+from autopilot.facts.files.patches import patched
 from autopilot.ingest.values import Record, objects, word
 
 Files = list[tuple[str, str]]
@@ -41,8 +42,6 @@ _VERBS = {
 }
 _ACTIONS = {verb: action for action, verbs in _VERBS.items() for verb in verbs.split()}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_PATCHED = re.compile(r"^\*\*\* (Add|Update|Delete) File: *(.*\S)(?:\s*\n\*\*\* Move to: *(.*\S))?", re.MULTILINE)
-_PATCH_ACTIONS = {"Add": "write", "Update": "modify", "Delete": "delete"}
 
 
 def named_files(name: str, edits: bool, given: Any) -> Files:
@@ -95,8 +94,8 @@ def files_by_name(name: str, args: Record) -> Files:
 
 def patched_files(patch: str) -> Files:
     files = []
-    for verb, path, moved_to in _PATCHED.findall(patch):
-        files += [(path, "delete"), (moved_to, "write")] if moved_to else [(path, _PATCH_ACTIONS[verb])]
+    for file in (file for file in patched(patch) if file.path):
+        files += [(file.path, "delete"), (file.moved_to, "write")] if file.moved_to else [(file.path, file.action)]
     return files
 
 

@@ -63,17 +63,22 @@ function messageBlock(message) {
 }
 
 // With `most`, each side of the change keeps only its first lines.
-function diffOf([path, action, removed, added], call, most = Infinity) {
+function diffLine(line) {
+  const tag = { "+": "ins", "-": "del", " ": "code" }[line[0]];
+  return tag ? html(tag, {}, marked(line.slice(1), "commands")) : html("small", {}, line === "@@" ? "…" : line);
+}
+
+function diffOf([path, action, removed, added, diff], most = Infinity) {
   const sides = [["del", "−", linesOf(removed)], ["ins", "+", linesOf(added)]].filter(([, , lines]) => lines.length);
   const counts = sides.map(([tag, sign, lines]) => html("span", { class: tag }, `${sign}${lines.length}`));
   const room = most / sides.length;
-  const lines = sides.flatMap(([tag, , all]) => [
+  // A glimpse of a long change has room only for the lines that changed.
+  const lines = diff && linesOf(diff).length <= most + 7 ? linesOf(diff).slice(1).map(diffLine) : sides.flatMap(([tag, , all]) => [
     ...all.slice(0, room).map((line) => html(tag, {}, marked(line, "commands"))),
     all.length > room && html("small", {}, `… ${counted(all.length - room, "more line")}`),
   ]);
   const unseen = action !== "delete" && added === null && html("small", {}, "The trace does not show the new text.");
-  const verb = call.isFailure && !isShell(call) ? `tried to ${action}` : EDIT_VERBS[action];
-  const head = html("p", {}, html("span", { class: "muted" }, verb), html("bdi", {}, path), counts);
+  const head = html("p", {}, html("span", { class: "muted" }, EDIT_VERBS[action]), html("bdi", {}, path), counts);
   return html("div", { class: "diff" }, head, lines, unseen);
 }
 
@@ -97,7 +102,7 @@ function callInside(call) {
   const text = (title, words, scope) => [html("h4", {}, title), html("pre", {}, marked(words, scope))];
   return html("div", {},
     call.findings.map((finding) => findingLine(finding, finding.evidence)),
-    call.edits.map((edit) => diffOf(edit, call)),
+    call.edits.map((edit) => diffOf(edit)),
     call.plan && planOf(call.plan),
     text(call.tool || "Input", call.input, "commands"),
     call.args && text("Arguments", call.args, "commands"),
@@ -127,7 +132,7 @@ function callBlock(call, isAddressed) {
   });
   const glimpse = html("div", { class: "glimpse" },
     call.findings.map((finding) => findingLine(finding, finding.evidence)),
-    call.edits.slice(0, 3).map((edit) => diffOf(edit, call, GLIMPSE.diff)),
+    call.edits.slice(0, 3).map((edit) => diffOf(edit, GLIMPSE.diff)),
     call.plan && planOf(call.plan),
     output.node, more);
   const isMatchHidden = isMatch(call.input, "commands") && !isMatch(call.input.slice(0, 60), "commands");

@@ -17,7 +17,7 @@ function turnsOf(run) {
       words, block, idx: calls[0].idx,
       work: block.kind === "call" ? block.activity : block.kind,
       call: distinct((call) => call.input.trim().replace(/\s+/g, " ") || call.tool),
-      change: distinct((call) => call.args ?? call.edits.map(([, ...change]) => JSON.stringify(change))),
+      change: distinct((call) => call.args ?? call.edits.map((edit) => JSON.stringify(edit.slice(1, 4)))),
       findings: distinct((call) => call.findings.map(({ name }) => name)),
       isFailure: calls.some((call) => call.isFailure),
     });
