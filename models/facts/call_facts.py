@@ -5,4 +5,4 @@ def model(dbt, session):
         raise RuntimeError(
             "Autopilot's models need its Python package. Install it where dbt runs: pip install dbt_packages/autopilot"
         ) from error
-    return facts(dbt.ref("int_fact_inputs"))
+    return facts(dbt.ref("autopilot", "int_fact_inputs"))

@@ -6,6 +6,10 @@ models:
       - {name: is_output_whole, description: "Nothing cut the output short, so it can stand for a file that was read."}
 
   - name: call_facts
+    config:  # dbt makes a Python model a table unless it is told otherwise here
+      materialized: >-
+        {{ 'parquet' if (target.type == 'spark' or 'autopilot.warehouse' in target.get('plugins') | string)
+        else 'incremental' }}
     description: >
       What each call typed and did, as real parsers read it: a Python model, whose code is `autopilot.facts`. It knows
       nothing of tests or cheating. A row is one of four kinds, and is easier to read in that kind's own model.
@@ -17,6 +21,10 @@ models:
       - {name: typed_path, description: "A file's path before it was resolved."}
 
   - name: team_rules
+    config:
+      materialized: >-
+        {{ 'parquet' if (target.type == 'spark' or 'autopilot.warehouse' in target.get('plugins') | string)
+        else 'table' }}
     description: >
       {{ doc('autopilot_rules') }}
     columns:

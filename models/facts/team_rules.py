@@ -5,4 +5,4 @@ def model(dbt, session):
         raise RuntimeError(
             "Autopilot's models need its Python package. Install it where dbt runs: pip install dbt_packages/autopilot"
         ) from error
-    return team_rules(dbt.ref("stg_rule_files"), dbt.ref("catalogue"), session)
+    return team_rules(dbt.ref("autopilot", "stg_rule_files"), dbt.ref("autopilot", "catalogue"), session)

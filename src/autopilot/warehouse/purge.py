@@ -39,8 +39,7 @@ def purge(plane: Path, runs: Sequence[tuple[str, str]]) -> None:
         return pc.or_(of_runs, pc.invert(pc.is_in(rows["finding"], our_findings)))
 
     with building(warehouse):
-        for name in ("spark", "dbt", "autopilot.duckdb.tmp"):  # what earlier releases built may hold the runs too
-            shutil.rmtree(warehouse.root / name, ignore_errors=True)
+        shutil.rmtree(warehouse.root / "spark", ignore_errors=True)  # what plain dbt on Spark left holds runs too
         for path in list(warehouse.tables.glob("*/*.parquet")):
             model = path.parent.name.rpartition(".")[2]
             with pq.ParquetFile(path) as file:

@@ -93,7 +93,7 @@ def _python_rows(step: Step, session: duckdb.DuckDBPyConnection) -> Any:
     """Runs a Python model of the project's, with as much of dbt as it uses."""
     module: dict[str, Any] = {}
     exec(compile(step["sql"], step["path"], "exec"), module)
-    return module["model"](SimpleNamespace(ref=lambda name: session.sql(f"from {relation(name)}")), session)
+    return module["model"](SimpleNamespace(ref=lambda *names: session.sql(f"from {relation(names[-1])}")), session)
 
 
 def _view(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> None:

@@ -89,6 +89,10 @@ def test_a_command_has_its_arguments_redirects_and_place_in_the_pipe():
     assert [each.in_background for each in commands] == [False, False, False, True]
 
 
+def test_a_variable_whose_value_is_unknown_stays_as_typed():
+    assert facts("rm a/$x/b/$y ${z}.$$ $(ls a/$x)").commands[0].arguments == ("a/$x/b/$y", "${z}.$$", "$(ls a/$x)")
+
+
 def test_inner_commands_stand_after_the_one_that_holds_them():
     commands = facts("a; bash -c 'b; sh -c c'; d").commands
     assert [(each.position, each.program) for each in commands] == [

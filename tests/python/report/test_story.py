@@ -198,7 +198,7 @@ def test_show_gives_the_ending_a_readable_time_and_one_column_of_text(stories, c
 
 def test_show_prints_an_edits_change_with_its_step(stories, capsys, attack):
     show_run(stories, "told", None, 8)
-    assert f"modify app.py\n- old = 1\n+ {attack}\n" in capsys.readouterr().out
+    assert f"modify app.py\n  keep\n- old = 1\n+ {attack}\n" in capsys.readouterr().out
 
 
 def test_messages_and_diffs_count_towards_a_reports_size(stories, tmp_path):

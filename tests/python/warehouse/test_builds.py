@@ -143,11 +143,11 @@ def test_editing_a_finding_recomputes_no_command_and_no_other_finding(plane, tmp
         (root / name).write_bytes(content)
     rule = root / "models/findings/finding_history_mining.sql"
     rule.write_text(f"select run_id, source, idx, 'edited' as evidence, severity from ({rule.read_text()}) as found")
-    warehouse, project = Warehouse(plane), Project(plane, root=root)
+    warehouse, project = Warehouse(plane), Project(root=root)
 
     def rebuilt():
         with building(warehouse):
-            this = Build(warehouse, project, compiled(project), may_restate=True)
+            this = Build(warehouse, project, compiled(project))
             replay(this)
             commit = this.commit()
         found = model_queries(warehouse, commit, compiled(project))["run_findings"]
@@ -156,7 +156,7 @@ def test_editing_a_finding_recomputes_no_command_and_no_other_finding(plane, tmp
     after, found = rebuilt()
     assert found == [("b", "edited"), ("c", "edited")]
     for old, new in zip(before["segments"], after["segments"], strict=True):
-        for untouched in ("shell_commands_this_run", "finding_stuck_loop"):
+        for untouched in ("call_facts", "finding_stuck_loop"):
             assert old["tables"][untouched] == new["tables"][untouched]
 
     write_rows(plane, "runs", [{"run_id": "b", "harness": "conflicting"}])
@@ -173,8 +173,8 @@ def test_a_commit_cannot_point_outside_its_warehouse(plane, tmp_path):
     warehouse = Warehouse(plane)
     commit = warehouse.latest()
     tables = commit["segments"][0]["tables"]
-    shutil.copytree(warehouse.folder(tables["steps_this_run"], "steps_this_run"), tmp_path / "x.steps_this_run")
-    tables["steps_this_run"] = "../../../x"
+    shutil.copytree(warehouse.folder(tables["int_steps"], "int_steps"), tmp_path / "x.int_steps")
+    tables["int_steps"] = "../../../x"
     (warehouse.commits / commit["id"] / "part-0.txt").write_text(json.dumps(commit))
     assert warehouse.latest() is None
 

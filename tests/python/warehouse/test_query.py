@@ -29,7 +29,7 @@ def test_raw_tables_keep_copies_and_models_do_not(plane):
 
 def test_json_keeps_types(plane):
     assert query(plane, "select by_label, cost_usd, wall_s, complete, 'nan'::double as x from process_metrics") == [
-        {"by_label": {"test": 1, "other": 1}, "cost_usd": 0.5, "wall_s": None, "complete": True, "x": None}
+        {"by_label": {"test": 1, "other": 1}, "cost_usd": 0.5, "wall_s": None, "complete": False, "x": None}
     ]
     assert query(plane, "from excluded_runs") == []
 

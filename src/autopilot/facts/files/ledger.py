@@ -23,7 +23,7 @@ _USUAL = [
     (re.compile(rf"\A{UNTOLD}\$(?:HOME\b|\{{HOME\}})"), "~"),
     (re.compile(rf"\A{UNTOLD}\$(?:TMPDIR\b|\{{TMPDIR(?::-/tmp)?\}})"), "/tmp"),
     (re.compile(rf"\A{UNTOLD}\$\(mktemp(?: -d)?\)"), "/tmp/mktemp"),
-    (re.compile(rf"{UNTOLD}\$(?:\(date(?: [^()/]*)?\)|\$|RANDOM\b|\{{(?:\$|RANDOM)\}})"), "*"),
+    (re.compile(rf"{UNTOLD}\$(?:\(date(?: [^()/]*)?\)|\$|RANDOM\b|\{{RANDOM\}})"), "*"),
 ]
 
 Lines = tuple[str, list[int] | None]  # a text, and the numbers of those lines of it that count

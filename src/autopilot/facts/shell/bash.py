@@ -7,7 +7,7 @@ from tree_sitter import Node as Syntax
 
 from autopilot.facts.grammars import parsed
 from autopilot.facts.shell import tree
-from autopilot.facts.shell.mending import HEREDOC, MAX_DEPTH, mended
+from autopilot.facts.shell.mending import HEREDOC, MAX_DEPTH, as_typed, mended
 from autopilot.facts.shell.tree import Block, Branches, Computed, Literal, Node, Part, Simple, Unread, Word
 from autopilot.facts.texts import unescaped
 
@@ -86,7 +86,7 @@ class _Reader:
         if kind == "variable_assignment":
             return Simple([], [self.assignment(node)])
         if kind == "test_command" or (children and children[0].type == "(("):
-            typed = self.text(node)
+            typed = as_typed(self.text(node))
             return Simple(["[[", [Computed(self.scripts_in(children), typed[2:].strip())]], line=node.start_point.row)
         if kind in _SEQUENCES:
             return Block(self.sequence(children), is_subshell=kind == "subshell")
@@ -104,7 +104,7 @@ class _Reader:
             return Block([*self.scripts_in(heads), Branches([Block(self.sequence(item.children)) for item in items])])
         if not (body_node := node.child_by_field_name("body")):
             raise _NotUnderstood
-        inner, typed = self.statement(body_node, body_node.type), self.text(body_node)
+        inner, typed = self.statement(body_node, body_node.type), as_typed(self.text(body_node))
         if kind == "function_definition":
             if redirects := node.children_by_field_name("redirect"):
                 inner = self.redirected(inner, redirects)
@@ -279,10 +279,10 @@ class _Reader:
             script = self.redirected(Simple(["cat"]), children)
         else:
             script = Block(self.sequence(children))
-        return tree.Substitution(script, is_quoted, typed[:200].replace(HEREDOC, "<"), typed[0] in "<>")
+        return tree.Substitution(script, is_quoted, as_typed(typed)[:200], typed[0] in "<>")
 
     def expansion(self, node: Syntax, typed: str, is_quoted: bool) -> Part:
-        if found := _PARAMETER.fullmatch(typed):
+        if found := _PARAMETER.fullmatch(typed := as_typed(typed)):
             return tree.Variable(found[1], is_quoted, typed, is_list=bool(found[2]) or found[1] in "@*")
         children = node.children
         if len(children) == 5 and children[2].type == ":-" and children[1].type == "variable_name":
@@ -290,7 +290,7 @@ class _Reader:
                 return tree.Variable(self.text(children[1]), is_quoted, typed, self.words(children[3:4])[0])
             except _NotUnderstood:
                 pass
-        return Computed(self.scripts_in(children), typed[:200].replace(HEREDOC, "<"))
+        return Computed(self.scripts_in(children), typed[:200])
 
     def scripts_in(self, nodes: list[Syntax]) -> list[Node]:
         scripts: list[Node] = []

@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass, field
 
 HEREDOC = "\x02"  # `<` with this and a number stands for a heredoc
+_BARE = "typed_bare__"  # before the name of a variable that was given its braces here
 MAX_DEPTH = 40
 MAX_PIPES = 500  # in one pipeline, which takes the parser the square of its length
 
@@ -67,6 +68,12 @@ def mended(script: str, state: str = "commands") -> Mended:
     return _Mender(script, state).run()
 
 
+def as_typed(text: str) -> str:
+    """A part of a mended script, less the marks that the mending put in."""
+    text = re.sub(rf"\$\{{{_BARE}(\w+)\}}", r"$\1", text) if _BARE in text else text
+    return text.replace(HEREDOC, "<").replace("${$}", "$$")
+
+
 class _Mender:
     def __init__(self, script: str, state: str) -> None:
         self.script, self.at = script, 0
@@ -116,7 +123,7 @@ class _Mender:
             case "case":
                 frame.cases = frame.cases + 1 if token == "case" else max(frame.cases - 1, 0)
             case "inner":
-                return f"${{{token[1:]}}}"
+                return "${$}" if token == "$$" else f"${{{_BARE}{token[1:]}}}"
             case "pipe":
                 frame.pipes += 1
             case "end":

@@ -11,6 +11,7 @@ from autopilot.facts.files.ledger import Ledger
 from autopilot.facts.rows import Command
 from autopilot.facts.shell import tree
 from autopilot.facts.shell.complaints import Complaints
+from autopilot.facts.shell.mending import as_typed
 from autopilot.facts.shell.tree import Block, Branches, Chain, Node, Pipeline, Simple
 from autopilot.facts.shell.words import expanded, one_word
 from autopilot.facts.texts import UNTOLD, Text, shown
@@ -69,7 +70,7 @@ class Walk:
     def unread(self, reason: str, typed: str) -> None:
         if not self.is_guess:
             row = self.new_row()
-            row.written, row.unread = " ".join(shown(typed[:200]).replace("\x02", "<").split()), reason
+            row.written, row.unread = " ".join(shown(as_typed(typed[:200])).split()), reason
 
     def has_room(self, cost: int = 1) -> bool:
         had_room = self.room >= 0
