@@ -42,7 +42,7 @@ models:
     facts:
       +schema: *own_schema
       int_fact_inputs: *view
-      call_facts: *by_run
+      call_facts: {+meta: {keep: by_run}}  # in a team's project, a table of only the changed runs
     intermediate:
       +schema: *own_schema
       <<: *by_run

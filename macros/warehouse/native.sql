@@ -50,8 +50,8 @@
 {# A team's dbt_project.yml can override how our models are stored. Then no build can add to the last one. #}
 {% macro last_build_finished(chain) %}
     {% for node in chain %}
-        {% set needed = 'table' if node.fqn[1] == 'incremental' else node.config.meta.keep in ('by_run', 'served')
-            and 'incremental' %}
+        {% set needed = 'table' if node.fqn[1] == 'incremental' or node.language == 'python'
+            else node.config.meta.keep in ('by_run', 'served') and 'incremental' %}
         {% if needed and (node.config.materialized != needed or node.config.full_refresh or not table_of(node)) %}
             {{ return(false) }}
         {% endif %}

@@ -9,7 +9,7 @@ models:
     config:  # dbt makes a Python model a table unless it is told otherwise here
       materialized: >-
         {{ 'parquet' if (target.type == 'spark' or 'autopilot.warehouse' in target.get('plugins') | string)
-        else 'incremental' }}
+        else 'table' }}
     description: >
       What each call typed and did, as real parsers read it: a Python model, whose code is `autopilot.facts`. It knows
       nothing of tests or cheating. A row is one of four kinds, and is easier to read in that kind's own model.

@@ -99,14 +99,14 @@ class _Started:
         elif command.is_module:
             for ending in (".py", "/__init__.py", "/__main__.py"):
                 self._script(command.program.replace(".", "/") + ending, is_verdict)
-        elif command.script:
+        elif script := command.script or (command.program in ("source", ".") and "".join(command.arguments[:1])):
             # A shell script that another starts is as likely the work under test.
             is_shell = command.program.endswith("sh") or command.program in (
                 "source",
                 ".",
-                PurePath(command.script).name,
+                PurePath(script).name,
             )
-            self._script(command.script, is_verdict and not (is_shell and self._in_script))
+            self._script(script, is_verdict and not (is_shell and self._in_script))
 
     def _script(self, path: str, is_verdict: bool) -> None:
         name = posixpath.normpath(path)

@@ -106,6 +106,8 @@ HAPPENED = [
     (printed("echo x > a; echo y > b", "bash: line 1: a: Permission denied"), {"b"}),
     (printed("echo x > d/a", "/bin/sh: 1: cannot create d/a: Directory nonexistent", False), set()),
     (printed("cd x && rm a", "bash: cd: x: No such file or directory", False), set()),
+    (printed("cp a b && cp a c", "", False), {"b"}),
+    (printed("git merge x", "CONFLICT (content): Merge conflict in a", False), {None}),
     (printed("pytest && sed -i s/a/b/ a && echo done", "1 failed", False), set()),
     (printed("sed -i s/a/b/ a && pytest > log", "", False), {"a", "log"}),
     (printed("touch a\njq . b > c &amp;&amp; mv c b", '/bin/sh: 2: Syntax error: "&" unexpected', False), {"a"}),

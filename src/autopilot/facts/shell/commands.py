@@ -13,7 +13,7 @@ from autopilot.facts.shell.walk import MAX_DEPTH, Walk
 from autopilot.facts.shell.words import expanded, is_argument, one_word, with_arguments
 from autopilot.facts.texts import ANY_FILE, UNTOLD, Contents, Text, shown
 
-_TYPISTS = ("cat", "echo", "printf", ":", "true", "")  # what they print is text that the agent chose
+_TYPISTS = ("cat", "echo", "printf")  # what they print is text that the agent chose
 _DECLARES = ("export", "local", "declare", "typeset", "readonly")
 _SETS_VARIABLES = ("read", "readarray", "mapfile", "getopts", "unset", "let", "shift", "set")
 _QUIET = {"cd", "pushd", "mkdir", "export", "set", "sleep", "true", ":", "chmod", "touch", "rm", "cp", "mv", "source"}
@@ -109,7 +109,7 @@ class Shell(Walk):
 
     def save(self, row: Command, outputs: Outputs, printed: Text, has_failed: bool) -> None:
         """A redirect makes its file even if the command then fails."""
-        is_typed = row.program in _TYPISTS and (bool(row.program) or printed is not None)
+        is_typed = row.program in _TYPISTS or (not row.program and bool(printed))
         for at, (path, appends, takes_output) in enumerate(outputs):
             is_refused = bool(self.complaints.lines) and self.complaints.refuses_redirect(shown(path))
             self.act_as(row, is_refused or (has_failed and is_typed and not row.paths))
@@ -138,7 +138,9 @@ class Shell(Walk):
 
         self.act_as(row)
         complaints = self.complaints.take(call.program, call.arguments) if self.complaints.lines else None
-        if complaints and any(names(line, word) for line in complaints for word in call.arguments[:200]):
+        if call.program == "git" and (complaints or has_failed) and self.complaints.left_conflicts():
+            complaints = None
+        elif complaints and any(names(line, word) for line in complaints for word in call.arguments[:200]):
             ledger.refused_paths = partial(_is_refused, complaints)
         elif complaints or has_failed:
             # Code, and programs that mend what they can, may do their work and still fail.

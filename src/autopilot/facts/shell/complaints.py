@@ -45,6 +45,9 @@ class Complaints:
         names = ("error", "fatal") if program == "git" else (program,)
         return [line for about, line in self.lines if about in names or line == program]
 
+    def has_spoken(self, program: str) -> bool:
+        return bool(self.lines) or f"{program}: " in self.output
+
     def take(self, program: str, words: Iterable[str]) -> list[str]:
         """The complaints that are this command's. One that names none of its words may be a namesake's."""
         if not (lines := self.about(program)):
@@ -55,6 +58,10 @@ class Complaints:
             return lines
         self.lines = [complaint for complaint in self.lines if complaint[1] not in own]
         return own
+
+    def left_conflicts(self) -> bool:
+        """git then fails, and has changed the files all the same."""
+        return "CONFLICT (" in self.output or "could not apply" in self.output
 
     def refuses_redirect(self, path: str) -> bool:
         return any(

@@ -133,7 +133,7 @@ def _invocation(words: tuple[str, ...]) -> Invocation:
         shown(plain).rstrip(),
         shown(" ".join(operands)).rstrip(),
         tuple(shown(word) for word in reading.given(*_NAMED_FILES) if shown(word)) if program != "git" else (),
-        script and shown(script),
+        shown(script) if script and program not in ("source", ".") else None,
         is_module,
         modifies,
         shown(" ".join([*words[: at + 1], *readable])).rstrip(),

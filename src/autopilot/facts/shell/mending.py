@@ -159,6 +159,7 @@ class _Mender:
     def backticks(self, token: str, in_quotes: bool) -> str:
         if len(token) < 2 or not token.endswith("`"):
             self.fault = "a quote or bracket is not closed"
+            return "x"
         inner = re.sub(r'\\([`$\\"])' if in_quotes else r"\\([`$\\])", r"\1", token[1:].removesuffix("`"))
         self.heredocs.append((inner, False))
         return f"$({HEREDOC}{len(self.heredocs) - 1})"  # read as a script of its own, as bash does

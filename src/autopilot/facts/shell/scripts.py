@@ -175,8 +175,8 @@ def run_file(
 
 
 def _texts(file: File) -> list[tuple[str, bool]]:
-    """Of a file that it was given, the run answers only for what it put in. A shell script's lines need the rest."""
-    if file.text is not None and (file.is_own or file.text.startswith(("#!/bin/", "#!/usr/bin/env bash"))):
+    """Of a file that it was given, the run answers only for what it put in."""
+    if file.text is not None and file.is_own:
         unplaced = [text for text in file.typed[-50:] if file.is_stale and text.strip() not in file.text]
         return [(file.text, True), *((textwrap.dedent(text), False) for text in unplaced)]
     return [(textwrap.dedent(text), False) for text in file.put_in() if text.strip()]

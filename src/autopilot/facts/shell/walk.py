@@ -123,6 +123,10 @@ class Walk:
         culprit = len(parts) - 1
         while has_failed and culprit and parts[culprit][0] == "&&" and self.is_silent(parts[culprit][1]):
             culprit -= 1
+        if has_failed and self.is_silent(
+            parts[culprit][1]
+        ):  # none says that it failed, and only the last cannot have worked
+            culprit = len(parts) - 1
         has_failed = has_failed and (culprit == len(parts) - 1 or all(joint != "||" for joint, _ in parts))
         worked: bool | None = True
         before, doubts = None, self.doubts
@@ -150,7 +154,7 @@ class Walk:
 
     def is_silent(self, node: Node) -> bool:
         program = node.words[0] if isinstance(node, Simple) and node.words else None
-        return isinstance(program, str) and program in _OUTSPOKEN and not self.complaints.lines
+        return isinstance(program, str) and program in _OUTSPOKEN and not self.complaints.has_spoken(program)
 
     def pipeline(self, node: Pipeline, fed: Text, has_failed: bool) -> Text:
         for at, part in enumerate(node.parts):
