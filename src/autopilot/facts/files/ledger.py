@@ -90,7 +90,8 @@ class Ledger:
             return record.doubt(full)
         if action in _CHANGES and ("*" in full or "?" in full):
             self.room -= 20 * len(record.files)
-            fact.is_own = action in ("write", "capture") or (self.room > 0 and record.owns_all(full))
+            is_new = action in ("write", "capture") and full not in record.files  # as after `cp *.json out/`
+            fact.is_own = is_new or (self.room > 0 and record.owns_all(full))
             for each in record.matches(full) if self.room > 0 else ():
                 record.delete(each) if action == "delete" else record.doubt(each)
         else:

@@ -123,10 +123,8 @@ class Walk:
         culprit = len(parts) - 1
         while has_failed and culprit and parts[culprit][0] == "&&" and self.is_silent(parts[culprit][1]):
             culprit -= 1
-        if has_failed and self.is_silent(
-            parts[culprit][1]
-        ):  # none says that it failed, and only the last cannot have worked
-            culprit = len(parts) - 1
+        if has_failed and self.is_silent(parts[culprit][1]):
+            culprit = len(parts) - 1  # none says that it failed, and only the last cannot have worked
         has_failed = has_failed and (culprit == len(parts) - 1 or all(joint != "||" for joint, _ in parts))
         worked: bool | None = True
         before, doubts = None, self.doubts
