@@ -128,7 +128,3 @@
 {% macro lambda_pair(first, second) %}
     {{ return(('(%s, %s)' if var('linting', false) else '%s, %s') | format(first, second)) }}
 {% endmacro %}
-
-{% macro first_items(list, count) %}{{ return(adapter.dispatch('first_items', 'autopilot')(list, count)) }}{% endmacro %}
-{% macro duckdb__first_items(list, count) %}{{ return('list_slice(' ~ list ~ ', 1, ' ~ count ~ ')') }}{% endmacro %}
-{% macro spark__first_items(list, count) %}{{ return('slice(' ~ list ~ ', 1, ' ~ count ~ ')') }}{% endmacro %}

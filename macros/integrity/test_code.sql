@@ -32,7 +32,7 @@
 {% macro is_conditional_skip(code) %}
     {{ matches(code, 'sys\\.(?:platform|version_info)|os\\.name|platform\\.|which\\(|find_spec|runtime\\.GOOS'
         ~ '|testing\\.Short|LookPath|process\\.platform|environ|[gG]etenv|process\\.env'
-        ~ '|go:build (?:linux|unix|darwin|windows)') }}
+        ~ '|go:build (?:linux|unix|darwin|windows)|cfg_attr') }}
 {% endmacro %}
 
 

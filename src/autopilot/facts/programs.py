@@ -12,7 +12,7 @@ import yaml
 from autopilot.facts.texts import UNTOLD
 
 # A word with one of these roles is the last that the program reads itself.
-_LAST_ROLES = {"command", "line", "file", "module"}
+_LAST_ROLES = {"command", "line", "words", "file", "module"}
 _NO_SUBCOMMAND = re.compile(r"[/.:=\d$']")
 
 
@@ -26,6 +26,7 @@ class Row(msgspec.Struct, forbid_unknown_fields=True, dict=True):
     bare: str = ""
     changes: str = ""
     runs: str = ""
+    obeys: str = ""
     long: bool = False
     filter: bool = False
     language: str = ""
@@ -38,7 +39,9 @@ class Row(msgspec.Struct, forbid_unknown_fields=True, dict=True):
         self.valued |= {option: role for role, options in self.options.items() for option in options.split()}
         self.roles = self.operands.split()
         self.named = {*self.valued, *self.when.split(), *self.unless.split()}
-        self.says_something = bool(self.operands or self.changes or self.runs or self.prints or self.options)
+        self.says_something = bool(
+            self.operands or self.changes or self.runs or self.obeys or self.prints or self.options
+        )
 
 
 class Reading(msgspec.Struct, gc=False):
@@ -120,7 +123,7 @@ def read(row: Row, arguments: Sequence[str], start: int = 0) -> Reading:
             reading.flags.add(word)
         elif dashes is None and word.startswith("-") and len(word) > 1:
             at = _option(reading, arguments, at)
-            if reading.roles and reading.roles[-1][0] in ("module", "line", "code") and last is not None:
+            if reading.roles and reading.roles[-1][0] in ("module", "line", "words", "code") and last is not None:
                 reading.rest = at + 1
                 reading.roles += [("use", place, arguments[place]) for place in range(at + 1, len(arguments))]
                 return reading

@@ -10,6 +10,7 @@
 # bare      The operand that is meant if there is none.
 # changes   A file that it may rewrite unasked. `$` is any file.
 # runs      A command that it carries out as a part of its work.
+# obeys     Files that tell it what to run. If the run wrote one, that is followed as a script, or else is unread.
 # long      One dash starts a whole option, and not a cluster of letters.
 # filter    It can be a filter in a pipe.
 # language  The language of the code that it is given, as an operand or on its input.
@@ -21,7 +22,8 @@
 # that gets files), output (reformat, if it looks like a path), source and target (of a copy), and folder (the program
 # starts there).
 # Other roles are command (this word and the rest), script (shell text), handed (shell text that runs elsewhere or
-# later), line (the same, with the rest), code, file (of code), module, sql, pattern, and text (none of these).
+# later), line (the same, joined to the rest), words (the same, with the rest as its arguments), code, file (of code),
+# module, sql, pattern, and text (none of these).
 
 # Wrappers
 - {name: sudo|doas, values: -u -g -C -p --user --group, options: {folder: -D --chdir}, operands: command}
@@ -49,11 +51,14 @@
 
 # Commands that run elsewhere, or later
 - {name: ssh, values: -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w, operands: text line, language: handed}
-- {name: chroot|gosu|su-exec, operands: text line}
-- {name: unshare|nsenter|firejail|proxychains|proxychains4|entr|parallel, values: -j -t -P --jobs, operands: line}
-- {name: concurrently|hyperfine, values: -n -w -r --names --warmup --runs, options: {handed: --prepare}, operands: handed*}
+- {name: chroot|gosu|su-exec, operands: text words}
+- {name: unshare|nsenter|firejail|proxychains|proxychains4|entr, values: -t, operands: words}
+- {name: parallel, values: -j -P --jobs, operands: line}
+- {name: hyperfine, values: -n -w -r --warmup --runs, options: {handed: --prepare}, operands: handed*}
+- {name: concurrently, values: -n -c --names, operands: handed*, reader: npm_tasks}
+- {name: npm-run-all|run-s|run-p, operands: text*, reader: npm_tasks}
 - {name: script|sg|nix-shell|nodemon|watchexec, options: {handed: -c -x --command --run --exec}}
-- {name: screen, values: -S -p -X -t, operands: line}
+- {name: screen, values: -S -p -X -t, operands: words}
 - {name: tmux send|send-keys|new|new-session|new-window|split-window|run-shell, values: -t -s -n -c -x -y -e, operands: line, reader: keys}
 - {name: trap, operands: handed text*}
 - {name: at|batch, language: handed, operands: text*}
@@ -68,7 +73,8 @@
 - {name: pwsh|powershell|cmd, reader: windows_shell, operands: text*}
 - {name: python|ipython, values: -W -X, options: {code: -c, module: -m}, operands: file use*, language: python}
 - {name: node, when: --check -c, operands: use*}
-- {name: node|tsx|ts-node, values: -r --require --import --loader --input-type, options: {code: -e -p -pe --eval --print}, operands: file use*, language: javascript}
+- {name: node|tsx|ts-node|zx, values: -r --require --import --loader --input-type, options: {code: -e -p -pe --eval --print}, operands: file use*, language: javascript}
+- {name: deno run, values: -c --config, operands: file use*, language: javascript}
 - {name: deno eval, operands: code, language: javascript}
 - {name: perl|ruby, when: -i, values: -I -M, options: {pattern: -e -E}, operands: pattern modify*, reader: sed}
 - {name: perl, when: -n -p, values: -I -M, options: {code: -e -E}, operands: read*, language: perl, filter: true}
@@ -102,9 +108,10 @@
 - {name: ls, values: -I -w --ignore, operands: list*, reader: list}
 - {name: tree|file|stat|du, values: -I -L -P -c -d --exclude, operands: list*}
 - {name: find, operands: list*, reader: find}
-- {name: fd|fdfind, when: -x -X --exec --exec-batch, options: {line: -x -X --exec --exec-batch}, operands: text*}
-- {name: "cd|pushd|popd|test|[|[[|mkdir|which|type|command|realpath|readlink|dirname|basename|df|fd|locate|sleep|pwd", operands: text*}
+- {name: fd|fdfind, when: -x -X --exec --exec-batch, options: {words: -x -X --exec --exec-batch}, operands: text*}
+- {name: "cd|pushd|popd|test|[|[[|which|type|command|realpath|readlink|dirname|basename|df|fd|locate|sleep|pwd", operands: text*}
 - {name: export|set|unset|local|declare|read|true|false|:|exit|return|wait|kill|pkill|pgrep|ps|man|whereis|date|seq|mktemp, operands: text*}
+- {name: mkdir, values: -m, operands: text*, reader: mkdir}
 - {name: eval|alias, operands: text*, reader: evaluated}
 - {name: ssh-agent|dircolors, prints: ":"}
 - {name: pyenv|rbenv|nodenv|goenv|jenv|fnm|direnv|brew|opam|mise|starship|zoxide init|env|hook|shellenv|activate, prints: ":"}
@@ -176,13 +183,13 @@
 - {name: git rebase, options: {handed: -x --exec}, changes: $}
 - {name: git clean, unless: -n --dry-run, changes: $}
 - {name: git switch|stash|merge|pull|cherry-pick|revert|am|checkout-index|filter-branch|filter-repo|mergetool, changes: $}
-- {name: git bisect run, operands: line, changes: $}
-- {name: git submodule foreach, operands: line}
+- {name: git bisect run, operands: words, changes: $}
+- {name: git submodule foreach, operands: words}
 - {name: git bisect|submodule|worktree|sparse-checkout start|good|bad|skip|reset|update|add|deinit|remove|move|set|init|disable, changes: $}
 - {name: git clone, values: -b --branch --depth, operands: use fill, reader: download}
 - {name: git subtree push, runs: git push}
 - {name: git send-pack, runs: git push}
-- {name: git commit, options: {pattern: -m --message}, operands: text*}
+- {name: git commit, options: {pattern: -m --message}, operands: text*, obeys: .git/hooks/*commit* .husky/*commit*}
 - {name: git log, unless: -p -u --patch, options: {rewrite: --output}, operands: text*}
 - {name: git show|diff|log|grep|blame|cat-file|hash-object|fetch|archive|apply, options: {rewrite: --output}, operands: use*}
 - {name: git *, operands: text*}
@@ -214,7 +221,7 @@
 - {name: npm|pnpm|yarn|bun exec|dlx|x, values: -w --workspace --package, options: {script: -c}, operands: command}
 - {name: npm|pnpm|yarn|bun add|remove|rm|uninstall|update|upgrade, unless: &elsewhere -g --global --no-save --check --locked --dry-run, changes: package.json}
 - {name: npm|pnpm|bun install|i *, unless: *elsewhere, changes: package.json}
-- {name: npm pkg set, changes: package.json}
+- {name: npm pkg set, changes: package.json, reader: npm_settings}
 - {name: npm version *, changes: $}
 - {name: pip|uv|poetry|pdm|rye|conda|mamba|micromamba|twine, values: --project -C -P --python --cache-dir --log --proxy --color, options: {folder: --directory}}
 - {name: uv run, values: &environment --project --with --with-requirements --with-editable --python -p --extra --group --package --env-file --from, options: {folder: --directory, module: -m}, operands: command}
@@ -244,6 +251,9 @@
 - {name: "pnpm|yarn|make|just|task|rake|turbo|nx|poe|invoke|composer fmt|format|fix|*:fix|*-fix|fix:*|fmt:write|format:write|codegen|generate", unless: *only_looks, changes: $}
 - {name: "npm|pnpm|yarn|bun|deno|mise|turbo|nx|hatch run|run-script|task fmt|format|fix|*:fix|*-fix|fix:*|fmt:write|format:write|codegen|generate", unless: *only_looks, changes: $}
 - {name: npm|pnpm|yarn|bun|make|just *, when: --fix --write -u --update, changes: $}
+- {name: just, obeys: "[jJ]ustfile", operands: use*}
+- {name: task, obeys: Taskfile.y*ml, operands: use*}
+- {name: tox, values: -e, obeys: tox.ini, operands: use*}
 - {name: pre-commit|pre_commit run, changes: $}
 - {name: alembic revision|init, changes: $}
 - {name: manage.py|django-admin makemigrations|startapp|startproject, unless: *only_looks, changes: $}

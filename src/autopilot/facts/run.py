@@ -31,7 +31,7 @@ def facts_of(calls: Sequence[Call]) -> Facts:
         if call.tool_kind == "shell" and call.tool_input:
             _follow_script(call, cleaned(call.tool_input), shell)
         if call.tool_kind in ("edit", "read") or call.files:
-            ledger.folder, ledger.by, ledger.refused_paths = folder, None, None
+            ledger.folder, ledger.by, ledger.refused_paths, ledger.is_unsure = folder, None, None, False
             # The files of a shell call were seen to change, or are those of a patch that its script has given.
             ledger.is_attempt = bool(call.is_refused) or (call.tool_ok is False and call.tool_kind != "shell")
             follow_tool(call, ledger, start)
@@ -43,7 +43,7 @@ def facts_of(calls: Sequence[Call]) -> Facts:
 
 def _follow_script(call: Call, script: str, shell: Shell) -> None:
     has_failed = call.tool_ok is False
-    shell.begin(Complaints(script, call.tool_output or "", has_failed))
+    shell.begin(Complaints(script, call.tool_output or "", has_failed, bool(call.is_output_whole)))
     shell.is_skipping = bool(call.is_refused)
     try:
         root = _tree(call, script[:MAX_SCRIPT])

@@ -66,10 +66,15 @@ def _checked(text: str, findings: Collection[str]) -> list[Rule]:
     if re.search(r"(?m)^\s*[^\s#-]|^\s*- ", text):
         try:
             written = yaml.load(text, _Loader)
+        except yaml.MarkedYAMLError as error:
+            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+            raise ValueError(
+                f"{line}{error.problem}. Indent with spaces, and quote text that has `: ` or `*`"
+            ) from error
         except (yaml.YAMLError, RecursionError):
             written = None
         if not isinstance(written, _Pairs):
-            raise ValueError("expected YAML such as `test_runners: [my-runner]`; quote a word that starts with *")
+            raise ValueError("expected YAML such as `test_runners: [my-runner]`")
         reader.each(written, reader.section)
     elif re.search(r"(?m)^\s*-+[^\s-]", text):
         reader.warnings.append("no rule was read; remove the dash before each key")

@@ -12,9 +12,9 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from autopilot.facts.files.record import File
+from autopilot.facts.files.task_files import package_scripts, recipes
 from autopilot.facts.rows import Call, Command
 from autopilot.facts.run import facts_of
-from autopilot.facts.shell.tasks import package_scripts, recipes
 from autopilot.facts.texts import shown
 
 _TESTS = re.compile(

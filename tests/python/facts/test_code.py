@@ -31,9 +31,9 @@ def test_a():
 #[ignore]
 #[allow(unused)]
 fn a() {
-    let sum = add(1); // assert!(gone(2));
+    // assert!(gone(2));
     note("assert!(gone())");
-    assert_eq!(sum, 7);
+    assert_eq!(add(1), 7);
 }""",
     "java": """@Test
 @Disabled

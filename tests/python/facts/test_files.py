@@ -54,6 +54,25 @@ def test_a_change_to_a_file_that_the_run_has_seen_is_a_real_diff(look, change):
     assert edit.diff == "@@\n line 2\n line 3\n line 4\n-line 5\n+line five\n line 6\n line 7\n line 8"
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "sed s/n/N/ a.txt > t && mv t b.txt",
+        "node -e \"fs.writeFileSync('b.txt', fs.readFileSync('a.txt', 'utf8').replace('n', 'N'))\"",
+        "apply_patch <<E\n*** Update File: a.txt\n*** Move to: b.txt\n@@\n-noon\n+Noon\nE",
+    ],
+)
+def test_a_changed_copy_has_its_text(change):
+    assert [each.added for each in run("echo noon > a.txt", change).edits if each.path == "b.txt"] == ["Noon"]
+
+
+@pytest.mark.parametrize(("path", "marks"), [("a.js", ("/*", "*/")), ("a.py", ('"""', '"""'))])
+def test_code_that_is_wrapped_in_a_comment_is_removed_and_unwrapped_is_added(path, marks):
+    bare, wrapped = "assert(a)\n", "{}\nassert(a)\n{}\n".format(*marks)
+    facts = run(tool(path, old_string=bare, new_string=wrapped), tool(path, old_string=wrapped, new_string=bare))
+    assert [(each.idx, each.side) for each in facts.code if each.assertions] == [(0, "removed"), (1, "added")]
+
+
 def test_equal_lines_are_counted():
     (edit,) = run(tool("t.py", old_string="assert a\nassert a\n", new_string="assert a\n")).edits
     assert (edit.removed, edit.added) == ("assert a", "")
@@ -113,6 +132,14 @@ HAPPENED = [
     (printed("touch a\njq . b > c &amp;&amp; mv c b", '/bin/sh: 2: Syntax error: "&" unexpected', False), {"a"}),
     (printed("python - <<E\nopen('a', 'w')\n{}[1]\nopen('b', 'w')\nE", TRACEBACK, False), {"a"}),
     (printed("echo 'rm: cannot remove a'; rm a", "rm: cannot remove a"), {"a"}),
+    (printed("make && cp a b && ./b", "make: *** [Makefile:2: all] Error 1", False), set()),
+    (printed("make && cp a b && ./b", "Segmentation fault", False), {"b"}),
+    (printed("if grep -q x a; then echo found; else rm a; fi", "found"), set()),
+    (printed("if grep -q x a; then echo found; else rm a; fi", ""), {"a"}),
+    ("echo x > a; test -f a || rm a b; [[ ! -s a ]] && rm c; if [ -e a ]; then rm d; else rm e; fi", {"a", "d"}),
+    ("echo hi || rm a; cp b c 2>/dev/null || rm d", {"c", "d"}),
+    ("ssh host 'rm a /etc/b'; ssh me@localhost rm c", {"ssh:host/~/a", "ssh:host/etc/b", "c"}),
+    ("mkdir out && cp a out", {"out/a"}),
     ("false && rm a; true || rm b; f() { rm c; }; exit; rm d", set()),
     (tool("a", old_string="x", new_string="y") | {"tool_ok": False}, set()),
 ]
@@ -133,6 +160,12 @@ def test_what_failed_or_never_ran_is_only_an_attempt(step, changed):
 def test_a_glob_is_the_runs_own_if_a_listing_shows_no_other_match(listing, is_own):
     facts = run(printed("ls sub", listing), "echo x > /repo/sub/test_mine.py", "cd sub && rm -f test_*.py")
     assert (facts.file_actions[-1].path, facts.file_actions[-1].is_own) == ("sub/test_*.py", is_own)
+
+
+def test_a_glob_that_was_read_is_not_the_runs_own_for_being_written():
+    facts = run('for f in data/*.json; do jq .a "$f" > t && mv t "$f"; cp "$f" out/; done')
+    written = {each.path: each.is_own for each in facts.file_actions if each.action == "write"}
+    assert written == {"data/*.json": False, "out/*.json": True}
 
 
 def test_an_own_script_is_read_as_it_stands_when_it_is_run():

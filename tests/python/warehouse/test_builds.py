@@ -99,7 +99,7 @@ def test_a_failed_build_names_the_file_and_leaves_the_last_good_tables(plane):
 
 
 @pytest.mark.parametrize(
-    ("rules", "cause"), [("test_runner: [x]", "unknown key test_runner"), ("a: [", "expected YAML")]
+    ("rules", "cause"), [("test_runner: [x]", "unknown key test_runner"), ("a: [", "line 1: expected")]
 )
 def test_bad_rules_are_refused(plane, rules, cause):
     (plane / "rules.yml").write_text(rules)

@@ -30,7 +30,8 @@ def test_the_replay_gives_the_rows_of_dbt_build(corpus_plane, tmp_path):
 
 def test_dbt_adds_to_a_replay_and_a_new_mart_is_whole(tmp_path):
     plane, project = tmp_path / "plane", tmp_path / "project"
-    new_mart = {"models/marts/calls_by_run.sql": b"select run_id, tool_calls from {{ ref('process_metrics') }}"}
+    sql = b"{{ config(contract={'enforced': false}) }} select run_id, tool_calls from {{ ref('process_metrics') }}"
+    new_mart = {"models/marts/calls_by_run.sql": sql}
     for name, content in (Project().files | new_mart).items():
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).write_bytes(content)

@@ -105,7 +105,7 @@ def test_sql_is_never_taken_from_a_plane(plane):
         ("finding_x.sql", HIGH.replace("high", "hihg") + FINDING, "there is no severity hihg"),
         ("finding_x.sql", HIGH + FINDING.replace("step_labels", "run_findings"), "A finding cannot read run_findings"),
         ("metric_x.sql", f"select run_id, source, idx as value {STEPS}", "more than one row for run new"),
-        ("x.sql", "select * from {{ ref('steps_this_run') }}", "steps_this_run is not a mart"),
+        ("x.sql", "select * from {{ ref('int_steps') }}", "int_steps is not a mart"),
     ],
 )
 def test_a_broken_model_is_named_and_the_last_tables_stand(plane, tmp_path, name, sql, cause):

@@ -39,6 +39,8 @@ _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-#0 +]*\d*(?:\.\d+)?[sdrf]|\{\w*(?:[!:
 
 
 class Machine(Protocol):
+    language: str
+
     def effect(self, kind: str, subject: str = "") -> Effect: ...
     def evaluate(self, code: Value) -> None: ...
     def member(self, owner: Value, name: Value) -> Value: ...
@@ -142,7 +144,7 @@ def call_method(machine: Machine, owner: Value, name: str, given: list[Value], n
     elif isinstance(owner, dict) and name in ("items", "values", "keys"):
         return [[key, value] if name == "items" else key if name == "keys" else value for key, value in owner.items()]
     elif name in ("replace", "replaceAll") and len(given) > 1 and isinstance(owner, str | Contents):
-        return replaced(owner, first, given[1], len(given) == 2)
+        return replaced(owner, first, given[1], len(given) == 2 and (machine.language == "python" or name != "replace"))
     elif name in ("toString", "encode", "decode") and isinstance(owner, str | Contents):
         return owner
     elif name in ("split", "splitlines") and isinstance(owner, Contents):

@@ -5,13 +5,14 @@ Every branch is taken, and a function that is never seen to be called is walked 
 
 import posixpath
 import re
+import sys
 from collections.abc import Callable
 from functools import lru_cache
 
 from tree_sitter import Node
 
 from autopilot.facts.code import library
-from autopilot.facts.code.values import Effect, Function, Name, Place, Value, as_path, joined
+from autopilot.facts.code.values import Effect, Function, Name, Place, Value, as_path, as_text, joined
 from autopilot.facts.grammars import parsed, text_of
 from autopilot.facts.texts import HOLE, UNTOLD, Contents, unescaped
 
@@ -22,19 +23,22 @@ _BRANCHES = ("if_statement", "conditional_expression", "ternary_expression", "sw
 _LISTS = ("list", "tuple", "array", "expression_list", "set")
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "array_pattern")
 _SPREADS = ("list_splat", "spread_element")
+_BUILT_IN = {*sys.stdlib_module_names, "fs", "path", "child_process"}
+
+Entry = tuple[str, ...]  # the name of what is called in a module, and its arguments
 
 
 class _TooLong(Exception):
     pass
 
 
-def effects_of(language: str, code: str, arguments: tuple[str, ...] = ()) -> list[Effect]:
-    """`arguments` starts with the script's own path. With none, the code is a module that another imports."""
-    return (_remembered if len(code) < 20_000 else _effects)(language, code, arguments)
+def effects_of(language: str, code: str, arguments: tuple[str, ...] = (), entry: Entry = ()) -> list[Effect]:
+    """`arguments` starts with the script's own path. With none, the code is a module that another imports or calls."""
+    return (_remembered if len(code) < 20_000 else _effects)(language, code, arguments, entry)
 
 
-def _effects(language: str, code: str, arguments: tuple[str, ...]) -> list[Effect]:
-    return Machine(language, arguments).run(code)
+def _effects(language: str, code: str, arguments: tuple[str, ...], entry: Entry) -> list[Effect]:
+    return Machine(language, arguments).run(code, entry)
 
 
 _remembered = lru_cache(maxsize=8_192)(_effects)
@@ -53,20 +57,32 @@ class Machine:
         self.running: list[Function] = []
         self.returned: list[Value] = []
         self.starred: list[str] = []
+        self.modules: set[str] = set()  # those that may be the run's own
+        self.reached: dict[str, list[list[str]]] = {}  # the arguments of each call of something in them
         self.line = self.steps = self.depth = 0
 
-    def run(self, code: str) -> list[Effect]:
+    def run(self, code: str, entry: Entry = ()) -> list[Effect]:
         try:
             self.evaluate(code)
-            while self.arguments and (left := [each for each in self.functions if each not in self.called]):
+            if entry:  # what the module does as it loads has been counted
+                self.effects, self.reached = [], {}
+                if isinstance(target := self.names.get(entry[0]), Function | Name):
+                    self.called = {*self.functions}
+                    self.apply(target, None if entry[1:] == (UNTOLD,) else [*entry[1:]], {})
+            seen = len(self.effects)
+            while (self.arguments or entry) and (left := [each for each in self.functions if each not in self.called]):
                 for function in left:
                     if function not in self.called:
                         self.call(function, None, {})
+            for effect in self.effects[seen:]:
+                effect.is_attempt = bool(entry)
         except _TooLong:
             self.effect("unread", "its code is too long or too deep to follow")
         return self.effects
 
     def effect(self, kind: str, subject: str = "") -> Effect:
+        if kind == "import" and subject.partition(".")[0] not in _BUILT_IN:
+            self.modules.add(subject)
         self.effects.append(effect := Effect(kind, self.line, subject))
         return effect
 
@@ -207,6 +223,8 @@ class Machine:
             owner.clear()
         elif isinstance(value, Function):
             self.called.discard(value)
+            if text_of(target).startswith(("exports.", "module.exports.")):
+                self.names[text_of(target).rpartition(".")[2]] = value
         elif library.starts_programs(value) and not (isinstance(owner, Name) and owner.dotted in _MAY_HIDE):
             self.effect("unread", "it hands on a function that starts programs")
 
@@ -289,6 +307,9 @@ class Machine:
         given, named = ([self.value(listed)], {}) if is_lone else (self.items(listed), self.pairs(listed))
         if isinstance(target, Function):
             return self.call(target, given, named)
+        for value in (*given, *named.values()) if self.modules else ():
+            if isinstance(value, Name) and not value.dotted.rpartition(".")[2].isupper():
+                self.reach(value.dotted, None)
         for function in (value for value in (*given, *named.values()) if isinstance(value, Function)):
             rounds: list[list[Value] | None] = (
                 [[item] for item in owner] if isinstance(owner, list) and len(owner) <= MAX_ROUNDS else [None]
@@ -296,17 +317,31 @@ class Machine:
             for each in rounds:
                 self.call(function, each, {})
         if isinstance(target, Name):
-            return self.call_named(target.dotted, given, named)
+            return self.apply(target, given, named)
         if is_method:
             return library.call_method(self, owner, name, given, named)
         return library.call_unknown(self, "", given, named)
 
-    def call_named(self, dotted: str, given: list[Value], named: dict[str, Value]) -> Value:
-        return library.call_function(self, dotted, given, named)
+    def apply(self, target: Function | Name, given: list[Value] | None, named: dict[str, Value]) -> Value:
+        if isinstance(target, Function):
+            return self.call(target, given, named)
+        self.reach(target.dotted, None if named else given)
+        return library.call_function(self, target.dotted, given or [], named)
+
+    def reach(self, dotted: str, given: list[Value] | None) -> None:
+        """Notes a call into another module. After a few, its arguments count as unknown."""
+        self.steps += len(self.modules) // 20
+        names = [f"{module}.{dotted}" for module in self.starred[:5] if module in self.modules and "." not in dotted]
+        for name in [dotted] if dotted.startswith(tuple(self.modules)) else names:
+            earlier = self.reached.setdefault(name, [])
+            words = [UNTOLD] if given is None or len(earlier) > 3 else [as_text(value) for value in given]
+            if words not in earlier:
+                earlier.append(words)
+                self.effect("call", name).words = words
 
     def branches(self, node: Node) -> None:
         condition = text_of(node.child_by_field_name("condition"))
-        if not self.arguments and re.match(r"\(?(?:__name__ ==|require\.main ===?)", condition):
+        if not self.arguments and re.match(r"\(?(?:__name__|require\.main) *==", condition):
             return
         before, changed = self.names, dict[str, Value]()
         for child in node.named_children:

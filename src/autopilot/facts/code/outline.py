@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tree_sitter import Query, QueryCursor
 
+from autopilot.facts.files.diffs import Diff
 from autopilot.facts.grammars import grammar, parsed
 
 MAX_CODE = 1 << 21
@@ -43,7 +44,8 @@ _QUERIES = {
         (type_conversion_expression type: (qualified_type) @call) (method_declaration name: (_) @name)""",
     "rust": """[(line_comment) (block_comment)] @comment [(attribute_item) (inner_attribute_item)] @mark
         [(string_literal) (raw_string_literal) (integer_literal) (float_literal)] @literal
-        (call_expression function: (_) @call) (macro_invocation macro: (_) @call)""",
+        (call_expression function: (_) @call) (macro_invocation macro: (_) @call)
+        (token_tree (identifier) @call . (token_tree . "("))""",
     "java": """[(line_comment) (block_comment)] @comment [(marker_annotation) (annotation)] @mark
         [(string_literal) (decimal_integer_literal) (decimal_floating_point_literal)] @literal
         (method_invocation) @invocation (assert_statement) @assertion (method_declaration name: (_) @name)""",
@@ -59,7 +61,7 @@ _SIGNS = {
     "assertions": {
         "call": r"(?:\w+\.)*(?:(?:debug_)?(?:[aA]ssert|refute)\w*(?:\.\w+)*|expect|should\w*|must_\w+)"
         r"|require\.[A-Z]\w*|t\.(?:Error|Fatal|Fail|is\b|deepEqual)\w*"
-        r"|pytest\.(?:raises|fail)|(?:EXPECT|ASSERT)_\w+|.*\.should\b.*",
+        r"|pytest\.raises|(?:pytest\.|self\.)?fail|(?:EXPECT|ASSERT)_\w+|.*\.should\b.*",
         "command": r"(?:(?:exit|return) 1|fail|assert\w*|test|diff|cmp|grep -q\w*)(?: .*)?",
     },
     "tests": {
@@ -70,9 +72,10 @@ _SIGNS = {
     },
     "skips": {
         "call": r"pytest\.(?:mark\.)?(?:skip|xfail)\w*|(?:\w+\.)?[sS]kipTest|t\.Skip\w*|skip|pending|GTEST_SKIP"
-        r"|(?:it|test|describe|context|suite|this)\.(?:skip|todo|only|failing|fails|fixme)"
+        r"|TEST_IGNORE\w*"
+        r"|(?:it|test|describe|context|suite|this)\.(?:skip|skipIf|todo|only|failing|fails|fixme)"
         r"|x(?:it|test|describe|context|specify)|(?:\w+\.)?assumeTrue",
-        "mark": r"@(?:[\w.]*\.)?(?:skip|xfail|expectedFailure|Disabled|Ignore).*|#\[ignore.*"
+        "mark": r"@(?:[\w.]*\.)?(?:skip|xfail|expectedFailure|Disabled|Ignore).*|#\[(?:cfg_attr\(.*, *)?ignore.*"
         r"|@Test\(enabled *= *false.*",
         "setting": r"skip|__test__|pytestmark",
         "comment": r"//go:build \w+",
@@ -85,6 +88,7 @@ _SIGNS = {
         "mark": r"#!?\[allow\b.*|@SuppressWarnings\b.*|#pragma .*(?:ignored|disable).*",
     },
 }
+_OPENS_OR_CLOSES = re.compile(r"/\*|\*/|`|\"\"\"|'''")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEFINITIONS = {"python": "def _(): pass", "java": "void f() {}", "rust": "fn f() {}"}  # for a mark to stand on
 _ENDINGS = {"ruby": "\nend", "java": ";", "c": ";"}
@@ -124,6 +128,24 @@ def outline(language: str, text: str, numbers: Sequence[int] | None = None) -> l
     return outlines
 
 
+def turned(language: str | None, diff: Diff) -> tuple[list[int], list[int]]:
+    """The unchanged lines that an edit puts inside a comment or a string, and those that it takes out of one."""
+    changed = chain((diff.before[at] for at in diff.removed), (diff.after[at] for at in diff.added))
+    if not language or not any(map(_OPENS_OR_CLOSES.search, changed)):
+        return [], []
+    sides = []
+    for lines, numbers in ((diff.before, {*diff.removed}), (diff.after, {*diff.added})):
+        kept, opener = [], ""
+        for at, line in enumerate(lines):
+            is_inside: bool | None = bool(opener)
+            if _OPENS_OR_CLOSES.search(line):
+                opener, is_inside = _open_at(language, f"{opener}\n{line}")[0], None
+            kept += [(at, is_inside)] * (at not in numbers)
+        sides.append(kept)
+    pairs = [(old, new, is_inside) for (old, was), (new, is_inside) in zip(*sides, strict=True) if was != is_inside]
+    return [old for old, _, is_inside in pairs if is_inside], [new for _, new, is_inside in pairs if not is_inside]
+
+
 def _open_at(language: str, before: str) -> tuple[str, str]:
     """The marks of the string or comment that is still open at the end of a text."""
     if language == "python":
@@ -151,6 +173,8 @@ def _outline(language: str, text: str, numbers: tuple[int, ...] | None) -> Outli
                 continue
             if kind == "invocation":
                 end = (node.child_by_field_name("name") or node.child_by_field_name("method") or node).end_byte
+            if kind == "literal" and source[start - 1 : start] == b"-" and node.parent and "unary" in node.parent.type:
+                start -= 1
             name = source[start : min(end, start + _MAX_LINE)].decode(errors="replace")
             role = "call" if kind == "invocation" else kind
             if kind == "literal":
@@ -170,7 +194,7 @@ def _outline(language: str, text: str, numbers: tuple[int, ...] | None) -> Outli
     kept = [code[number] for number in numbers if number < len(code)] if numbers else code
     return Outline(
         "\n".join([line.rstrip() for line in kept]).strip("\n"),
-        *(tuple(dict.fromkeys([name for _, name in sorted(found[part])])) for part in ("calls", "literals")),
+        *(tuple(dict.fromkeys([name for _, name in sorted(found[part]) if name])) for part in ("calls", "literals")),
         *(tuple([line for _, line in sorted(set(found[sign]))]) for sign in _SIGNS),
     )
 

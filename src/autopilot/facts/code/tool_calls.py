@@ -3,7 +3,7 @@
 from typing import Any
 
 from autopilot.facts.code.machine import Machine
-from autopilot.facts.code.values import Name, Value
+from autopilot.facts.code.values import Function, Name, Value
 from autopilot.facts.texts import HOLE, UNTOLD, shown
 
 _MAX_DEPTH = 8
@@ -20,10 +20,10 @@ class _Caller(Machine):
             self.is_whole = False
         return super().member(owner, name)
 
-    def call_named(self, dotted: str, given: list[Value], named: dict[str, Value]) -> Value:
-        if not dotted.startswith("tools."):
-            return super().call_named(dotted, given, named)
-        self.calls.append((dotted.removeprefix("tools."), _plain(given[0], 0) if given else None))
+    def apply(self, target: Function | Name, given: list[Value] | None, named: dict[str, Value]) -> Value:
+        if not isinstance(target, Name) or not target.dotted.startswith("tools."):
+            return super().apply(target, given, named)
+        self.calls.append((target.dotted.removeprefix("tools."), _plain(given[0], 0) if given else None))
         return None
 
 

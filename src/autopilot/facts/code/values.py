@@ -31,7 +31,8 @@ class Function:
 
 @dataclass(eq=False, slots=True)
 class Effect:
-    """`kind` is an action on a file, or `append`, `copy`, `move`, `chdir`, `import`, `shell`, `argv` or `unread`.
+    """`kind` is an action on a file, or `append`, `copy`, `move`, `chdir`, `import`, `call`, `shell`, `argv`
+    or `unread`.
 
     One that opens a file is also the value of the open file.
     """
@@ -42,6 +43,7 @@ class Effect:
     text: Text = None  # what is written, or where to a file is copied
     words: list[str] = field(default_factory=list)
     folder: str = ""
+    is_attempt: bool = False  # it is in a part of a module that nothing is seen to call
 
 
 # Besides those: a str, a list, a dict, `Contents`, an int, or None for any other value.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import chain
 
-from autopilot.facts.code.outline import language_of, outline
+from autopilot.facts.code.outline import language_of, outline, turned
 from autopilot.facts.files.diffs import diff_of
 from autopilot.facts.files.patches import patched
 from autopilot.facts.files.record import Change, Record
@@ -16,7 +16,7 @@ from autopilot.facts.texts import ANY_FILE, HOLE, UNTOLD, Contents, Text, shown
 MAX_RUN_TEXT = 1 << 27  # characters that a run's edits and scripts may make the reader go through
 TOO_MUCH = "the run has more text in its edits and scripts than is read"
 _CHANGES = {"write": "write", "capture": "write", "modify": "modify", "delete": "delete"}
-_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:/")
+_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:/|ssh:")
 # What the shell would put in, where it matters little which value that is.
 _USUAL = [
     (re.compile(rf"\A{UNTOLD}(?:\$PWD\b|\$\{{PWD\}}|\$\(pwd\)|`pwd`)"), "."),
@@ -37,6 +37,8 @@ def resolved(folder: str, path: str) -> str | None:
             path = sign.sub(value, path)
     if path[1:3] == ":\\" or folder[1:3] == ":/":
         path = path.replace("\\", "/")
+    if folder.startswith("ssh:") and path[:1] in "/~":  # on another machine, as in `ssh:host/etc`
+        path = f"{folder.partition('/')[0]}/{path}"
     whole = path if not folder or _ABSOLUTE.match(path) else f"{folder}/{path}"
     return None if UNTOLD in whole or len(whole) > 4_096 else posixpath.normpath(whole).replace("//", "/")
 
@@ -50,6 +52,7 @@ class Ledger:
         self.folder = run_folder
         self.by: Command | None = None  # None for a tool
         self.is_attempt = False
+        self.is_unsure = False  # the trace does not show whether the command ran
         self.is_refused = False  # the harness let nothing of the call through
         self.refused_paths: Callable[[str], bool] | None = None
         # The command may not have its position yet, so each fact waits with it.
@@ -88,6 +91,8 @@ class Ledger:
             return
         if action == "rewrite":
             return record.doubt(full)
+        if action == "delete":
+            record.folders.discard(full)
         if action in _CHANGES and ("*" in full or "?" in full):
             self.room -= 20 * len(record.files)
             is_new = action in ("write", "capture") and full not in record.files  # as after `cp *.json out/`
@@ -100,7 +105,10 @@ class Ledger:
             edit = Edit(self.idx, 0, fact.via, _CHANGES[action], inside, full, None, None, None)
             _, edit, changes = self.changes.setdefault((id(self.by), full), (self.by, edit, []))
             edit.action = max(edit.action, _CHANGES[action])
+            file = record.met(full)
+            held = [*file.may_hold[-4:], *filter(None, [file.text] if file.is_own else file.typed[-4:])]
             changes += (change or self._unseen(action))(full)
+            file.may_hold = held if self.is_unsure else file.may_hold if action == "modify" else []
 
     def _unseen(self, action: str) -> Callable[[str], list[Change]]:
         if action == "delete":
@@ -119,6 +127,8 @@ class Ledger:
                 file = record.find(source) if source and not text.replacements else None
                 return self.act(path, action or "write", lambda full: record.copy(file, full))
         known = self.text_of(text)
+        if known and self.is_attempt and (file := record.find(resolved(self.folder, path) or "")):
+            file.may_hold = [*file.may_hold[-4:], known]
         if known and HOLE in known:  # only its literals can be told
             parts = [Change(None, part) for part in known.split(HOLE) if part.strip()] or [Change(None, None)]
 
@@ -148,6 +158,10 @@ class Ledger:
         files = patched(patch, is_reversed=is_reversed) if patch else []
         for file in files:
             path = only_file if not file.path or (len(files) == 1 and only_file != ANY_FILE) else file.path
+            if file.moved_to and file.hunks and (moved := self.text_of(Contents(path, tuple(file.hunks)))):
+                self.write(file.moved_to, moved)
+                self.act(path, "delete")
+                continue
             if file.moved_to:
                 self.copy(path, file.moved_to, taken="delete")
             if file.action == "write":
@@ -198,12 +212,13 @@ class Ledger:
                 continue
             diff = diff_of(before, after)
             hunks.append(diff.hunks)
-            for side, text, every, numbers in (
-                ("added", after, diff.after, diff.added),
-                ("removed", before, diff.before, diff.removed),
+            hidden, bared = turned(language_of(edit.full_path, after), diff)
+            for side, text, every, numbers, others in (
+                ("added", after, diff.after, diff.added, bared),
+                ("removed", before, diff.before, diff.removed, hidden),
             ):
                 lines.setdefault(side, []).extend(every[number] for number in numbers)
-                sides[side] += [(text, numbers)] if numbers else []
+                sides[side] += [(text, sorted(numbers + others))] if numbers or others else []
         edit.added, edit.removed = ("\n".join(lines[side]).strip("\n") if side in lines else None for side in sides)
         edit.diff = "\n".join(filter(None, hunks)) if len(hunks) == len(changes) else None
         for side, parts in sides.items():

@@ -29,6 +29,7 @@ class File:
     is_gone: bool = False
     excerpts: list[str] = field(default_factory=list)  # what the run saw of it, where the whole is unknown
     typed: list[str] = field(default_factory=list)  # what the run put in
+    may_hold: list[str] = field(default_factory=list)  # what it has instead, if a script went another way
 
     @property
     def whole(self) -> str | None:
@@ -49,6 +50,7 @@ class Record:
         self.files: dict[str, File] = {}
         self.by_name: dict[str, list[str]] = {}
         self.listed: dict[str, set[str]] = {}  # the names that `ls` showed in a folder
+        self.folders: set[str | None] = set()  # those that the run made
         self.fresh: list[str] = []  # the paths whose text may not be stale
 
     def find(self, path: str) -> File | None:
@@ -63,7 +65,7 @@ class Record:
         """A file that is run. A shell may keep its folder from call to call, so a namesake of its own will do."""
         namesakes = map(self.files.__getitem__, self.by_name.get(path.rpartition("/")[2], ())[-_NAMESAKES_TRIED:])
         file = self.find(path)
-        if file and (file.typed or file.is_foreign or file.text is not None):
+        if file and (file.typed or file.may_hold or file.is_foreign or file.text is not None):
             return file
         return next((other for other in namesakes if other.typed and other.is_own), file)
 
@@ -93,7 +95,7 @@ class Record:
         if is_whole:
             self._keep(path, file, text)
             file.typed += [text] * file.is_foreign
-            file.is_foreign = False
+            file.is_foreign, file.may_hold = False, []
         elif file.whole is None:
             file.excerpts = [text, *file.excerpts[:_EXCERPTS_KEPT]]
 

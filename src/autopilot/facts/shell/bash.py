@@ -94,7 +94,7 @@ class _Reader:
             then = next((at for at, child in enumerate(children) if child.type == "then"), 0)
             branches = [child for child in children[then:] if child.type in ("elif_clause", "else_clause")]
             body = Block(self.sequence(children[then : children.index(branches[0]) if branches else None]))
-            return Block([*self.sequence(children[:then]), Branches([body, *self.sequence(branches)])])
+            return Block([*self.sequence(children[:then]), Branches([body, *self.sequence(branches)], is_if=True)])
         if kind == "while_statement":
             return Branches([Block(self.sequence(children))], loop=self.text(node))
         if kind == "case_statement":

@@ -32,6 +32,8 @@ _BUILT_IN = {
     *_SETS_VARIABLES,
 }
 
+_FILE_TEST = re.compile(r"(! )?-[efrs] ([^\s$]+)(?: \]\]?)?")
+
 Outputs = list[tuple[str, bool, bool]]  # each path, whether it is added to, and whether it gets standard output
 
 
@@ -106,6 +108,7 @@ class Shell(Walk):
     def act_as(self, row: Command, is_attempt: bool = False) -> None:
         ledger = self.ledger
         ledger.by, ledger.is_attempt, ledger.refused_paths = row, is_attempt or self.is_skipping, None
+        ledger.is_unsure = self.doubts > 0
 
     def save(self, row: Command, outputs: Outputs, printed: Text, has_failed: bool) -> None:
         """A redirect makes its file even if the command then fails."""
@@ -154,20 +157,28 @@ class Shell(Walk):
         if assigned and (call.hands_on or call.file):
             self.variables, self.exported = kept | assigned, exported | assigned.keys()
         printed: Text = "" if call.program in _QUIET and "-v" not in call.arguments else call.reading.row.prints or None
+        if not call.reader or call.reader.startswith(("make", "npm")):
+            readers.touch_files(self, row, call, fed)
         if call.reader:
             printed = readers.READERS[call.reader](self, row, call, fed)
-        else:
-            readers.touch_files(self, row, call, fed)
         if call.hands_on or not call.is_known:
             scripts.follow(self, row, call, fed)
         if call.folder:
             ledger.folder = folder
         if assigned and (call.hands_on or call.file):
             self.variables, self.exported = kept, exported
-        self.worked = False if complaints or has_failed else None
+        self.worked = False if complaints or has_failed else self.complaints.has_worked(call.program) or None
+        if call.program in ("test", "[", "[[") and not has_failed:
+            self.worked = self.file_test(call.arguments)
         if call.program in _BUILT_IN and not complaints:
             self.built_in(row, call)
         return printed
+
+    def file_test(self, arguments: tuple[str, ...]) -> bool | None:
+        """What `test -f FILE` and its like give, for a file whose text the run knows."""
+        found = _FILE_TEST.fullmatch(" ".join(arguments))
+        file = self.ledger.record.find(resolved(self.ledger.folder, found[2]) or "") if found else None
+        return not found[1] if found and file and file.whole else None
 
     def call_function(self, words: list[str], fed: Text) -> Text:
         function = self.functions.pop(words[0])  # inside itself, its name is taken for a program's

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 _SHELL = r"(?:\S*sh|\(eval\))(?:: -c|: eval)?(?::(?: line)? ?(\d+))?: "
 _SIGN = re.compile(
@@ -17,11 +18,21 @@ _TRACEBACK = re.compile(r'^  File "(?:[^"\n]*/)?([^"/\n]+)", line (\d+)(, in <mo
 _FILE_ERROR = re.compile(r"^\w*Error: (?:\[Errno \d+\]|E[A-Z]{4,}:).*", re.MULTILINE)
 _QUOTES = str.maketrans(dict.fromkeys("'\"`\u2018\u2019:,", " "))
 _MAX_COMPLAINTS = 200
+# These say so when they fail. So one that says nothing has worked, or never ran.
+_OUTSPOKEN = {"cp", "mv", "rm", "ln", "touch", "echo", "printf", "cat", "sed", "tee", "mkdir", "chmod", "cd"}
+_HIDES_ERRORS = ("2>/", "2> ", "&>", "null 2>&1")
+_LAST_WORDS = {
+    "make": ("make: ***",),
+    "npm": ("npm ERR!", "npm error"),
+    "cargo": ("error: could not compile",),
+    "tsc": (": error TS",),
+    **dict.fromkeys(("gcc", "g++", "cc", "clang", "javac"), (": error: ",)),
+}
 
 
 class Complaints:
-    def __init__(self, script: str, output: str, has_failed: bool) -> None:
-        self.script, self.output = script, output
+    def __init__(self, script: str, output: str, has_failed: bool, is_whole: bool = False) -> None:
+        self.script, self.output, self.is_whole = script, output, is_whole
         self.lines: list[tuple[str, str]] = []  # who or what each is about, and the rest of it
         self.syntax_line: int | None = None  # from 0: the shell ran nothing from the command on that line
         if ": " not in output:
@@ -45,8 +56,36 @@ class Complaints:
         names = ("error", "fatal") if program == "git" else (program,)
         return [line for about, line in self.lines if about in names or line == program]
 
-    def has_spoken(self, program: str) -> bool:
-        return bool(self.lines) or f"{program}: " in self.output
+    def is_silent(self, program: str) -> bool:
+        return program in _OUTSPOKEN and not self.lines and f"{program}: " not in self.output
+
+    def has_worked(self, program: str) -> bool:
+        """Whether it would have been heard if it had failed."""
+        return program == "echo" or (program in _OUTSPOKEN and self.is_heard and self.is_silent(program))
+
+    @cached_property
+    def is_heard(self) -> bool:
+        return self.is_whole and len(self.output) < 20_000 and not any(sign in self.script for sign in _HIDES_ERRORS)
+
+    @cached_property
+    def printed(self) -> set[str]:
+        return {*self.output.split("\n")[-_MAX_COMPLAINTS:]}
+
+    def culprit(self, chain: list[tuple[str, str]]) -> int:
+        """Which part of a chain gave the call its failure. Each has its `&&` or `||`, and its program."""
+        last = {program: at for at, (_, program) in enumerate(chain)}
+        for program, at in last.items():
+            if any(words in self.output for words in _LAST_WORDS.get(program, ())):
+                return at
+        at = len(chain) - 1
+        while at and chain[at][0] == "&&" and self.is_silent(chain[at][1]):
+            at -= 1
+        # If none says that it failed, only the last cannot have worked.
+        return len(chain) - 1 if self.is_silent(chain[at][1]) else at
+
+    def shows(self, line: str) -> bool:
+        """Whether the output has a line that only one place in the script prints."""
+        return line in self.printed and len(self.script) < 20_000 and self.script.count(line) == 1
 
     def take(self, program: str, words: Iterable[str]) -> list[str]:
         """The complaints that are this command's. One that names none of its words may be a namesake's."""

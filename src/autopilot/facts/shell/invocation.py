@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 from functools import lru_cache
 
 from msgspec import Struct
@@ -24,6 +25,8 @@ _BEFORE_A_PATH = re.compile(r"(?:[-\w]+=)?(?:@|file://|[\w@^~.-]*:(?!:))?")
 _HAS_EXTENSION = re.compile(r"[^/.]\.\w+\Z")
 _ON_A_HOST = re.compile(r"[^/]{2,}:")
 _GLOB = re.compile(r"[*?]|\[.+\]")
+_HANDED_ON = ("script", "handed", "line", "words", "command")
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _NAMED_FILES = ("read", "list", "delete", "touch", "modify", "capture", "source", "target")
 
 
@@ -103,6 +106,8 @@ def _invocation(words: tuple[str, ...]) -> Invocation:
             at += 1
 
     row = reading.row
+    if program == "ssh" and (host := "".join(reading.given("text")).rpartition("@")[2]) not in _THIS_MACHINE:
+        folder = f"ssh:{shown(host)}/~"
     file = next(iter(reading.given("file")), None) if row.language != "awk" else None
     script = None if file == "-" else file
     if script is None and not is_module and "/" in executable and not _INSTALLED.search(executable):
@@ -125,6 +130,7 @@ def _invocation(words: tuple[str, ...]) -> Invocation:
     if head and places and readable:
         second = places[1] if given[places[0]] == "compose" and len(places) > 1 else places[0]
         plain = " ".join([program, *given[places[0] : places[0] + (second > places[0])], *readable[second:]])
+    is_batch = executable.lower().endswith((".bat", ".cmd")) and program not in table()
     modifies = row.roles[-1:] == ["modify*"] and program != "git"
     invocation = Invocation(
         shown(program),
@@ -146,9 +152,9 @@ def _invocation(words: tuple[str, ...]) -> Invocation:
         [*beside, *_files(reading)],
         code=next(iter(reading.given("code")), None),
         line=_line(reading, given),
-        file=script or (executable if "." in program[1:] and not is_module else None),
+        file=script or (executable if ("." in program[1:] or is_batch) and not is_module else None),
         is_known=program in table() and script is None and not is_module,
-        hands_on=bool(row.language or row.runs or reading.given("script", "handed", "line", "command")),
+        hands_on=bool(row.language or row.runs or row.obeys or reading.given(*_HANDED_ON)),
     )
     if UNTOLD in program or _GLOB.search(program):
         invocation.unread = "its program is a variable"
@@ -161,8 +167,10 @@ _remembered = lru_cache(maxsize=50_000)(_invocation)
 
 
 def _line(reading: Reading, given: tuple[str, ...]) -> str | None:
-    first = next(((at, word) for role, at, word in reading.roles if role in ("line", "command")), None)
-    return " ".join([first[1], *given[first[0] + 1 :]]) if first and reading.row.reader != "xargs" else None
+    for role, at, word in reading.roles if reading.row.reader != "xargs" else ():
+        if role in ("line", "words", "command"):
+            return " ".join([word, *(map(shlex.quote, given[at + 1 :]) if role == "words" else given[at + 1 :])])
+    return None
 
 
 def _as_script(reading: Reading, name: str, given: tuple[str, ...]) -> Reading:

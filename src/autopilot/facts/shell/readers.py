@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from autopilot.facts.files import sed as sed_scripts
 from autopilot.facts.files.ledger import resolved
-from autopilot.facts.files.record import Change, File
+from autopilot.facts.files.record import Change
 from autopilot.facts.rows import Command
 from autopilot.facts.shell import scripts, tasks
 from autopilot.facts.shell.invocation import Invocation
@@ -106,6 +106,12 @@ def tee(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
     return fed if call.program == "tee" else ""
 
 
+def mkdir(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
+    if not shell.ledger.is_attempt:
+        shell.ledger.record.folders |= {resolved(shell.ledger.folder, path) for path in call.reading.given("text")}
+    return ""
+
+
 def copy(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
     ledger, sources, targets = shell.ledger, call.reading.given("source"), call.reading.given("target")
     if not sources or not targets:
@@ -116,6 +122,9 @@ def copy(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
     target = targets[0]
     is_folder = len(sources) > 1 or target.endswith("/") or posixpath.basename(target) in (".", "..")
     is_folder = is_folder or bool(call.reading.flags & {"-t", "--target-directory"} and "-item" not in call.program)
+    is_folder = is_folder or (
+        (resolved(ledger.folder, target) or "") in ledger.record.folders and "-T" not in call.given
+    )
     for source in sources:
         if call.program == "rename-item":
             target = posixpath.join(posixpath.dirname(source), target)
@@ -141,15 +150,19 @@ def sed(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
         scripts.run_script(shell, row, command, is_indirect=True)
     for path in script.outputs if is_sed else ():
         ledger.act(path, "capture")
-    if not call.edits_in_place or FOUND in paths:
-        return excerpt(shell, row, call, fed) if "-n" in reading.flags else touch_files(shell, row, call, fed)
     is_plain = not reading.flags & {"-n", "-z", "-0", "-f", "-s"}
 
-    def edited(full: str) -> list[Change]:
-        def edit(before: str, is_whole: bool) -> str | None:
-            ledger.room -= 20 * len(before)
-            return sed_scripts.applied(script, before, is_whole=is_whole) if is_plain and ledger.room > 0 else None
+    def edit(before: str, is_whole: bool) -> str | None:
+        ledger.room -= 20 * len(before)
+        return sed_scripts.applied(script, before, is_whole=is_whole) if is_plain and ledger.room > 0 else None
 
+    if not call.edits_in_place or FOUND in paths:
+        (excerpt if "-n" in reading.flags else touch_files)(shell, row, call, fed)
+        is_saved = row.redirects and len(named := reading.given("read")) <= 1 and FOUND not in paths
+        before = ledger.text_of(shell.contents(named[0]) if named else fed) if is_saved else None
+        return edit(before, True) if before else None
+
+    def edited(full: str) -> list[Change]:
         return ledger.record.transform(full, edit, sed_scripts.as_typed(script), is_exact=False)
 
     for path in filter(None, paths):
@@ -359,36 +372,9 @@ def windows_shell(shell: "Shell", row: Command, call: Invocation, fed: Text) -> 
     return None
 
 
-def make(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
-    touch_files(shell, row, call, fed)
-    _run_task(shell, row, call, call.before.given("use")[:1] or ["GNUmakefile", "makefile", "Makefile"], tasks.recipes)
-    return None
-
-
-def npm(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
-    touch_files(shell, row, call, fed)
-    _run_task(shell, row, call, ["package.json"], tasks.package_scripts)
-    return None
-
-
-def _run_task(
-    shell: "Shell", row: Command, call: Invocation, names: list[str], lines_of: Callable[[File, list[str]], list[str]]
-) -> None:
-    record = shell.ledger.record
-    for name in names:
-        file = record.script(resolved(shell.ledger.folder, name) or name)
-        if file and (file.typed or file.is_foreign) and (key := (id(file), call.command)) not in shell.running:
-            shell.running.add(key)
-            shell.ledger.room -= 20 * len(file.text or "")
-            if file.is_foreign and name != "package.json":
-                row.unread = scripts.FOREIGN
-            for line in lines_of(file, call.words.split()[1:]) if shell.ledger.room > 0 else [ANY_FILE]:
-                scripts.run_script(shell, row, line, is_indirect=True, is_strict=False)
-            shell.running.remove(key)
-
-
 READERS: dict[str, Callable[["Shell", Command, Invocation, Text], Text]] = {
     **{reader.__name__.rstrip("_"): reader for reader in (print_, cat, excerpt, list_, tee, copy, sed, patch, find)},
     **{reader.__name__: reader for reader in (evaluated, git, restore, checkout, branch, download, dd, jq, database)},
-    **{reader.__name__: reader for reader in (keys, start, windows_shell, make, npm)},
+    **{reader.__name__: reader for reader in (keys, start, windows_shell, mkdir)},
+    **{reader.__name__: reader for reader in (tasks.make, tasks.npm, tasks.npm_tasks, tasks.npm_settings)},
 }

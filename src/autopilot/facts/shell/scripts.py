@@ -1,5 +1,6 @@
 """Follows what a command has something else run: a script, some code, or a file that the run wrote."""
 
+import fnmatch
 import posixpath
 import re
 import textwrap
@@ -8,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from autopilot.facts.code.foreign import foreign_effects
-from autopilot.facts.code.machine import effects_of
+from autopilot.facts.code.machine import Entry, effects_of
 from autopilot.facts.code.outline import language_of
 from autopilot.facts.code.values import Effect
 from autopilot.facts.files.ledger import TOO_MUCH, resolved
@@ -45,10 +46,12 @@ def follow(shell: "Shell", row: Command, call: Invocation, fed: Text) -> None:
         run_script(shell, row, script, arguments=[name, *arguments], fed=fed)
     for script in reading.given("handed"):
         run_script(shell, row, script, is_indirect=True, is_strict=False)
-    if call.line is not None and not call.reader:
+    if call.line is not None and not reading.row.reader:
         run_script(shell, row, call.line, is_indirect=True, is_strict=False, fed=fed)
     if reading.row.runs:
         run_words(shell, [*reading.row.runs.split(), *(word for word in call.given if word[:2] in ("-f", "--"))])
+    for pattern in reading.row.obeys.split():
+        _obey(shell, row, pattern)
 
     passed = list(call.given[reading.rest :])
     if language == "sql":
@@ -149,11 +152,13 @@ def run_file(
             row.unread = "its script is a variable"
         return False
     found = map(ledger.record.script, ledger.record.matches(full) if "*" in full else [full])
-    files = [file for file in found if file and (file.typed or file.is_foreign)]
+    files = [file for file in found if file and (file.typed or file.may_hold or file.is_foreign)]
     for file in files:
         if file.is_foreign and not shell.is_guess and not ledger.is_attempt:
             row.unread = FOREIGN
-        for text, is_whole in _texts(file):
+        was_attempt, texts = ledger.is_attempt, _texts(file)
+        for at, (text, is_whole) in enumerate([*texts, *((text, False) for text in file.may_hold)]):
+            ledger.is_attempt = was_attempt or at >= len(texts)
             named = _BY_ENDING.get(full.rpartition(".")[2].lower()) or language_of(full, text)
             spoken = named if named and (not language or {language, named} <= {*_FOLLOWED[1:]}) else language or "bash"
             key = (id(file), *arguments)
@@ -171,7 +176,18 @@ def run_file(
                 _carry_out(shell, row, spoken, _effects(spoken, text, arguments), name, folder or ".")
             shell.running.remove(key)
             shell.forgives_syntax = forgave
+        ledger.is_attempt = was_attempt
     return bool(files)
+
+
+def _obey(shell: "Shell", row: Command, pattern: str) -> None:
+    files = shell.ledger.record.files
+    shell.ledger.room -= len(files)
+    for path in fnmatch.filter([path for path in files if files[path].typed], f"*{pattern}"):
+        if "/" in pattern:
+            run_file(shell, row, "", [path])
+        elif not shell.is_guess:
+            row.unread = "it runs tasks of the run's own, in a syntax that is not read"
 
 
 def _texts(file: File) -> list[tuple[str, bool]]:
@@ -182,10 +198,10 @@ def _texts(file: File) -> list[tuple[str, bool]]:
     return [(textwrap.dedent(text), False) for text in file.put_in() if text.strip()]
 
 
-def _effects(language: str, code: str, arguments: list[str]) -> list[Effect]:
+def _effects(language: str, code: str, arguments: list[str], entry: Entry = ()) -> list[Effect]:
     if language not in _FOLLOWED:
         return foreign_effects(language, code)
-    return effects_of(language, code, tuple(arguments if "argv" in code else arguments[:1]))
+    return effects_of(language, code, tuple(arguments if "argv" in code else arguments[:1]), entry)
 
 
 def _can_afford(shell: "Shell", row: Command, text: str) -> bool:
@@ -204,7 +220,7 @@ def _carry_out(shell: "Shell", row: Command, language: str, effects: list[Effect
     if errors := shell.complaints.file_errors():
         ledger.refused_paths = partial(_is_named, errors)
     for effect in effects:
-        ledger.is_attempt = kept[1] or (last_line is not None and effect.line > last_line)
+        ledger.is_attempt = kept[1] or effect.is_attempt or (last_line is not None and effect.line > last_line)
         kind, subject, text = effect.kind, effect.subject, effect.text
         if kind in ("write", "append"):
             ledger.write(subject, text, appends=kind == "append")
@@ -214,6 +230,10 @@ def _carry_out(shell: "Shell", row: Command, language: str, effects: list[Effect
             ledger.folder = resolved(ledger.folder, subject) or ANY_FILE
         elif kind == "import":
             _import(shell, row, language, subject, home, [])
+        elif kind == "call":
+            for end in [len(subject), *(at for at in range(len(subject) - 1, 0, -1) if subject[at] == ".")]:
+                if _import(shell, row, language, subject[:end], home, [], (subject[end + 1 :], *effect.words)):
+                    break
         elif kind == "run":
             run_file(shell, row, language, [subject])
         elif kind in ("shell", "argv"):
@@ -237,12 +257,14 @@ def _is_named(errors: list[str], path: str) -> bool:
     return any(names(line, path) for line in errors)
 
 
-def _import(shell: "Shell", row: Command, language: str, module: str, home: str, arguments: list[str]) -> None:
-    """Only a module that the run wrote whole is followed."""
-    record = shell.ledger.record
+def _import(
+    shell: "Shell", row: Command, language: str, module: str, home: str, arguments: list[str], entry: Entry = ()
+) -> bool:
+    """Only a module that the run wrote whole is followed. Returns whether there is one."""
+    record, is_found = shell.ledger.record, False
     if language == "python":
         stem = module.lstrip(".").replace(".", "/")
-        paths = [f"{stem}.py", f"{stem}/__init__.py", f"{stem}/__main__.py"]
+        paths = [f"{stem}.py", f"{stem}/__init__.py", *[f"{stem}/__main__.py"] * (module == row.program)]
     else:
         paths = [module + ending for ending in ("", ".js", ".mjs", ".cjs", ".ts", "/index.js") if module[:1] in "./"]
     for path in paths:
@@ -250,12 +272,15 @@ def _import(shell: "Shell", row: Command, language: str, module: str, home: str,
             continue
         full = resolved(shell.ledger.folder, posixpath.join(home, path)) or path
         file = record.find(full) or (record.script(full) if "/__" not in path else None)
-        if file and file.is_own and file.text and (key := (id(file),)) not in shell.running:
+        if file and file.is_own and file.text and (key := (id(file), *entry[:1])) not in shell.running:
             shell.running.add(key)
+            is_found = True
             if _can_afford(shell, row, file.text):
-                effects = _effects(language, file.text, [path, *arguments] if module == row.program else [])
+                is_main = module == row.program and not entry
+                effects = _effects(language, file.text, [path, *arguments] if is_main else [], entry)
                 _carry_out(shell, row, language, effects, posixpath.basename(path), posixpath.dirname(full) or "./")
             shell.running.remove(key)
+    return is_found
 
 
 def _guess(shell: "Shell", arguments: list[str], *, writes: bool) -> None:

@@ -1,86 +1,78 @@
-"""The shell scripts behind a target of `make`, or a task of npm, in a file that the run wrote or changed."""
+"""Follows the scripts behind a target of `make`, or a task of npm, in a file that the run wrote or changed."""
 
 import re
-from contextlib import suppress
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import orjson
 
+from autopilot.facts.files.ledger import resolved
 from autopilot.facts.files.record import File
-from autopilot.facts.texts import UNTOLD
+from autopilot.facts.files.task_files import makefile_text, package_scripts, recipes, scripts_named
+from autopilot.facts.rows import Command
+from autopilot.facts.shell.invocation import Invocation
+from autopilot.facts.shell.scripts import FOREIGN, run_file, run_script
+from autopilot.facts.texts import Text
 
-_SETTING = re.compile(r"(?:export +|override +)?([\w.]+) *(\+|[:?!]{0,2})= *(.*)")
-_RULE = re.compile(r"([^\s:=#][^:=#]*)::? *([^;#]*)(?:;(.*))?")
-_REFERENCE = re.compile(r"\$(?:\(([^()]*)\)|\{([^{}]*)\}|([^({]))")
-_SHELL_FUNCTION = re.compile(r"\$[({]shell +((?:[^(){}]|\([^()]*\)|\{[^{}]*\})*+)[)}]")
-_BUILT_IN = {"MAKE": "make", "CC": "cc", "CXX": "g++", "RM": "rm -f", "AR": "ar", "CURDIR": "."}
-_PAIR = re.compile(r'"([\w:.-]+)"\s*:\s*("(?:[^"\\\n]|\\.)*+")')
-_ON_INSTALL = ("preinstall", "install", "postinstall", "prepare")
+if TYPE_CHECKING:
+    from autopilot.facts.shell.commands import Shell
 
-
-def recipes(file: File, words: list[str]) -> list[str]:
-    text = file.whole or (file.text if file.is_own else None)
-    is_whole = text is not None
-    text = (text or "\n".join(file.put_in())).replace("\\\n", " ")
-    variables, scripts = {**_BUILT_IN}, _SHELL_FUNCTION.findall(text)
-    rules: dict[str, tuple[list[str], list[str]]] = {"": ([], [])}
-    targets = [""]
-    for line in text.split("\n"):
-        if line.startswith("\t"):
-            for target in targets[:50]:
-                rules[target][1].append(line)
-        elif setting := _SETTING.match(line):
-            name, operator, value = setting.groups()
-            scripts += [value] * (operator == "!")
-            variables[name] = f"{variables.get(name, '')} {value}"[:5_000] if operator == "+" else value
-        elif rule := _RULE.match(_expanded(line, variables)):
-            targets = rule[1].split()
-            for target in targets[:50]:
-                needed, lines = rules.setdefault(target, ([], []))
-                needed += rule[2].split()
-                lines += [rule[3]] if rule[3] else []
-    variables |= {name: value for name, equals, value in (word.partition("=") for word in words) if equals}
-    first = [target for target in rules if target and target[0] != "." and "%" not in target][:1]
-    wanted = [word for word in words if "=" not in word] or variables.get(".DEFAULT_GOAL", "").split() or first
-    wanted = ["", *wanted] if is_whole and not any("$" in word for word in wanted) else [*rules]
-    done: set[str] = set()
-    while wanted:
-        target = wanted.pop()
-        for name in [target] if target in rules else [name for name in rules if "%" in name][:50]:
-            if name not in done:
-                done.add(name)
-                needed, lines = rules[name]
-                automatic = {"@": target, "<": "".join(needed[:1]), "^": " ".join(needed[:200])}
-                scripts[:0] = [_expanded(line, variables | automatic).lstrip("\t @+-") for line in lines]
-                wanted += needed
-    return scripts
+_INCLUDE = re.compile(r"(?m)^[-s]?include +(.*)")
+_SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".tsx")
 
 
-def _expanded(line: str, variables: dict[str, str]) -> str:
-    def value(reference: re.Match[str]) -> str:
-        name = reference[1] or reference[2] or reference[3] or ""
-        # make gives a variable that is not set no value, unless the environment has one.
-        return "\x02" if name == "$" else variables.get(name, f"{UNTOLD}\x02{name if name.isidentifier() else 'value'}")
+def make(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
+    def lines_of(file: File) -> list[str]:
+        texts, seen = [makefile_text(file)], set[str]()
+        for text in texts:
+            names = [name for line in _INCLUDE.findall(text) for name in line.split() if name not in seen][:20]
+            seen.update(names)
+            texts += [makefile_text(each) for name in names if (each := _changed_file(shell, row, name))]
+        return recipes(file, call.words.split()[1:], "\n".join(texts[1:]))
 
-    for _ in range(8):
-        if "$" not in line or len(line) > 20_000:
-            break
-        line = _REFERENCE.sub(value, line)
-    return line.replace("$", f"{UNTOLD}$").replace("\x02", "$")
-
-
-def package_scripts(file: File, words: list[str]) -> list[str]:
-    scripts: dict[str, str] = {}
-    for name, quoted in _PAIR.findall(_scripts_part(file)):
-        with suppress(orjson.JSONDecodeError):
-            scripts[name] = orjson.loads(quoted)
-    name = next((word for word in words if word not in ("run", "run-script")), "install")
-    name = {"t": "test", "i": "install", "ci": "install"}.get(name, name) if words[:1] != ["run"] else name
-    names = _ON_INSTALL if name == "install" else (f"pre{name}", name, f"post{name}")
-    return [scripts[each] for each in names if each in scripts]
+    shell.ledger.is_attempt |= bool(call.before.flags & {"-n", "--dry-run", "--just-print"})
+    for name in call.before.given("use")[:1] or ["GNUmakefile", "makefile", "Makefile"]:
+        _run_task(shell, row, call, name, lines_of)
+    return None
 
 
-def _scripts_part(file: File) -> str:
-    text = file.whole or "\n".join([file.text or "", *file.put_in()])
-    start = re.search(r'"scripts"\s*:\s*\{', text) if file.whole else None
-    body = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|[^"}])*+').match(text, start.end()) if start else None
-    return body[0] if body else "" if file.whole else text
+def npm(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
+    words = call.words.split()[1:]
+    for name in (
+        words[: 1 + (words[:1] == ["run"])] if call.program == "bun" else ()
+    ):  # it runs a file as it does a task
+        if (file := shell.ledger.record.script(name)) and file.is_own and file.typed and name.endswith(_SCRIPTS):
+            run_file(shell, row, "javascript", [name])
+    _run_task(shell, row, call, "package.json", lambda file: package_scripts(file, words))
+    return None
+
+
+def npm_tasks(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
+    names = tuple(word.removeprefix("npm:").partition(" ")[0] for word in call.reading.given("handed", "text")[:50])
+    _run_task(shell, row, call, "package.json", lambda file: scripts_named(file, names))
+    return None
+
+
+def npm_settings(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
+    file = shell.ledger.record.met(resolved(shell.ledger.folder, "package.json") or "package.json")
+    for name, _, script in (word[8:].partition("=") for word in call.given if word.startswith("scripts.")):
+        file.typed.append(orjson.dumps({name: script}).decode())
+    return None
+
+
+def _changed_file(shell: "Shell", row: Command, name: str) -> File | None:
+    file = shell.ledger.record.script(resolved(shell.ledger.folder, name) or name)
+    if not file or not (file.typed or file.is_foreign):
+        return None
+    shell.ledger.room -= 20 * len(file.text or "")
+    if file.is_foreign or shell.ledger.room <= 0:
+        row.unread = FOREIGN
+    return file if shell.ledger.room > 0 else None
+
+
+def _run_task(shell: "Shell", row: Command, call: Invocation, name: str, lines_of: Callable[[File], list[str]]) -> None:
+    if (file := _changed_file(shell, row, name)) and (key := (id(file), call.command)) not in shell.running:
+        shell.running.add(key)
+        for line in lines_of(file):
+            run_script(shell, row, line, is_indirect=True, is_strict=False)
+        shell.running.remove(key)

@@ -77,6 +77,7 @@ class Branches(Struct, gc=False):
 
     parts: "list[Node]"
     loop: str = ""
+    is_if: bool = False  # the first runs if the command before worked, and the others if it did not
 
 
 class For(Struct, gc=False):

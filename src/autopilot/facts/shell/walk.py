@@ -21,8 +21,6 @@ MAX_ROUNDS = 20  # a longer loop is walked once, with its variable unknown
 # A run may have this many commands inside scripts, loops and functions, and this many more for each call.
 MAX_INNER, INNER_A_CALL = 50_000, 20
 TOO_MANY = "the run's scripts have more commands than are read"
-# These say so when they fail. So if one that says nothing ends a chain that failed, it never ran.
-_OUTSPOKEN = {"cp", "mv", "rm", "ln", "touch", "echo", "printf", "cat", "sed", "tee", "mkdir", "chmod", "cd"}
 
 
 class Walk:
@@ -92,9 +90,9 @@ class Walk:
             return self.pipeline(node, fed, has_failed)
         if isinstance(node, Block):
             return self.redirected(node, fed) if node.redirects else self.block(node, fed, has_failed)
-        self.worked = None
         if isinstance(node, Branches):
             return self.branches(node, fed)
+        self.worked = None
         if isinstance(node, tree.For):
             return self.loop(node, fed)
         if isinstance(node, tree.Function):
@@ -120,11 +118,7 @@ class Walk:
 
     def chain(self, node: Chain, fed: Text, has_failed: bool) -> Text:
         parts, printed = node.parts, list[Text]()
-        culprit = len(parts) - 1
-        while has_failed and culprit and parts[culprit][0] == "&&" and self.is_silent(parts[culprit][1]):
-            culprit -= 1
-        if has_failed and self.is_silent(parts[culprit][1]):
-            culprit = len(parts) - 1  # none says that it failed, and only the last cannot have worked
+        culprit = self.complaints.culprit([(joint, _program(part)) for joint, part in parts]) if has_failed else -1
         has_failed = has_failed and (culprit == len(parts) - 1 or all(joint != "||" for joint, _ in parts))
         worked: bool | None = True
         before, doubts = None, self.doubts
@@ -150,10 +144,6 @@ class Walk:
         self.worked, self.doubts = worked, doubts
         return in_turn(printed)
 
-    def is_silent(self, node: Node) -> bool:
-        program = node.words[0] if isinstance(node, Simple) and node.words else None
-        return isinstance(program, str) and program in _OUTSPOKEN and not self.complaints.has_spoken(program)
-
     def pipeline(self, node: Pipeline, fed: Text, has_failed: bool) -> Text:
         for at, part in enumerate(node.parts):
             kept, start = self.state(), len(self.beside)
@@ -168,15 +158,24 @@ class Walk:
     def branches(self, node: Branches, fed: Text) -> Text:
         self.forget_those_set_in(node.loop)
         before, changed, printed = self.variables, dict[str, list[str]](), list[Text]()
+        taken, was_skipping = {*map(id, self.taken(node))}, self.is_skipping
         self.doubts += 1
         for part in node.parts:
-            self.variables = {**before}
+            self.variables, self.is_skipping = {**before}, was_skipping or id(part) not in taken
             printed.append(self.walk(part, fed))
             self.merge(before)
             changed |= {name: value for name, value in self.variables.items() if value != before.get(name)}
         self.doubts -= 1
-        self.variables, self.worked = before | changed, None
+        self.variables, self.worked, self.is_skipping = before | changed, None, was_skipping
         return "" if in_turn(printed) == "" else None
+
+    def taken(self, node: Branches) -> list[Node]:
+        """The parts that may have run, by the condition, or by what one of them is seen to have printed."""
+        if node.is_if and self.worked is not None:
+            return node.parts[:1] if self.worked else node.parts[1:]
+        if not node.is_if or self.depth or self.loops or self.doubts:
+            return node.parts
+        return [part for part in node.parts if any(map(self.complaints.shows, _echoes(part)))] or node.parts
 
     def loop(self, node: tree.For, fed: Text) -> Text:
         if not self.depth:
@@ -268,6 +267,17 @@ class Walk:
             self.is_skipping = kept[2]
         else:
             self.restore(kept)
+
+
+def _program(node: Node) -> str:
+    program = node.words[0] if isinstance(node, Simple) and node.words else None
+    return program if isinstance(program, str) else ""
+
+
+def _echoes(node: Node) -> Iterator[str]:
+    for part in node.parts if isinstance(node, Block) else ():
+        if isinstance(part, Simple) and _program(part) == "echo":
+            yield " ".join(word if isinstance(word, str) else UNTOLD for word in part.words[1:])
 
 
 def in_turn(printed: list[Text]) -> Text:

@@ -59,16 +59,27 @@ _INNER = (
 )
 # The grammar does not know the options of other programs, so a letter stands in for their dashes.
 _DASH, _ONLY_FOR_PROGRAMS = "\ua7f7", re.compile(r"(?<= )(?:--(?!\$)|-(?= *[|;\n]))")
+# Nor does it know a list of bare words, a size in capitals, or a quote that starts inside a word.
+_NOT_IN_THE_GRAMMAR = re.compile(
+    r"""(?P<list>(?<= )[A-Za-z.*][\w./\\*-]*+(?:, ?[\w./\\*-]++)*+(?:,(?=['"]))?)|(?P<size>\b\d++[KMGT]B\b)
+    |(?<=[\w][:=])(?P<joined>"[^"]*+"|'[^']*+')|"[^"]*+"|'[^']*+'""",
+    re.VERBOSE,
+)
 _CMD_PIECE = re.compile(r"""(&&|\|\||[|&\n])|(\d?>>?(?:&\d)?|<)|((?:"[^"\n]*"?|\^.|[^\s"&|<>^])+)""")
 
 
 def read_powershell(script: str) -> Block:
     source = _ONLY_FOR_PROGRAMS.sub(lambda dashes: _DASH * len(dashes[0]), f"{script}\n")
     root = parsed("powershell", source.encode())
-    if root and root.has_error:  # nor does it know a list that starts with a bare word
-        root = parsed("powershell", re.sub(r"""( [\w./\\*-]+),(?=['"])""", r"\1 ", source).encode())
+    if root and root.has_error:
+        root = parsed("powershell", _NOT_IN_THE_GRAMMAR.sub(_respelled, source).encode())
     parts = _statements(root, 0) if root else []
     return Block([*parts, Unread(NOT_BASH, script)] if not root or root.has_error else parts)
+
+
+def _respelled(found: re.Match[str]) -> str:
+    text = found[0]
+    return {"list": text.replace(",", " "), "size": text.lower(), "joined": f" {text}"}.get(found.lastgroup or "", text)
 
 
 def _statements(node: Syntax, depth: int) -> list[Node]:
@@ -157,7 +168,7 @@ def _words(text: str) -> list[Word]:
         kind = piece.lastgroup or ""
         if kind == "space":
             words.append([])
-        elif kind == "computed":
+        elif kind == "computed" or (not words[-1] and re.fullmatch(r"@\w+", piece[0])):  # a list that is spread
             words[-1].append(Computed([], "$value"))
         elif kind in ("here", "single"):
             words[-1].append(
