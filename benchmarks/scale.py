@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.parquet as pq
 from planes import CALLS_PER_RUN, add_runs, write_samples
-from timing import Cost, copy_of_checkout, measure, show, typical
+from timing import Cost, copy_of_checkout, measure, release, show, typical
 
 AUTOPILOT = str(Path(sys.executable).with_name("autopilot"))
 COPY = """
@@ -52,6 +52,12 @@ def large_plane(plane: Path, samples: Path, millions: float, empty: Cost, option
     full = show(f"{size}: full build", build(plane), floor, "floors")
 
     with TemporaryDirectory(dir=plane.parent) as copied:
+        released = ["env", f"AUTOPILOT_WAREHOUSE={copied}/warehouse", *release(Path(copied, "release")), "build"]
+        measure(*released, "--data", plane.with_name("empty"))  # so that it too has compiled
+        shutil.rmtree(Path(copied, "warehouse"))
+        before = show(f"{size}: the release's full build", measure(*released, "--data", plane), floor, "floors")
+        show(f"{size}: full build", full, before, "of the release's")
+
         edited = copy_of_checkout(Path(copied))
         finding = Path(copied, "models/findings/finding_stuck_loop.sql")
         finding.write_text(f"select * from ({finding.read_text()}) as found where idx >= {runs} - {runs}")
@@ -60,6 +66,8 @@ def large_plane(plane: Path, samples: Path, millions: float, empty: Cost, option
         add_runs(plane, samples, range(runs, runs + 100), name="added")
         show(f"{size}: build after adding 100 runs", measure(*rebuild), empty, "empty builds")
     build(plane)
+    (plane / "rules.yml").write_text("test_runners: [my-runner]")
+    show(f"{size}: rebuild after adding a test runner", build(plane), floor, "floors")
     for name, sql in QUERIES.items():
         query, imports = typical(
             [AUTOPILOT, "query", sql, "--data", plane], [sys.executable, "-c", "import duckdb, typer"], times=21

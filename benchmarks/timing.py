@@ -1,4 +1,4 @@
-"""Times whole processes, of this checkout and of the first release."""
+"""Times whole processes, of this checkout and of the last release."""
 
 import shutil
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-FIRST_RELEASE = "9456eed"
+RELEASE = "3890c2a"
 Command = list[str | Path]
 
 # A process inherits its parent's peak memory, so a small one starts each command.
@@ -54,9 +54,9 @@ def copy_of_checkout(folder: Path) -> Command:
     return _command(folder)
 
 
-def first_release(folder: Path) -> Command:
+def release(folder: Path) -> Command:
     folder.mkdir()
-    archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], stdout=subprocess.PIPE, check=True)
+    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], stdout=subprocess.PIPE, check=True)
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
     return _command(folder)
 

@@ -1,4 +1,5 @@
-{% set fits = "lower(spans.tool_name) like tool.pattern escape '!' or lower(spans.mcp_tool) like tool.pattern escape '!'" %}
+{% set fits = "lower(spans.tool_name) like tool.pattern escape '!'"
+    ~ " or lower(spans.mcp_tool) like tool.pattern escape '!'" %}
 
 -- A whole name outweighs one with a `*`.
 with team as (

@@ -118,7 +118,9 @@ untold_inputs as (
     cross join patterns
     where exists (
         select 1 from {{ ref('int_file_actions') }} as actions
-        where {{ same_step('actions', 'calls') }} and actions.action in ('read', 'use', 'run') and actions.full_path is null
+        where
+            {{ same_step('actions', 'calls') }}
+            and actions.action in ('read', 'use', 'run') and actions.full_path is null
     )
 ),
 
