@@ -98,3 +98,12 @@ def test_inner_commands_stand_after_the_one_that_holds_them():
     assert [(each.position, each.program) for each in commands] == [
         (1, "a"), (2, "bash"), (2.001, "b"), (2.002, "sh"), (2.003, "c"), (3, "d"),
     ]  # fmt: skip
+
+
+def test_substitutions_that_are_handed_on_are_not_walked_again_at_each_depth():
+    assert len(facts("ssh a $(" * 12 + "ls" + ")" * 12).commands) < 50
+
+
+def test_a_program_that_names_a_file_is_no_filter():
+    found = facts("ls | while read f; do head a; done | diff - b | sort").commands
+    assert [each.program for each in found if each.is_filter] == ["diff", "sort"]

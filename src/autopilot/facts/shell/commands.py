@@ -132,7 +132,8 @@ class Shell(Walk):
         row.words, row.paths, row.script, row.is_module = call.words, call.paths, call.script, call.is_module
         row.edits_in_place, row.written = call.edits_in_place, call.written
         row.unread = None if self.is_guess else call.unread
-        row.is_filter = call.reading.row.filter and fed != "" and not any(each[0][0] == "<" for each in row.redirects)
+        if fed != "" and call.reading.row.filter and not any(each[0][0] == "<" for each in row.redirects):
+            row.is_filter = "-" in (named := call.reading.given("read")) or not named
         if self.depth > MAX_DEPTH:
             row.unread = "it is nested too deep"
             return None

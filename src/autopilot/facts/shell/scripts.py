@@ -22,7 +22,7 @@ from autopilot.facts.shell.invocation import Invocation, program_name
 from autopilot.facts.shell.tree import Block, Simple
 from autopilot.facts.shell.windows import read_cmd, read_powershell
 from autopilot.facts.shell.words import with_arguments
-from autopilot.facts.texts import ANY_FILE, UNTOLD, Contents, Text, shown
+from autopilot.facts.texts import ANY_FILE, HOLE, UNTOLD, Contents, Text, shown
 
 if TYPE_CHECKING:
     from autopilot.facts.shell.commands import Shell
@@ -94,6 +94,9 @@ def run_script(
         row.unread = UNSEEN
     if not _can_afford(shell, row, script):
         return
+    # Those commands have been walked. To walk them again at each depth would double the work each time.
+    for value in sorted({*shell.nested[-100:]}, key=lambda text: (-len(text), text)) if UNTOLD in script else ():
+        script = script.replace(value, HOLE)
     is_attempt = shell.ledger.is_attempt
     with shell.inside(is_indirect=is_indirect, is_same_shell=is_same_shell):
         shell.is_skipping |= is_attempt

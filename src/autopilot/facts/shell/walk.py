@@ -42,6 +42,7 @@ class Walk:
         self.listed: list[str] = []  # the folders, and the files, that the call's output may show
         self.excerpted: list[str] = []
         self.is_numbered = False
+        self.nested: list[str] = []  # unknown values whose spelling has commands within commands
         self.pipes: dict[str, Text] = {}  # what each `<(…)` holds
         self.groups: list[list[Command]] = []  # each outermost command, with those inside it
         self.beside: list[Command] = []  # the commands of the script that is being walked

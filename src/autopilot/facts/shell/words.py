@@ -15,6 +15,7 @@ _STAND_IN = re.compile("\x02(\\d+)\x02")
 
 class Scope(Protocol):
     variables: dict[str, list[str]]
+    nested: list[str]
 
     def substituted(self, part: Substitution) -> str: ...
     def computed(self, part: Computed) -> None: ...
@@ -80,6 +81,8 @@ def _add_fields(parts: list[Part], scope: Scope, add: Callable[[str], None]) -> 
 
 
 def _values(part: Variable | Substitution | Computed, scope: Scope) -> list[str]:
+    if "$(" in part.typed[1:] or "`" in part.typed[1:-1]:
+        scope.nested.append(UNTOLD + part.typed)
     if isinstance(part, Substitution):
         return [scope.substituted(part)]
     if isinstance(part, Computed):
