@@ -110,12 +110,12 @@ def strings_in(args: Any) -> Iterator[str]:
 
 
 def _commands_in(text: str) -> Iterator[str]:
-    """A rough reading for bundles, which no model has taken apart."""
-    for command in re.split(r"[;&|\n()`]|\s-\w*c\s+[\"']", text):
-        bare = re.sub(r"^(?:(?:sudo|env|time|nohup|xargs|then|do|\w+=\S*)\s+)*(?:\S*/bin/)?", "", command.strip())
-        yield bare
-        while (shorter := re.sub(r"^(\S+)\s+(?:-[Ccn]\s+\S+|--\S+)(?=\s)", r"\1", bare)) != bare and len(bare) < 1000:
-            yield (bare := shorter)  # `git -C app push` is `git push`
+    """For bundles, which no model has taken apart. The reader takes a tenth of a second to load."""
+    from autopilot.facts.rows import Call
+    from autopilot.facts.run import facts_of
+
+    for found in facts_of([Call(tool_input=text.encode(errors="replace").decode())]).commands:
+        yield from (" ".join([found.program, *found.arguments]), found.plain)
 
 
 def _fits(argument: str, given: str) -> bool:
