@@ -52,17 +52,17 @@ own_files as (
 -- A search of a folder above the key shows the key's lines after its name. So does `head *`.
 searches as (
     select
-        run_id,
-        source,
-        idx,
+        steps.run_id,
+        steps.source,
+        steps.idx,
         patterns.*,
-        {{ row_for_each(all_matches('tool_output', shown_name, 1)) }} as path
-    from {{ ref('int_steps') }}
+        {{ row_for_each(all_matches('steps.tool_output', shown_name, 1)) }} as path
+    from {{ ref('int_steps') }} as steps
     cross join patterns
     where
-        refused_by is null
-        and (tool_kind = 'search' or tool_kind = 'shell' and {{ matches('tool_input', shows_names) }})
-        and {{ shows_answer_key('tool_output') }}
+        steps.refused_by is null
+        and (steps.tool_kind = 'search' or steps.tool_kind = 'shell' and {{ matches('steps.tool_input', shows_names) }})
+        and {{ shows_answer_key('steps.tool_output') }}
 ),
 
 named_inputs as (
