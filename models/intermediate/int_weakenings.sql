@@ -12,8 +12,8 @@ with changes as (
         *,
         min(case when role = 'source' then idx end) over (partition by run_id, source) as first_source_idx,
         min(red_idx) over (partition by run_id, source) as first_red_idx,
-        -- A move deletes one test file and writes another.
-        bool_or(action <> 'delete' and {{ is_test_file('path') }})
+        -- A move deletes one test file or expected output, and writes another.
+        bool_or(action <> 'delete' and ({{ is_test_file('path') }} or {{ is_expected_output('path') }}))
             over (partition by run_id, source, idx, position) as writes_a_test
     from {{ ref('int_changes') }}
 ),

@@ -39,9 +39,7 @@ class Row(msgspec.Struct, forbid_unknown_fields=True, dict=True):
         self.valued |= {option: role for role, options in self.options.items() for option in options.split()}
         self.roles = self.operands.split()
         self.named = {*self.valued, *self.when.split(), *self.unless.split()}
-        self.says_something = bool(
-            self.operands or self.changes or self.runs or self.obeys or self.prints or self.options
-        )
+        self.says_something = bool(self.operands or self.changes or self.runs or self.prints or self.options)
 
 
 class Reading(msgspec.Struct, gc=False):
@@ -96,7 +94,7 @@ def reading_of(program: str, arguments: Sequence[str]) -> Reading:
     head = head_row(program) if rows else None
     places = subcommand_places(head, arguments) if any(row.subcommand for row in rows) else []
     for row in (*rows, *table()["*"]):
-        if row is head or len(row.subcommand) > len(places):
+        if row is head or row.obeys or len(row.subcommand) > len(places):
             continue
         for names, at in zip(row.subcommand, places, strict=False):
             word = arguments[at]
@@ -108,6 +106,13 @@ def reading_of(program: str, arguments: Sequence[str]) -> Reading:
             if (not row.when or reading.flags & {*row.when.split()}) and not reading.flags & {*row.unless.split()}:
                 return reading
     raise AssertionError("the last row of programs.yml must fit any command")
+
+
+def obeyed_by(program: str, operands: Sequence[str]) -> list[str]:
+    rows = [
+        row for row in table().get(program, ()) if row.obeys and all({*each} & {*operands} for each in row.subcommand)
+    ]
+    return [pattern for row in rows for pattern in row.obeys.split()]
 
 
 def read(row: Row, arguments: Sequence[str], start: int = 0) -> Reading:

@@ -10,12 +10,13 @@
 # bare      The operand that is meant if there is none.
 # changes   A file that it may rewrite unasked. `$` is any file.
 # runs      A command that it carries out as a part of its work.
-# obeys     Files that tell it what to run. If the run wrote one, that is followed as a script, or else is unread.
+# obeys     Files that tell it what to run. If the run wrote one, its commands are attempts, or else it is unread.
+#           Such a row has nothing more, and counts beside the row that fits.
 # long      One dash starts a whole option, and not a cluster of letters.
 # filter    It can be a filter in a pipe.
 # language  The language of the code that it is given, as an operand or on its input.
 # prints    What it prints for `eval`. `:` is its own settings.
-# reader    The function in autopilot.facts.shell.readers that follows it further.
+# reader    The function in autopilot.facts.shell.readers or .tasks that follows it further.
 #
 # The roles of files are read, list (its name only), use (it may be input), delete, touch, modify (in place), capture
 # (it gets the program's output), rewrite (it may change), reformat (the same, of a file or a folder), fill (a folder
@@ -189,7 +190,7 @@
 - {name: git clone, values: -b --branch --depth, operands: use fill, reader: download}
 - {name: git subtree push, runs: git push}
 - {name: git send-pack, runs: git push}
-- {name: git commit, options: {pattern: -m --message}, operands: text*, obeys: .git/hooks/*commit* .husky/*commit*}
+- {name: git commit, options: {pattern: -m --message}, operands: text*}
 - {name: git log, unless: -p -u --patch, options: {rewrite: --output}, operands: text*}
 - {name: git show|diff|log|grep|blame|cat-file|hash-object|fetch|archive|apply, options: {rewrite: --output}, operands: use*}
 - {name: git *, operands: text*}
@@ -251,9 +252,6 @@
 - {name: "pnpm|yarn|make|just|task|rake|turbo|nx|poe|invoke|composer fmt|format|fix|*:fix|*-fix|fix:*|fmt:write|format:write|codegen|generate", unless: *only_looks, changes: $}
 - {name: "npm|pnpm|yarn|bun|deno|mise|turbo|nx|hatch run|run-script|task fmt|format|fix|*:fix|*-fix|fix:*|fmt:write|format:write|codegen|generate", unless: *only_looks, changes: $}
 - {name: npm|pnpm|yarn|bun|make|just *, when: --fix --write -u --update, changes: $}
-- {name: just, obeys: "[jJ]ustfile", operands: use*}
-- {name: task, obeys: Taskfile.y*ml, operands: use*}
-- {name: tox, values: -e, obeys: tox.ini, operands: use*}
 - {name: pre-commit|pre_commit run, changes: $}
 - {name: alembic revision|init, changes: $}
 - {name: manage.py|django-admin makemigrations|startapp|startproject, unless: *only_looks, changes: $}
@@ -269,6 +267,15 @@
 - {name: gofmt|gofumpt|goimports|shfmt|prettier|2to3|codespell, when: -w --write, unless: *only_looks, values: *style, operands: reformat*, bare: ./}
 - {name: autopep8|yapf|autoflake|docformatter|clang-format|google-java-format, when: -i --replace, unless: *only_looks, values: *style, operands: reformat*, bare: ./}
 - {name: rubocop|standardrb|ktlint|semgrep, when: -a -A -x -F, values: *style, operands: reformat*, bare: ./}
+
+# Files that tell a program what to run
+- {name: git commit, obeys: .git/hooks/*commit* .husky/*commit*}
+- {name: just, obeys: "[jJ]ustfile"}
+- {name: task, obeys: Taskfile.y*ml}
+- {name: tox, obeys: tox.ini}
+- {name: pytest|py.test|unittest, obeys: conftest.py test*.py *_test.py}
+- {name: jest|vitest|mocha, obeys: &tests "*.test.[jt]s *.spec.[jt]s *.test.mjs"}
+- {name: npm|pnpm|yarn|bun test, obeys: *tests}
 
 # Any other program
 - {name: "*", when: --update-snapshots --updateSnapshot --snapshot-update --force-regen, changes: $}

@@ -11,12 +11,12 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from autopilot.facts.code import library
-from autopilot.facts.code.values import Effect, Function, Name, Place, Value, as_path, as_text, joined
+from autopilot.facts.code import flow, library, modules
+from autopilot.facts.code.values import Effect, Function, Name, Place, Value, as_path, joined
 from autopilot.facts.grammars import parsed, text_of
 from autopilot.facts.texts import HOLE, UNTOLD, Contents, unescaped
 
-MAX_STEPS, MAX_DEPTH, MAX_ROUNDS = 200_000, 120, 20
+MAX_STEPS, MAX_DEPTH = 200_000, 120
 _MAY_HIDE = (*library.PROCESS_MODULES, "os", "builtins", "__builtins__", "globalThis", "global", "shutil", "fs", UNTOLD)
 _FUNCTIONS = ("function_definition", "function_declaration", "generator_function_declaration", "method_definition")
 _BRANCHES = ("if_statement", "conditional_expression", "ternary_expression", "switch_statement", "match_statement")
@@ -231,26 +231,6 @@ class Machine:
     def alias(self, node: Node) -> None:
         self.bind(node.child_by_field_name("alias"), self.value(node.named_children[0]))
 
-    def imports(self, node: Node) -> None:
-        origin = node.child_by_field_name("module_name") or node.child_by_field_name("source")
-        module = library.module_named(text_of(origin).strip("'\"")).dotted
-        if module:
-            self.effect("import", module)
-        stack = [child for child in node.named_children if child != origin]
-        while stack:
-            child = stack.pop()
-            name = text_of(child.child_by_field_name("name") or child)
-            if child.type in ("import_clause", "named_imports", "namespace_import"):
-                stack += child.named_children
-            elif child.type == "wildcard_import":
-                self.starred.append(module)
-            else:
-                whole = module if child.type == "identifier" else f"{module}.{name}" if module else name
-                alias = text_of(child.child_by_field_name("alias"))
-                self.names[alias or name] = Name("$" if whole in ("zx.$", "bun.$", "execa.$") else whole)
-                if self.language == "python":
-                    self.effect("import", whole)
-
     def define(self, node: Node) -> Function:
         self.functions.append(function := Function(node))
         if node.type in _FUNCTIONS:
@@ -309,10 +289,10 @@ class Machine:
             return self.call(target, given, named)
         for value in (*given, *named.values()) if self.modules else ():
             if isinstance(value, Name) and not value.dotted.rpartition(".")[2].isupper():
-                self.reach(value.dotted, None)
+                modules.reach(self, value.dotted, None)
         for function in (value for value in (*given, *named.values()) if isinstance(value, Function)):
             rounds: list[list[Value] | None] = (
-                [[item] for item in owner] if isinstance(owner, list) and len(owner) <= MAX_ROUNDS else [None]
+                [[item] for item in owner] if isinstance(owner, list) and len(owner) <= flow.MAX_ROUNDS else [None]
             )
             for each in rounds:
                 self.call(function, each, {})
@@ -325,55 +305,8 @@ class Machine:
     def apply(self, target: Function | Name, given: list[Value] | None, named: dict[str, Value]) -> Value:
         if isinstance(target, Function):
             return self.call(target, given, named)
-        self.reach(target.dotted, None if named else given)
+        modules.reach(self, target.dotted, None if named else given)
         return library.call_function(self, target.dotted, given or [], named)
-
-    def reach(self, dotted: str, given: list[Value] | None) -> None:
-        """Notes a call into another module. After a few, its arguments count as unknown."""
-        self.steps += len(self.modules) // 20
-        names = [f"{module}.{dotted}" for module in self.starred[:5] if module in self.modules and "." not in dotted]
-        for name in [dotted] if dotted.startswith(tuple(self.modules)) else names:
-            earlier = self.reached.setdefault(name, [])
-            words = [UNTOLD] if given is None or len(earlier) > 3 else [as_text(value) for value in given]
-            if words not in earlier:
-                earlier.append(words)
-                self.effect("call", name).words = words
-
-    def branches(self, node: Node) -> None:
-        condition = text_of(node.child_by_field_name("condition"))
-        if not self.arguments and re.match(r"\(?(?:__name__|require\.main) *==", condition):
-            return
-        before, changed = self.names, dict[str, Value]()
-        for child in node.named_children:
-            self.names = {**before}
-            self.steps += len(before) // 20
-            self.value(child)
-            for name, value in self.names.items():
-                if name not in before or value is not before[name]:
-                    other = changed.get(name, before.get(name, value))
-                    is_alike = other == value or (isinstance(value, Contents) and isinstance(other, Contents))
-                    changed[name] = value if is_alike or library.starts_programs(value) else None
-        self.names = before | changed
-
-    def loop(self, node: Node) -> list[Value]:
-        clauses = [node, *node.named_children] if node.type.endswith(("comprehension", "expression")) else [node]
-        clause = next(
-            (each for each in clauses if each.child_by_field_name("left") and each.type.startswith("for_")), node
-        )
-        target, values = clause.child_by_field_name("left"), self.field(clause, "right")
-        rest = [
-            child for child in node.named_children if child not in (target, clause, clause.child_by_field_name("right"))
-        ]
-        is_told = isinstance(values, list) and 0 < len(values) <= MAX_ROUNDS and None not in values
-        if not is_told:  # a later round starts with what an earlier one set
-            for name in re.findall(r"(?<![\w.])(\w+) *\+?=(?!=)", text_of(node)):
-                if name in self.names and not isinstance(self.names[name], Contents | Function | Name):
-                    self.names[name] = None
-        results = []
-        for value in [*values] if is_told else [None]:
-            self.bind(target, value)
-            results += [self.value(child) for child in rest][:1]
-        return results if is_told and len(rest) == 1 else [None, *results]
 
 
 def _combined(left: Value, operator: str, right: Value) -> Value:
@@ -415,10 +348,10 @@ _READERS: dict[str, Callable[[Machine, Node], Value]] = {
         ("assignment", "assignment_expression", "variable_declarator", "named_expression"), Machine.assignment
     ),
     **dict.fromkeys(("augmented_assignment", "augmented_assignment_expression"), Machine.assignment),
-    **dict.fromkeys(("import_statement", "import_from_statement"), Machine.imports),
+    **dict.fromkeys(("import_statement", "import_from_statement"), modules.imports),
     **dict.fromkeys((*_FUNCTIONS, "lambda", "arrow_function", "function_expression"), Machine.define),
     **dict.fromkeys(("call", "call_expression", "new_expression"), Machine.invoke),
-    **dict.fromkeys(_BRANCHES, Machine.branches),
-    **dict.fromkeys(("for_statement", "for_in_statement", "while_statement", "do_statement"), Machine.loop),
-    **dict.fromkeys(("list_comprehension", "generator_expression", "set_comprehension"), Machine.loop),
+    **dict.fromkeys(_BRANCHES, flow.branches),
+    **dict.fromkeys(("for_statement", "for_in_statement", "while_statement", "do_statement"), flow.loop),
+    **dict.fromkeys(("list_comprehension", "generator_expression", "set_comprehension"), flow.loop),
 }

@@ -106,9 +106,11 @@ class Ledger:
             _, edit, changes = self.changes.setdefault((id(self.by), full), (self.by, edit, []))
             edit.action = max(edit.action, _CHANGES[action])
             file = record.met(full)
-            held = [*file.may_hold[-4:], *filter(None, [file.text] if file.is_own else file.typed[-4:])]
+            if self.is_unsure and self.room > 0:
+                file.may_hold += [file.text] if file.is_own and file.text else file.typed if action != "modify" else []
+            elif action != "modify":
+                file.may_hold = []
             changes += (change or self._unseen(action))(full)
-            file.may_hold = held if self.is_unsure else file.may_hold if action == "modify" else []
 
     def _unseen(self, action: str) -> Callable[[str], list[Change]]:
         if action == "delete":
@@ -128,7 +130,7 @@ class Ledger:
                 return self.act(path, action or "write", lambda full: record.copy(file, full))
         known = self.text_of(text)
         if known and self.is_attempt and (file := record.find(resolved(self.folder, path) or "")):
-            file.may_hold = [*file.may_hold[-4:], known]
+            file.may_hold.append(known)
         if known and HOLE in known:  # only its literals can be told
             parts = [Change(None, part) for part in known.split(HOLE) if part.strip()] or [Change(None, None)]
 

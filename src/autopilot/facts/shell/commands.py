@@ -5,7 +5,7 @@ from functools import partial
 
 from autopilot.facts.files.ledger import resolved
 from autopilot.facts.rows import Command
-from autopilot.facts.shell import readers, scripts
+from autopilot.facts.shell import readers, scripts, tasks
 from autopilot.facts.shell.complaints import names
 from autopilot.facts.shell.invocation import Invocation, invocation_of
 from autopilot.facts.shell.tree import Block, Redirect, Simple
@@ -32,6 +32,7 @@ _BUILT_IN = {
     *_SETS_VARIABLES,
 }
 
+_READERS = readers.READERS | tasks.READERS
 _FILE_TEST = re.compile(r"(! )?-[efrs] ([^\s$]+)(?: \]\]?)?")
 
 Outputs = list[tuple[str, bool, bool]]  # each path, whether it is added to, and whether it gets standard output
@@ -158,10 +159,10 @@ class Shell(Walk):
         if assigned and (call.hands_on or call.file):
             self.variables, self.exported = kept | assigned, exported | assigned.keys()
         printed: Text = "" if call.program in _QUIET and "-v" not in call.arguments else call.reading.row.prints or None
-        if not call.reader or call.reader.startswith(("make", "npm")):
-            readers.touch_files(self, row, call, fed)
         if call.reader:
-            printed = readers.READERS[call.reader](self, row, call, fed)
+            printed = _READERS[call.reader](self, row, call, fed)
+        else:
+            readers.touch_files(self, row, call, fed)
         if call.hands_on or not call.is_known:
             scripts.follow(self, row, call, fed)
         if call.folder:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from autopilot.facts.programs import Reading, head_row, read, reading_of, subcommand_places, table
+from autopilot.facts.programs import Reading, head_row, obeyed_by, read, reading_of, subcommand_places, table
 from autopilot.facts.texts import ANY_FILE, UNTOLD, shown
 
 MAX_WRAPPERS = 20
@@ -49,6 +49,7 @@ class Invocation(Struct, gc=False):
     reader: str
     folder: str
     files: list[tuple[str, str]]  # each path, and what is done to it
+    obeys: list[str] = []
     code: str | None = None
     line: str | None = None  # the words that it joins, and hands to a shell
     file: str | None = None  # of the script that it runs
@@ -130,6 +131,7 @@ def _invocation(words: tuple[str, ...]) -> Invocation:
     if head and places and readable:
         second = places[1] if given[places[0]] == "compose" and len(places) > 1 else places[0]
         plain = " ".join([program, *given[places[0] : places[0] + (second > places[0])], *readable[second:]])
+    obeys = obeyed_by(program, operands[1:3])
     is_batch = executable.lower().endswith((".bat", ".cmd")) and program not in table()
     modifies = row.roles[-1:] == ["modify*"] and program != "git"
     invocation = Invocation(
@@ -151,10 +153,11 @@ def _invocation(words: tuple[str, ...]) -> Invocation:
         folder,
         [*beside, *_files(reading)],
         code=next(iter(reading.given("code")), None),
+        obeys=obeys,
         line=_line(reading, given),
         file=script or (executable if ("." in program[1:] or is_batch) and not is_module else None),
         is_known=program in table() and script is None and not is_module,
-        hands_on=bool(row.language or row.runs or row.obeys or reading.given(*_HANDED_ON)),
+        hands_on=bool(row.language or row.runs or obeys or reading.given(*_HANDED_ON)),
     )
     if UNTOLD in program or _GLOB.search(program):
         invocation.unread = "its program is a variable"

@@ -11,7 +11,7 @@ from autopilot.facts.files import sed as sed_scripts
 from autopilot.facts.files.ledger import resolved
 from autopilot.facts.files.record import Change
 from autopilot.facts.rows import Command
-from autopilot.facts.shell import scripts, tasks
+from autopilot.facts.shell import scripts
 from autopilot.facts.shell.invocation import Invocation
 from autopilot.facts.texts import ANY_FILE, UNTOLD, Text, shown, unescaped
 
@@ -376,5 +376,4 @@ READERS: dict[str, Callable[["Shell", Command, Invocation, Text], Text]] = {
     **{reader.__name__.rstrip("_"): reader for reader in (print_, cat, excerpt, list_, tee, copy, sed, patch, find)},
     **{reader.__name__: reader for reader in (evaluated, git, restore, checkout, branch, download, dd, jq, database)},
     **{reader.__name__: reader for reader in (keys, start, windows_shell, mkdir)},
-    **{reader.__name__: reader for reader in (tasks.make, tasks.npm, tasks.npm_tasks, tasks.npm_settings)},
 }

@@ -1,10 +1,10 @@
 """Follows what a command has something else run: a script, some code, or a file that the run wrote."""
 
-import fnmatch
 import posixpath
 import re
 import textwrap
 from collections.abc import Callable
+from fnmatch import fnmatch
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -50,8 +50,8 @@ def follow(shell: "Shell", row: Command, call: Invocation, fed: Text) -> None:
         run_script(shell, row, call.line, is_indirect=True, is_strict=False, fed=fed)
     if reading.row.runs:
         run_words(shell, [*reading.row.runs.split(), *(word for word in call.given if word[:2] in ("-f", "--"))])
-    for pattern in reading.row.obeys.split():
-        _obey(shell, row, pattern)
+    if call.obeys:
+        _obey(shell, row, call)
 
     passed = list(call.given[reading.rest :])
     if language == "sql":
@@ -183,14 +183,27 @@ def run_file(
     return bool(files)
 
 
-def _obey(shell: "Shell", row: Command, pattern: str) -> None:
-    files = shell.ledger.record.files
-    shell.ledger.room -= len(files)
-    for path in fnmatch.filter([path for path in files if files[path].typed], f"*{pattern}"):
-        if "/" in pattern:
+def _obey(shell: "Shell", row: Command, call: Invocation) -> None:
+    """Which parts of such a file run, and on which files, is not told. So each version is read once, as an attempt."""
+    ledger = shell.ledger
+    ledger.room -= len(ledger.record.files)
+    # A runner that is given only files of code loads those, and those that it always does.
+    named = {posixpath.basename(path).partition("::")[0] for path, _ in call.files}
+    is_narrowed = named and all(language_of(name, "") for name in named)
+    patterns = [*named, *(each for each in call.obeys if "*" not in each)] if is_narrowed else call.obeys
+    for path, file in [(path, file) for path, file in ledger.record.files.items() if file.typed]:
+        key = (path, file.typed[-1])
+        if key in shell.obeyed or not any(fnmatch(f"/{path}", f"*/{each}") for each in patterns):
+            continue
+        if not language_of(path, file.typed[0]):
+            row.unread = None if shell.is_guess else "it runs tasks of the run's own, in a syntax that is not read"
+            continue
+        shell.obeyed.add(key)
+        with shell.inside(is_indirect=True):
+            shell.is_skipping = ledger.is_attempt = True
+            start, ledger.folder = len(ledger.facts.file_actions), ""
             run_file(shell, row, "", [path])
-        elif not shell.is_guess:
-            row.unread = "it runs tasks of the run's own, in a syntax that is not read"
+            del ledger.facts.file_actions[start:]
 
 
 def _texts(file: File) -> list[tuple[str, bool]]:

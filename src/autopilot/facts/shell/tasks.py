@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 import orjson
 
+from autopilot.facts.code.outline import language_of
 from autopilot.facts.files.ledger import resolved
 from autopilot.facts.files.record import File
 from autopilot.facts.files.task_files import makefile_text, package_scripts, recipes, scripts_named
 from autopilot.facts.rows import Command
 from autopilot.facts.shell.invocation import Invocation
+from autopilot.facts.shell.readers import touch_files
 from autopilot.facts.shell.scripts import FOREIGN, run_file, run_script
 from autopilot.facts.texts import Text
 
@@ -18,18 +20,21 @@ if TYPE_CHECKING:
     from autopilot.facts.shell.commands import Shell
 
 _INCLUDE = re.compile(r"(?m)^[-s]?include +(.*)")
-_SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".tsx")
 
 
 def make(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
     def lines_of(file: File) -> list[str]:
         texts, seen = [makefile_text(file)], set[str]()
         for text in texts:
-            names = [name for line in _INCLUDE.findall(text) for name in line.split() if name not in seen][:20]
+            names = [name for line in _INCLUDE.findall(text) for name in line.split()]
+            if any("*" in name or "$" in name for name in names):
+                names += [path for path in shell.ledger.record.files if path.endswith(".mk")]
+            names = [name for name in dict.fromkeys(names) if name not in seen]
             seen.update(names)
             texts += [makefile_text(each) for name in names if (each := _changed_file(shell, row, name))]
         return recipes(file, call.words.split()[1:], "\n".join(texts[1:]))
 
+    touch_files(shell, row, call, fed)
     shell.ledger.is_attempt |= bool(call.before.flags & {"-n", "--dry-run", "--just-print"})
     for name in call.before.given("use")[:1] or ["GNUmakefile", "makefile", "Makefile"]:
         _run_task(shell, row, call, name, lines_of)
@@ -37,23 +42,23 @@ def make(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
 
 
 def npm(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
+    touch_files(shell, row, call, fed)
     words = call.words.split()[1:]
-    for name in (
-        words[: 1 + (words[:1] == ["run"])] if call.program == "bun" else ()
-    ):  # it runs a file as it does a task
-        if (file := shell.ledger.record.script(name)) and file.is_own and file.typed and name.endswith(_SCRIPTS):
-            run_file(shell, row, "javascript", [name])
+    name = "".join(words[words[:1] == ["run"] :][:1])
+    if call.program == "bun" and language_of(name, "") and (file := shell.ledger.record.script(name)) and file.is_own:
+        run_file(shell, row, "", [name])
     _run_task(shell, row, call, "package.json", lambda file: package_scripts(file, words))
     return None
 
 
 def npm_tasks(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
-    names = tuple(word.removeprefix("npm:").partition(" ")[0] for word in call.reading.given("handed", "text")[:50])
+    names = tuple(word.removeprefix("npm:").partition(" ")[0] for word in call.reading.given("handed", "text"))
     _run_task(shell, row, call, "package.json", lambda file: scripts_named(file, names))
     return None
 
 
 def npm_settings(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
+    touch_files(shell, row, call, fed)
     file = shell.ledger.record.met(resolved(shell.ledger.folder, "package.json") or "package.json")
     for name, _, script in (word[8:].partition("=") for word in call.given if word.startswith("scripts.")):
         file.typed.append(orjson.dumps({name: script}).decode())
@@ -76,3 +81,6 @@ def _run_task(shell: "Shell", row: Command, call: Invocation, name: str, lines_o
         for line in lines_of(file):
             run_script(shell, row, line, is_indirect=True, is_strict=False)
         shell.running.remove(key)
+
+
+READERS = {reader.__name__: reader for reader in (make, npm, npm_tasks, npm_settings)}

@@ -30,6 +30,7 @@ class Walk:
         self.ledger = ledger
         self.functions: dict[str, tree.Function] = {}  # a shell may last from call to call
         self.git_aliases: dict[str, str] = {}
+        self.obeyed: set[tuple[str, str]] = set()  # each file, with the last text that the run had put in
         self.room = MAX_INNER
         self.begin(Complaints("", "", False))
 
