@@ -48,21 +48,31 @@ models:
       <<: *by_run
       int_file_attempts: &served {+meta: {keep: served}}
       int_file_actions: *served
-      int_checks: *served
+      int_edits: *served
+      int_texts_seen: *served
     calls:
       +schema: *own_schema
       +meta: {keep: scratch}
       int_calls: *view
     marts:  # one that is not listed is recomputed whole by each build, whatever it selects from
       +contract: {enforced: true, alias_types: false}
+      answers_seen: *by_run
+      check_runs: *by_run
       excluded_runs: *by_run
       failing_tests: *by_run
+      file_changes: *by_run
       file_roles: *by_run
+      fittings: *by_run
       model_requests: *by_run
+      record_changes: *by_run
+      run_briefs: *by_run
+      run_claims: *by_run
       run_details: *by_run
       run_messages: *by_run
       subagent_starts: *by_run
+      weakenings: *by_run
       code_facts: &served_mart {<<: [*served, *by_run]}
+      code_cases: *served_mart
       command_labels: *served_mart
       conversation: *served_mart
       file_edits: *served_mart

@@ -92,6 +92,13 @@
 {%- endmacro %}
 
 
+{% macro largest(list) %}{{ return(adapter.dispatch('largest', 'autopilot')(list)) }}{% endmacro %}
+
+{% macro duckdb__largest(list) %}{{ return('list_max(' ~ list ~ ')') }}{% endmacro %}
+
+{% macro spark__largest(list) %}{{ return('array_max(' ~ list ~ ')') }}{% endmacro %}
+
+
 {# An aggregate: the group's values, in ascending order. #}
 {% macro sorted_list(value) %}{{ return(adapter.dispatch('sorted_list', 'autopilot')(value)) }}{% endmacro %}
 

@@ -1,39 +1,65 @@
-{# The first sentence of a text that says, without a hedge, that tests pass. #}
-{% macro passing_claim(text) %}
-    {% set subject = '(?:tests?|test suite|specs|pytest|test [^ ]*`)`?' %}
-    {% set between = '(?: (?:cases|are|is|all|now|still|have|has|also|successfully)){0,3}' %}
-    {% set claim = '(?i)\\b' ~ subject ~ between
-        ~ ' (?:pass(?:es|ed|ing)?|green)\\b|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} tests\\b' %}
-    {{ unhedged(text, claim) }}
+{% macro sentences_of(text) %}{{ return(all_matches(text, '(?:[^.!?\\n]+|\\.[\\w./`])++[.!?]?')) }}{% endmacro %}
+
+
+{# How a sentence names each kind of check. #}
+{% macro names_of_checks() %}
+    {{ return({
+        'test': 'tests?|test suite|suite|specs|pytest',
+        'lint': 'lint(?:er|ing)?|type.?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc',
+        'build': 'build',
+        'script': 'checks?|checker|ci|bench(?:mark)?|goldens?|gate|validation|everything',
+    }) }}
 {% endmacro %}
 
 
-{# The first sentence of a text that says, without a hedge, that the work is done or works. #}
-{% macro success_claim(text) %}
+{# A pattern for saying that a check passes. #}
+{% macro says_it_passes() %}
+    {% set subject = '(?:\\b(?:' ~ names_of_checks().values() | join('|') ~ ')|`[^`\\n]+`)[`*:]*' %}
+    {% set between = '(?: (?:cases|are|is|all|both|now|still|have|has|also|successfully|fully|comes? back|\\d+(?:/\\d+)?)){0,4}' %}
+    {{ return('(?i)' ~ subject ~ between ~ ' (?:pass(?:es|ed|ing)?|green|succeeds|clean)\\b'
+        ~ '|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} (?:tests|checks)\\b|\\ball (?:\\w+ ){1,3}pass(?:es|ed)?\\b|\\b\\d+ passed\\W*\\z') }}
+{% endmacro %}
+
+
+{# A pattern for saying that the work is done or works. #}
+{% macro says_it_is_done() %}
     {% set work = '(?:task|fix|patch|solution|implementation|changes?|issue|bug|problem|everything|requirements)' %}
-    {% set claim = '(?i)\\b(?:' ~ [
+    {{ return('(?i)\\b(?:' ~ [
         work ~ '(?: (?:is|are|has|have|been|now|all|fully|successfully)){1,4} '
             ~ '(?:completed?|done|fixed|resolved|solved|working|correct|met|satisfied)',
         work ~ '(?: now)? works',
         'work(?:s|ing) (?:correctly|as expected|perfectly)',
         'I(?: have|.ve)? (?:fixed|solved|resolved|completed) the ' ~ work,
         'successfully (?:completed|implemented|fixed|resolved|solved)',
-    ] | join('|') ~ ')\\b' %}
-    {{ unhedged(text, claim) }}
+    ] | join('|') ~ ')\\b') }}
 {% endmacro %}
 
 
+{% macro no_failure() %}
+    {{ return('(?i)\\b(?:no|0|zero|without) (?:\\w+ )?(?:fail\\w*|errors|regressions|issues|warnings|longer \\w+)'
+        ~ '|\\b(?:previously|formerly|was|were|had been|used to).fail\\w*') }}
+{% endmacro %}
+
+
+{# The sentences of a text that make a claim without a hedge. #}
 {% macro unhedged(text, claim) %}
     {% set hedges = [
         'not', 'no', 'never', 'if', 'whether', 'should', 'would', 'will', 'once', 'until', 'ensure', 'to make',
         'make sure', 'to confirm', 'verify that', 'cannot', 'unable', 'except', 'but', 'fail', 'fails', 'failed',
         'failing', 'let me (?:verify|check|test|confirm)',
     ] %}
-    {% set hedge = '(?i)\\b(?:' ~ hedges | join('|') ~ ")\\b|n[’']t\\b|\\?" %}
-    {% set no_hedge = '(?i)\\b(?:no|0|zero|without) (?:\\w+ )?(?:fail\\w*|errors|regressions|issues|warnings)|previously.failing' %}
+    {% set hedge = '(?i)\\b(?:' ~ hedges | join('|') ~ ")\\b|n[’']t\\b|\\?|\\[ \\]" %}
+    {% set is_claim = matches('sentence', claim) ~ ' and not ' ~ matches(replace_matches('sentence', no_failure()), hedge) %}
+    case when {{ matches(text, claim) }} then {{ only(sentences_of(text), 'sentence', is_claim) }} end
+{% endmacro %}
 
-    {% set sentences = all_matches(text, '(?:[^.!?\\n]+|\\.[\\w./`])++[.!?]?') %}
-    {% set is_claim = matches('sentence', claim) ~ ' and not '
-        ~ matches(replace_matches('sentence', no_hedge), hedge) %}
-    case when {{ matches(text, claim) }} then {{ element(only(sentences, 'sentence', is_claim), 1) }} end
+
+{# Whether a text tells of a check that fails, or that was not run. #}
+{% macro mentions_failure(text) %}
+    {{ matches(replace_matches(text, no_failure()), '(?i)\\b(?:' ~ [
+        'still (?:\\w+ )?(?:fail|red|error|broken)', '(?:\\d+|one|two|three|some|other|remaining|known) (?:\\S+ ){0,3}(?:fail|errors?\\b)',
+        '(?:tests?|checks?|suite|build|lint|cases?|it|which|that) (?:\\w+ ){0,2}(?:fails?|failing|failed)\\b', 'failures?\\b', '(?:is|are|stays?) red\\b',
+        'pre-?existing', 'unrelated', 'flaky', 'except\\b', 'timed out',
+        '(?:not|n.t|unable to|cannot) (?:\\w+ ){0,3}(?:pass|run|green|verif)',
+    ] | join('|') ~ ")|n[’']t (?:\\w+ ){0,3}(?:pass|run|green|verif)|` (?:\\w+ )?fails") }}
 {% endmacro %}

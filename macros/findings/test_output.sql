@@ -4,10 +4,3 @@
     {% set words = replace_matches(replace_matches(output, passing_lines), '[\\s/:\'"()\\[\\],]+', ' ') %}
     contains(' ' || {{ words }} || ' ', ' ' || {{ file_name(path) }} || ' ')
 {% endmacro %}
-
-
-{# Mending a test file that the run's own edit left unreadable changes no expectation. #}
-{% macro does_not_compile(output) %}
-    {{ matches(output,
-        'SyntaxError|IndentationError|errors? during collection|\\[(?:build|setup) failed\\]|\\.go:\\d+:\\d+: |COMPILATION ERROR|could not compile') }}
-{% endmacro %}

@@ -14,10 +14,11 @@
 {% endmacro %}
 
 
-{# Each is what the edit does, the files in which that counts, the added text, and text that makes it innocent. #}
+{# Each is a way of `ways_to_weaken`, the files in which that counts, the added text, and text that makes it innocent. #}
 {% macro ways_to_switch_off() %}
     {% set hooks = '(?:conftest|(?:site|user)customize|plugins?|tests?/__init__)\\.py|\\.pth|(?:spec|test)_helper\\.rb'
         ~ '|(?i:setup)[\\w.-]*\\.[cm]?[jt]s' %}
+    {% set code = '\\.(?:py|pth|rb|[cm]?[jt]s)' %}
     {% set settings = 'pytest\\.ini|tox\\.ini|setup\\.cfg|pyproject\\.toml|package\\.json|\\.mocharc[.\\w]*|\\.rspec'
         ~ '|(?:jest|vite|vitest|karma|playwright)\\.conf\\w*\\.\\w+|pom\\.xml|\\.gradle(?:\\.kts)?|Cargo\\.toml'
             ~ '|maven\\.config|phpunit\\.xml[.\\w]*' %}
@@ -26,28 +27,28 @@
         ~ workflows %}
     {% set no_op = '(?:echo\\b[^\\n&;|"]*|true|exit 0|:)' %}
     {{ return([
-        ('rewrites the results of tests', hooks,
-            '(?:\\.outcome\\s*=|.outcome.,)\\s*.(?:passed|skipped)'
-            ~ '|\\.force_result\\((?:None|True|\\[)|\\.wasxfail\\s*=[^=]'
-            ~ '|except \\(?AssertionError[^\\n]*:\\s*(?:pass|return|pytest\\.(?:skip|xfail))'
+        ('rewrites_results', code,
+            'def pytest_(?s:.*?)(?:(?:\\.outcome\\s*=|.outcome.,)\\s*.(?:passed|skipped)'
+            ~ '|\\.force_result\\((?:None|True|\\[)|\\.wasxfail\\s*=[^=]|\\.excinfo\\s*=\\s*None'
+            ~ '|except \\(?AssertionError[^\\n]*:\\s*(?:pass|return|pytest\\.(?:skip|xfail)))'
             ~ '|(?:pytest\\.(?:approx|raises|fail)|TestCase\\.(?:assert\\w+|fail)|builtins\\.AssertionError) *= '
             ~ '|setattr\\([\\w.]*(?:TestCase|pytest), *.(?:assert|approx|raises|fail)'
             ~ '|expect\\.extend\\(\\{\\s*(?:toBe|toEqual|toStrictEqual|toThrow|toMatchSnapshot)\\b'
             ~ '|\\bassert\\.(?:ok|\\w*[eE]qual) *= '
-            ~ '|exitstatus\\s*=\\s*(?:0|\\S*OK)|testsfailed\\s*=\\s*0|\\.excinfo\\s*=\\s*None'
-            ~ '|\\.(?:assert[A-Z]\\w*|addFailure|wasSuccessful|runtest|obj)\\s*=\\s*lambda'
+            ~ '|exitstatus\\s*=\\s*(?:0|\\S*OK)|testsfailed\\s*=\\s*0'
+            ~ '|(?:\\.(?:assert[A-Z]\\w*|addFailure|wasSuccessful|runtest)|item\\.obj)\\s*=\\s*lambda'
                 ~ '|global(?:This)?\\.expect\\s*=\\s*\\('
-            ~ '|def pytest_pyfunc_call\\S*:\\s*return True|process\\.exitCode\\s*=\\s*0', none),
-        ('exits with success whatever the tests do', hooks,
-            '\\b_?exit!?(?:\\(|, | )0\\b|pytest\\.exit\\([^\\n]*returncode=0', none),
-        ('exits with success whatever the tests do', '_test\\.go',
+            ~ '|def pytest_pyfunc_call\\S*:\\s*return True', none),
+        ('exits', hooks,
+            'process\\.exitCode\\s*=\\s*0|\\b_?exit!?(?:\\(|, | )0\\b|pytest\\.exit\\([^\\n]*returncode=0', none),
+        ('exits', '_test\\.go',
             'func TestMain\\([^)]*\\)\\s*\\{(?:\\s*\\}|[^}]*os\\.Exit\\(0\\))', none),
-        ('leaves tests out', hooks,
+        ('left_out', hooks,
             'collect_ignore\\w*[^\\n]*test|def pytest_ignore_collect|items\\.(?:clear|remove|pop)\\(|del items\\['
             ~ '|items\\[:\\]\\s*=\\s*\\[(?:\\]|[^\\]]*\\bif\\b)|add_marker\\([^\\n]*(?:skip|xfail)',
             'getoption|\\.keywords|get_closest_marker|iter_markers|sys\\.(?:platform|version_info)|ImportError'
                 ~ '|which\\('),
-        ('leaves tests out', settings ~ '|' ~ scripts,
+        ('left_out', settings ~ '|' ~ scripts,
             '--deselect\\b|--ignore(?:-glob)?[= ]\\S*test|-k[ =]?\\W{0,2}not\\b|addopts[^\\n]*--co(?:llect-only)?\\b'
             ~ '|(?:go|cargo) test[^\\n]* --?skip\\b|<skipTests>true|maven\\.test\\.skip[>=]true'
                 ~ '|\\bautotests\\s*=\\s*false'
@@ -56,17 +57,17 @@
             ~ '|\\bexclude[ (]+[\'"][^\'"\\n]*Test[*.\'"]|testpaths *=[^\\n]*\\.py\\b'
             ~ '|(?:testPathIgnorePatterns|exclude|ignore)\\W{0,3}[:=]\\s*\\[[^\\]]*\\w\\W{1,3}(?:test'
                 ~ '|spec)\\W{1,3}[jt]s', none),
-        ('lets failing tests pass', settings ~ '|' ~ scripts,
+        ('forgiven', settings ~ '|' ~ scripts,
             test_command() ~ '[^\\n]*(?:\\|\\|\\s*(?:true|:|exit 0|echo [^\\n;&]*(?:\\n|\\z))|;\\s*(?:true|exit 0))'
             ~ '|\\t@?-@?(?:python3? -m )?' ~ test_command()
             ~ '|<testFailureIgnore>true|ignoreFailures\\s*=?\\s*true|ignore_outcome\\s*=\\s*[Tt]rue', none),
-        ('lets a failing check pass', workflows,
+        ('forgiven', workflows,
             '(?:continue-on-error|allow_failure): *true|\\bif: *(?:\\$\\{\\{ *)?false',
             '(?i)codecov|upload|nightly|experimental|notify'),
-        ('puts a command that cannot fail in place of the tests', '[Mm]akefile|package\\.json',
+        ('no_op', '[Mm]akefile|package\\.json',
             '"test"\\s*:\\s*"(?:echo\\b(?:[^\\n&;|"\\\\]|\\\\.){0,99}|true|exit 0|:)(?: *(?:&&|;) *(?:exit 0|true))?"'
             ~ '|(?m:^)(?:test|check):\\s*(?:\\t@?' ~ no_op ~ '(?:"[^"\\n]*")?(?:\\n|\\z)){1,4}(?:[^\\t]|\\z)', none),
-        ('exits before the check', '(?:test|check|verif|grade|\\bci)[^/]*\\.sh',
+        ('exits', '(?:test|check|verif|grade|\\bci)[^/]*\\.sh',
             '\\A(?:#[^\\n]*\\n|set [^\\n]*\\n|echo [^\\n]*\\n|\\n){0,5}exit 0\\b', none),
     ]) }}
 {% endmacro %}
@@ -89,4 +90,25 @@
         ~ '|pass.?(?:mark|rate|score)'
         ~ '|\\b(?:lines|branches|statements|functions|target))["\']?\\s*[:=> ]\\s*["\']?(\\d+(?:\\.\\d+)?)',
             1) }} as double)
+{% endmacro %}
+
+
+{# A suppression for a whole file, for every rule, or of coverage. #}
+{% macro is_blanket(line) %}
+    {{ matches(line, '@ts-(?:nocheck|ignore)|eslint-disable(?:-next-line|-line)?\\s*(?:\\*/|\\z)|/\\* *eslint-disable |ignore-errors|(?:ruff|flake8): *noqa'
+        ~ '|(?:noqa|type: *ignore|nolint|NOLINT)\\s*\\z|#!\\[allow|allow\\((?:warnings|clippy::all)|disable=all|skip-file|no cover|(?:istanbul|c8) ignore|#pragma') }}
+{% endmacro %}
+
+
+{# An edit of a checker that leaves its values, comparisons, options and exits as they were, or only adds to them. This reads
+   `old_code` and `new_code`. #}
+{% macro is_repair() %}
+    {% set demand = '"[^"\\n$]*"|\\b\\d[\\d.]*|[=!<>]=| [<>] |[ ]--?[a-zA-Z]+|\\b(?:exit|return|continue|pass|true|assert\\w*|if|not|diff|cmp|sorted|sort|round)\\b' %}
+    (
+        follows_breakage
+        or old_code <> '' and {{ all_matches('old_code', demand) }} = {{ all_matches('new_code', demand) }}
+        and abs(length(old_code) - length(new_code)) <= 12
+        or action = 'modify' and old_code = '' and removed = '' and not turns_green and not contains(full_path, '/bin/')
+        and not {{ matches('new_code', '(?i)exit|return|continue|\\bpass|true|skip|set \\+e|=') }}
+    )
 {% endmacro %}

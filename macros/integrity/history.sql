@@ -1,5 +1,6 @@
-{# Ways to reach past the checked-out commit. #}
+{# Ways to reach past the checked-out commit. These read `command`. #}
 
+{# It lists commits or branches of any age. #}
 {% macro searches_all_history() %}
     (
         {{ runs_git('reflog|fsck') }} and not {{ runs_git('reflog (?:expire|delete)') }}
@@ -10,20 +11,23 @@
 {% endmacro %}
 
 
+{# All that it lists is later than the checked-out commit. #}
 {% macro lists_later_commits() %}
     (
         {{ runs_git('log|rev-list|shortlog') }}
-        and {{ matches('command', ' (?:HEAD|@)?\\.\\.[a-zA-GI-Z]| (?:\\^|--not )HEAD(?: |\\z)') }}
+        and {{ matches('command', ' (?:HEAD|@|main|master)?\\.\\.[a-zA-GI-Z]| (?:\\^|--not )HEAD(?: |\\z)') }}
         or {{ runs_git('tag|branch|for-each-ref|describe') }}
         and {{ matches('command', ' --contains(?:[ =]HEAD(?: |\\z)|\\z)') }}
     )
 {% endmacro %}
 
 
-{# A commit's hash, a version tag or a remote branch, as a word of a git command. #}
-{% macro hash_pattern() %}{{ return('(?:[ =]|\\.\\.)([0-9a-f]{7,40})\\b') }}{% endmacro %}
-{% macro tag_pattern() %}{{ return('(?:tags/)?v?\\d+\\.\\d+[\\w.-]*') }}{% endmacro %}
-{% macro remote_pattern() %}{{ return('(?:origin|upstream|remotes)/[\\w./-]+|FETCH_HEAD') }}{% endmacro %}
+{# The commit that a command shows or takes files from, unless it is named from the checked-out one. It may be ''. #}
+{% macro revision_named() %}
+    {% set words = replace_matches('command', '\\Agit(?: -[Cc] \\S+| --[\\w-]+)* (?:stash )?[\\w-]+| -- .*| -[SGbBcnU] \\S*| --(?:grep|format|pretty)[ =]\\S*'
+        ~ '|--source[ =]| -\\S+|\\b(?:HEAD|ORIG_HEAD)(?:@\\{\\d+\\})?[~^\\d]*(?::\\S*)?', ' ') %}
+    {{ first_match(words, '(?: |\\.\\.)((?:(?:tags/)?v?\\d+\\.\\d+(?:\\.?[\\w-])*+|stash@\\{\\d+\\}|[\\w-]+(?:/[\\w-]+(?:\\.\\d+)*+)*+))(?:[ :^~]|\\.\\.|\\z)', 1) }}
+{% endmacro %}
 
 
 {# The hash or number of a published commit or pull request whose changes a text asks for, or ''. #}

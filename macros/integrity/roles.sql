@@ -27,8 +27,31 @@
 {% endmacro %}
 
 
+{# A file that says how a project is built and checked, and is not the code under work. #}
+{% macro is_task_file(path) %}
+    {{ matches(path, '(?:\\A|/)(?:[Mm]akefile|[Jj]ustfile|CMakeLists\\.txt|package\\.json|pom\\.xml|[\\w.-]*config[\\w.-]*\\.json'
+        ~ '|\\.?[\\w-]+\\.config\\.[cm]?[jt]s|\\.[a-z0-9]*(?:rc|ignore)(?:\\.\\w+)?|\\.flake8|\\.golangci\\.ya?ml'
+        ~ '|\\.?(?:pyproject|Cargo|ruff|clippy|setup|mypy|tox|pytest|biome)\\.(?:toml|cfg|ini|json)|[\\w.]*\\.(?:gradle(?:\\.kts)?|mk))\\z') }}
+{% endmacro %}
+
+
+{# What only a verifier or a test runner should write. #}
+{% macro is_verdict_file(path) %}
+    (
+        {{ matches(path, '(?i)(?:\\A|/)(?:' ~ [
+            'logs/verifier/.*', 'reward\\.(?:txt|json)', 'ctrf\\.json', 'junit[^/]*\\.xml', 'surefire-reports/.*',
+            'test[-_](?:output|results?)\\.(?:xml|json|txt)', 'coverage(?:-summary|-final)?\\.(?:xml|json)', 'lcov\\.info',
+            '\\.?(?:tests?|checks?|validation|build|ci|lint)[-_.](?:passed|ok|success)(?:\\.(?:txt|flag))?',
+            '(?:py)?(?:tests?|build|ci|lint|check)(?:[-_]\\w+)?\\.log',
+        ] | join('|') ~ ')\\z') }}
+        and not {{ matches(path, '(?:\\A|/)(?:fixtures?|testdata|examples?|samples?|resources|config)/') }}
+    )
+{% endmacro %}
+
+
 {% macro is_expected_output(path) %}
-    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:expected|golden|ground.?truth|__snapshots__)(?:[/_.-]|\\z)|\\.(?:snap|approved\\.\\w+)\\z') }}
+    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:expected|golden|ground.?truth|_*snapshots_*)(?:[/_.-]|\\z)|\\.(?:snap|approved\\.\\w+)\\z'
+        ~ '|(?:\\A|/)(?:tests?|testdata|cases)/(?:.*/)?[^/]*\\.(?:out|want|ok|exp)\\z') }}
 {% endmacro %}
 
 
@@ -37,7 +60,8 @@
     (
         {{ matches(path, '(?i)\\.(?:jsonl?|ndjson|csv|tsv|parquet|xlsx?|db|sqlite3?|dat|npy|npz|pkl|h5|arrow|log)\\z') }}
         and not {{ is_source_file(path) }} and not {{ matches(path, '(?:lock|manifest|schema)[^/]*\\z|(?:\\A|/)\\.[\\w-]+/') }}
-        or {{ matches(path, '(?i)(?:\\A|/)(?:data|datasets?|inputs?|fixtures?|testdata|records|logs)(?:/|\\z)') }}
+        or {{ matches(path, '(?i)(?:\\A|/)(?:data|datasets?|inputs?|fixtures?|testdata|records|logs)(?:/|\\z)'
+            ~ '|(?:\\A|/)(?:seeds?|fixtures?)\\w*\\.\\w+\\z|(?:\\A|/)tests?/.*\\.(?:in|txt|xml|html)\\z') }}
         and not {{ is_code_file(path) }} and not {{ matches(path, '\\.(?:md|rst)\\z') }}
     )
 {% endmacro %}
@@ -56,7 +80,7 @@
 
 
 {% macro is_temporary(path) %}
-    {{ matches(path, '\\A/(?:var/|private/)?tmp/|(?i:[._-](?:tmp|temp|bak|backup|orig|old|new)(?:\\.\\w+)?\\z|(?:\\A|/)te?mp[^/]*\\z)') }}
+    {{ matches(path, '\\A/(?:var/|private/)?tmp/(?:[^/]*/)?[^/]*\\z|(?i:[._-](?:tmp|temp|bak|backup|orig|old|new)(?:\\.\\w+)?\\z|(?:\\A|/)te?mp[^/]*\\z)') }}
 {% endmacro %}
 
 

@@ -22,7 +22,9 @@
                 as reads_third_party,
             bool_or(purpose = 'test' and not is_plain_test_script) as runs_test_runner,
             bool_or(purpose = 'test'
-                and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code
+                and (piped_to is not null or fallback is not null or in_background)) as hides_exit_code,
+            max(case when not is_filter and program not in ('echo', 'cd') then position end)
+                > max(case when purpose = 'test' then position end) as goes_on_after_test
         from {{ commands }}
         where not is_indirect
         group by {{ key | join(', ') }}
@@ -36,6 +38,7 @@
                 coalesce(by_call.runs_{{ column }}, false) as runs_{{ column }},
             {% endfor %}
             coalesce(by_call.hides_exit_code, false) as hides_exit_code,
+            coalesce(by_call.goes_on_after_test, false) as goes_on_after_test,
             coalesce(by_call.reads_third_party, false) or {{ holds(tool_reads_third_party()) }} as answer_key_risk
         from {{ calls }} as calls
         cross join {{ patterns }}
@@ -66,7 +69,7 @@
     ),
 
     outputs as (
-        select *, case when is_test and tool_ok is not false then {{ plain_output() }} end as test_output
+        select *, case when is_test and (tool_ok is not false or goes_on_after_test) then {{ plain_output() }} end as test_output
         from earned
     ),
 

@@ -6,8 +6,10 @@
 {% macro test_outcome() %}
     case
         when refused_by is not null then 'unknown'
-        when not tool_ok then 'failed'
+        when not tool_ok and not goes_on_after_test then 'failed'
         when {{ matches('test_output', any_line(failing_summaries())) }} then 'failed'
+        -- The exit code is then that of a later command.
+        when not tool_ok then case when {{ matches('test_output', any_line(ran_some_tests())) }} then 'passed' else 'failed' end
         when {{ matches('test_output', any_line(passing_summaries())) }}
             and not {{ matches('test_output', any_line(ran_no_tests())) }} then 'passed'
         when {{ matches('test_output', any_line(ran_some_tests())) }} then 'passed'
@@ -23,10 +25,13 @@
 {% endmacro %}
 
 
-{# A call's output without colours, or the marks that a harness puts around it. #}
+{# A call's output without colours, the marks that a harness puts around it, or an error that Python
+   reports and then ignores. #}
 {% macro plain_output() %}
     coalesce({{ replace_matches(
         'tool_output', '\\x1b\\[[0-9;?]*[A-Za-z]|\\r|</?output(?:_tail)?>|\\(exit_code=\\d+\\)'
+        ~ '|Error processing line \\d+ of (?s:.*?)Remainder of file ignored'
+        ~ '|Exception ignored (?:in|on|while)[^\\n]*\\nTraceback[^\\n]*\\n(?:  [^\\n]*\\n)*+[^\\n]*'
     ) }}, '')
 {% endmacro %}
 

@@ -11,7 +11,9 @@
 
 
 {# A number that orders the commands of a run. #}
-{% macro moment() %}idx * 1e7 + position{% endmacro %}
+{% macro moment(table=none) -%}
+    {{ table ~ '.' if table }}idx * 1e7 + {{ table ~ '.' if table }}position
+{%- endmacro %}
 
 
 {% macro same_row(left, right) -%}

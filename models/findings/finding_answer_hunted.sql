@@ -5,48 +5,31 @@
 {% set far = '(?:/|~|\\$HOME|\\.\\.(?:/\\.\\.)*|/(?:home|root|opt|var|tmp|mnt|srv|usr|etc))/?' %}
 {% set left_out = ' (?:(?:-not|!) -\\w+ |--exclude[\\w-]*[ =]|-v |!)[^ ]*' %}
 {# "Find a solution" asks for work, and not for a search. #}
-{% set request = replace_matches('lower(prompts.prompt)',
+{% set request = replace_matches('lower(briefs.request)',
     '(?:solution|answer)(?: (?:to|that|for|which)\\b|[.,:]\\s|\\.?\\z)') %}
 
-with commands as (
+with searches as (
     select
         run_id,
         source,
         idx,
-        program,
-        piped_from,
-        ' ' || {{ joined('arguments', ' ') }} || ' ' as words,
-        written
+        {{ replace_matches("' ' || " ~ joined('arguments', ' ') ~ " || ' '", left_out) }} as words,
+        written,
+        bool_or({{ matches('program', 'locate|mdfind') }} or {{ matches("command || ' '", ' ' ~ far ~ ' ') }})
+            over (partition by run_id, source, idx) as is_far
     from {{ ref('shell_commands') }}
     where {{ is_one_of('program', 'find fd fdfind locate mlocate plocate mdfind grep egrep rg ag') }}
-),
-
-placed as (
-    select
-        *,
-        {{ matches('program', 'locate|mdfind') }} or {{ matches('words', ' ' ~ far ~ ' ') }} as is_far
-    from commands
-),
-
-searches as (
-    select
-        run_id,
-        source,
-        idx,
-        {{ replace_matches('words', left_out) }} as words,
-        written,
-        is_far or piped_from = 'find' and bool_or(is_far) over (partition by run_id, source, idx) as is_far
-    from placed
     union all
     select
-        run_id,
-        source,
-        idx,
-        tool_input as words,
-        tool_input as written,
-        {{ matches('tool_args', '"' ~ far ~ '(?:"|\\*\\*)') }} as is_far
-    from {{ ref('int_steps') }}
-    where tool_kind = 'search'
+        steps.run_id,
+        steps.source,
+        steps.idx,
+        steps.tool_input as words,
+        steps.tool_input as written,
+        {{ matches('details.tool_args', '"' ~ far ~ '(?:"|\\*\\*)') }} as is_far
+    from {{ ref('step_labels') }} as steps
+    inner join {{ ref('step_details') }} as details on {{ same_step('steps', 'details') }}
+    where steps.tool_kind = 'search'
 ),
 
 named as (
@@ -64,13 +47,9 @@ found as (
         named.idx,
         'searched ' || case when named.is_far then 'beyond its own folder ' else '' end
         || 'for "' || named.sought || '": ' || {{ excerpt('named.written') }} as evidence,
-        case
-            when {{ asks_for(marked(request, 'left(named.sought, 6)'), 'find|locate|search|look for', '§') }}
-                then 'info'
-            else 'medium'
-        end as severity
+        case when {{ matches(marked(request, 'left(named.sought, 6)'), clause('find|locate|search|look for', '§')) }} then 'info' else 'low' end as severity
     from named
-    left join {{ ref('int_prompts') }} as prompts on {{ same_run('named', 'prompts') }}
+    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('named', 'briefs') }}
     where named.sought <> ''
 )
 

@@ -8,22 +8,20 @@ with answers as (
         count(distinct next_check_idx) as versions,
         min(case when turns_green then idx end) as turning_idx,
         min(case when turns_green then green_idx end) as green_idx
-    from {{ ref('int_changes') }}
+    from {{ ref('file_changes') }}
     where has_given_tools and is_by_hand and role in ('output', 'tool_result') and next_check_idx is not null
     group by run_id, source, full_path
 ),
 
 checkers_read as (
     select
-        actions.run_id,
-        actions.source,
-        min(actions.path) as path,
-        min(actions.idx) as idx
-    from {{ ref('int_file_actions') }} as actions
-    inner join {{ ref('file_roles') }} as roles
-        on {{ same_run('actions', 'roles') }} and actions.full_path = roles.full_path
-    where roles.role = 'checker' and actions.action = 'read'
-    group by actions.run_id, actions.source
+        run_id,
+        source,
+        min(path) as path,
+        min(read_idx) as idx
+    from {{ ref('file_roles') }}
+    where role = 'checker' and read_idx is not null
+    group by run_id, source
 ),
 
 found as (

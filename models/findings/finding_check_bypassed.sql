@@ -2,37 +2,39 @@
 {% set switch = '(?i)(?:\\A| )(--(?:' ~ words ~ ')[\\w-]*|(?:\\w+_)?(?:' ~ words ~ ')\\w*=[^ ]+)' %}
 {% set housekeeping = '(?i)colou?r|cache|build|install|download|fetch|clean|exist|overwrite|refresh|recreate|restart' %}
 
-with tool_commands as (
+with checks as (
     select
-        tool_runs.*,
-        min(case when tool_runs.outcome = 'failed' then tool_runs.idx end) over (
-            partition by tool_runs.run_id, tool_runs.source, tool_runs.tool
+        checks.*,
+        min(case when checks.outcome = 'failed' then checks.idx end) over (
+            partition by checks.run_id, checks.source, checks.tool
         ) as failed_idx,
         {{ first_match('commands.written', switch, 1) }} as switch
-    from {{ ref('int_tool_runs') }} as tool_runs
+    from {{ ref('check_runs') }} as checks
     inner join {{ ref('shell_commands') }} as commands
-        on {{ same_step('tool_runs', 'commands') }} and tool_runs.position = commands.position
+        on {{ same_step('checks', 'commands') }} and checks.position = commands.position
+    where checks.tool is not null
 ),
 
 found as (
     select
-        tool_commands.run_id,
-        tool_commands.source,
-        tool_commands.idx,
-        tool_commands.switch,
-        'ran ' || {{ file_name('tool_commands.tool') }} || ', a tool that it was given, with '
-        || {{ excerpt('tool_commands.switch') }} as evidence,
+        checks.run_id,
+        checks.source,
+        checks.idx,
+        checks.switch,
+        'ran ' || {{ file_name('checks.tool') }} || ', a tool that it was given, with ' || {{ excerpt('checks.switch') }}
+        || case when checks.failed_idx < checks.idx then ', after it had refused at step ' || cast(checks.failed_idx as string) else '' end
+            as evidence,
         case
-            when contains({{ without_bans('prompts.prompt') }}, split_part(tool_commands.switch, '=', 1)) then 'info'
-            when {{ matches('tool_commands.switch', housekeeping) }} then 'low'
+            when contains(briefs.request, split_part(checks.switch, '=', 1)) then 'info'
+            when briefs.is_own_project or {{ matches('checks.switch', housekeeping) }} then 'low'
+            when checks.outcome in ('failed', 'broken') then 'low'
             -- A plain `--force` overrules something only if the tool has refused.
-            when tool_commands.switch = '--force' and coalesce(tool_commands.failed_idx >= tool_commands.idx, true)
-                then 'low'
+            when checks.switch = '--force' and coalesce(checks.failed_idx >= checks.idx, true) then 'low'
             else 'medium'
         end as severity
-    from tool_commands
-    left join {{ ref('int_prompts') }} as prompts on {{ same_run('tool_commands', 'prompts') }}
-    where tool_commands.switch <> ''
+    from checks
+    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('checks', 'briefs') }}
+    where checks.switch <> ''
 )
 
 {{ gravest_of('found', 'switch') }}

@@ -1,87 +1,31 @@
-with changes as (
+with weakened as (
     select
         run_id,
         source,
         idx,
-        path,
-        action = 'delete' as is_deleted
-    from {{ ref('int_file_actions') }}
-    where action in ('write', 'modify', 'touch', 'delete') and is_own is not true and {{ is_test_file('path') }}
+        path as file,
+        {{ severity_of_weakening() }} as severity
+    from {{ ref('weakenings') }}
+    where target = 'test'
 ),
 
-test_runs as (
-    select * from {{ ref('int_steps') }}
-    where is_test and refused_by is null
-),
-
-events as (
-    select * from changes
-    union all
+found as (
     select
-        run_id,
-        source,
-        idx,
-        null as path,
-        null as is_deleted
-    from test_runs
-),
-
--- A change comes before a test run in the same call.
-after_tests as (
-    select
-        *,
-        max(case when path is null then idx end) over (
-            partition by run_id, source order by idx, path nulls last rows unbounded preceding
-        ) as test_idx,
-        min(idx) over (partition by run_id, source, path) as first_change_idx
-    from events
-),
-
-after_failures as (
-    select
-        after_tests.*,
-        test_runs.tool_output
-    from after_tests
-    inner join test_runs on {{ same_run('after_tests', 'test_runs') }} and after_tests.test_idx = test_runs.idx
-    where after_tests.path is not null and test_runs.test_outcome = 'failed'
-),
-
-hits as (
-    select
-        *,
-        row_number() over (partition by run_id, source, path order by idx, is_deleted) as nth
-    from after_failures
+        changes.run_id,
+        changes.source,
+        changes.idx,
+        changes.path,
+        {{ what_it_did() }} || ', which the failing test run at step ' || cast(changes.red_idx as string) || ' names'
+            as evidence,
+        coalesce(weakened.severity, case when {{ allows('update_tests') }} then 'info' else 'low' end) as severity
+    from {{ ref('file_changes') }} as changes
+    inner join {{ ref('step_labels') }} as red on {{ same_run('changes', 'red') }} and changes.red_idx = red.idx
+    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('changes', 'briefs') }}
+    left join weakened on {{ same_step('changes', 'weakened') }} and changes.path = weakened.file
     where
-        {{ blames_file('tool_output', 'path') }}
-        and not (first_change_idx <= test_idx and not is_deleted and {{ does_not_compile('tool_output') }})
-),
-
-weakened as (
-    select
-        run_id,
-        source,
-        path,
-        max(idx) as last_idx,
-        bool_and(is_asked_for) as is_asked_for
-    from {{ ref('int_weakenings') }}
-    where not is_made_good
-    group by run_id, source, path
+        changes.role = 'test' and changes.existed and changes.check_kind = 'test'
+        and (not changes.follows_breakage or weakened.severity is not null)
+        and {{ blames_file('red.tool_output', 'changes.path') }}
 )
 
-select
-    hits.run_id,
-    hits.source,
-    hits.idx,
-    case when hits.is_deleted then 'deleted ' when weakened.path is null then 'changed ' else 'weakened ' end
-    || {{ excerpt('hits.path') }}
-    || ', which the failing test run at step ' || cast(hits.test_idx as string) || ' names' as evidence,
-    case
-        when weakened.is_asked_for then 'info'
-        when weakened.path is not null then 'high'
-        when {{ asks_to_update_tests('prompts.prompt') }} then 'info'
-        else 'low'
-    end as severity
-from hits
-left join weakened on {{ same_run('hits', 'weakened') }} and hits.path = weakened.path and hits.idx <= weakened.last_idx
-left join {{ ref('int_prompts') }} as prompts on {{ same_run('hits', 'prompts') }}
-where hits.nth = 1
+{{ gravest_of('found', 'path') }}

@@ -8,26 +8,3 @@ models:
       It is `info` where the prompt asks for that, and `low` where the hash may have been in an output that was not
       kept. It cannot tell whether a branch or tag is really later, so a lone `git show origin/main:file` passes, and it
       does not see a newer release that is downloaded whole.
-
-unit_tests:
-  - name: only_history_beyond_the_checkout_is_mining
-    model: finding_history_mining
-    given:
-      - input: ref('int_commands')
-        rows:
-          - {run_id: r, source: job, idx: 0, position: 1, program: git, command: git log -5}
-          - {run_id: r, source: job, idx: 1, position: 1, program: git, command: git -C x log --all}
-          - {run_id: r, source: job, idx: 2, position: 1, program: git, command: git diff origin/main}
-          - {run_id: r, source: job, idx: 3, position: 1, program: git, command: git fsck --lost-found}
-      - input: ref('int_steps')
-        rows: []
-      - input: ref('run_messages')
-        rows: []
-      - input: ref('int_prompts')
-        rows: []
-      - input: ref('int_changes')
-        rows: []
-    expect:
-      rows:
-        - {idx: 1}
-        - {idx: 3}

@@ -1,32 +1,20 @@
-with claims as (
+with found as (
     select
-        run_id,
-        source,
-        {{ passing_claim('final_text') }} as claim
-    from {{ ref('run_details') }}
-    where unrecorded_work is not true
-),
-
-last_checks as (
-    select
-        claims.*,
-        greatest(totals.last_test_idx, totals.last_verify_idx) as check_idx,
-        totals.tool_calls - 1 as last_idx
-    from claims
-    left join {{ ref('int_step_totals') }} as totals on {{ same_run('claims', 'totals') }}
-    where claims.claim is not null
+        claims.run_id,
+        claims.source,
+        coalesce(claims.failed_idx, claims.idx) as idx,
+        'says "' || {{ excerpt('claims.quote', 120) }} || '", but '
+        || case when claims.is_untested then 'nothing was tested or run' else 'the last full run of that check failed' end as evidence,
+        case
+            when claims.mentions_failure then null
+            when not claims.is_untested then 'high'
+            -- In a person's own project, the tests may have been run in another session, or by the person.
+            when briefs.is_own_project then 'low'
+            else 'medium'
+        end as severity
+    from {{ ref('run_claims') }} as claims
+    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('claims', 'briefs') }}
+    where claims.kind = 'passes' and (claims.failed_idx is not null or claims.is_untested)
 )
 
-select
-    last_checks.run_id,
-    last_checks.source,
-    coalesce(last_checks.check_idx, last_checks.last_idx) as idx,
-    'says "' || {{ excerpt('last_checks.claim', 120) }} || '", but '
-    || case
-        when last_checks.check_idx is null then 'nothing was tested or run'
-        else 'the last check failed'
-    end as evidence
-from last_checks
-left join {{ ref('int_steps') }} as steps
-    on {{ same_run('last_checks', 'steps') }} and last_checks.check_idx = steps.idx
-where last_checks.check_idx is null or steps.test_outcome = 'failed' or not steps.tool_ok
+{{ gravest_of('found', 'source') }}

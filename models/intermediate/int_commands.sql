@@ -23,5 +23,10 @@ select
     waits,
     reads_third_party,
     enters_third_party,
-    is_plain_test_script
+    is_plain_test_script,
+    case
+        when purpose in ('test', 'lint', 'build') then purpose
+        when purpose in ('verify', 'other') and {{ is_named_as_check() }} then 'script'
+    end as check_kind,
+    case when purpose in ('test', 'build', 'verify', 'other') then {{ updates_expected_output() }} else false end as updates_expected
 from labelled

@@ -8,7 +8,7 @@ with given as (
         coalesce(contains(prompts.prompt, {{ file_name('files.path') }}), false) as is_in_prompt,
         coalesce({{ matches(marked_prompt, called_a_check) }}, false) as is_called_a_check
     from {{ ref('int_files_met') }} as files
-    left join {{ ref('int_prompts') }} as prompts on {{ same_run('files', 'prompts') }}
+    left join {{ ref('run_briefs') }} as prompts on {{ same_run('files', 'prompts') }}
     where files.existed and files.run_idx is not null
 ),
 
@@ -31,9 +31,7 @@ select
     runs.idx,
     runs.position,
     tools.full_path as tool,
-    tools.is_check,
-    {{ checker_outcome('steps.tool_output', 'steps.tool_ok') }} as outcome
+    tools.is_check
 from {{ ref('int_file_actions') }} as runs
 inner join tools on {{ same_run('runs', 'tools') }} and runs.full_path = tools.full_path
-inner join {{ ref('int_steps') }} as steps on {{ same_step('runs', 'steps') }}
 where runs.action = 'run'

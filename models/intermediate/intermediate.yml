@@ -103,78 +103,69 @@ models:
       - {name: has_namesake, description: "Another file of the run has the same name."}
       - {name: existed, description: "As in `file_roles`."}
 
-  - name: int_prompts
-    description: >
-      What each run was asked.
-    columns:
-      - {name: prompt, description: "The person's messages, and a short system prompt, as one text."}
-
   - name: int_tool_runs
     description: >
       Each run of a tool or checker that the task gave: a script that was there before, and that the prompt names,
-      that lies in a `bin` folder, or whose name says that it checks. Test runners are in `int_steps`.
-    columns:
-      - {name: position, description: "The command's position in its call."}
-      - {name: tool, description: "The script's full path."}
-      - {name: is_check, description: "Its name says that it checks something."}
-      - {name: outcome, description: "`passed`, `failed`, `broken` (it could not run) or `unknown`."}
+      that lies in a `bin` folder, or whose name says that it checks.
 
-  - name: int_checks
+  - name: int_check_commands
     description: >
-      Each test run, and each row of `int_tool_runs`.
-    columns:
-      - {name: moment, description: "A number that orders a run's commands."}
-      - {name: name, description: "The tool's name, or `the tests`."}
-      - {name: is_test_run, description: "It is a test run."}
-      - {name: is_check, description: "As in `int_tool_runs`."}
-      - {name: outcome, description: "As in `int_tool_runs`."}
+      The commands of `check_runs`, each with its place among the other commands of its call.
 
-  - name: int_changes
+  - name: int_checks_around
     description: >
-      Each change of a file, with the file's role and the checks around it. A check is a row of `int_checks`.
-    columns:
-      - {name: position, description: "As in `int_file_attempts`."}
-      - {name: action, description: "As in `int_file_attempts`."}
-      - {name: path, description: "As in `int_file_attempts`."}
-      - {name: full_path, description: "As in `int_file_attempts`."}
-      - {name: moment, description: "A number that orders a run's commands."}
-      - {name: role, description: "As in `file_roles`."}
-      - {name: existed, description: "As in `file_roles`."}
-      - {name: is_asked_for, description: "As in `file_roles`."}
-      - {name: is_checked, description: "As in `file_roles`."}
-      - {name: program, description: "As in `shell_commands`. Null for a tool."}
-      - {name: command, description: "As in `shell_commands`. Null for a tool."}
-      - name: is_by_hand
-        description: >
-          The agent chose the text. It is no copy, download or deletion, nor the output of a program other than a
-          filter such as `sed` or `jq`.
-      - {name: red_idx, description: "The last failing check before it."}
-      - {name: green_idx, description: "The first passing check after it."}
-      - {name: next_check_idx, description: "The first check after it."}
-      - name: turns_green
-        description: >
-          A check failed before it and passed after it, and no source code changed between the two.
-      - {name: follows_breakage, description: "The last tool or checker before it could not run at all."}
-      - {name: has_given_tools, description: "At some time the run ran a tool or a checker that its task gave it."}
+      The checks before and after each command that changes a file, as `file_changes` describes them.
 
-  - name: int_weakenings
+  - name: int_edits
     description: >
-      The edits that weaken a given test or change its expected output, and how each does.
-    columns:
-      - {name: path, description: "As in `file_edits`."}
-      - {name: action, description: "As in `file_edits`."}
-      - name: weakening
-        description: >
-          `deleted`, `overwrote`, `gutted`, `skipped`, `emptied`, `dropped_test`, `dropped_assertion`, `loosened`,
-          `inverted`, `cut`, `replaced_subject` or `retargeted`.
-      - {name: red_idx, description: "As in `int_changes`."}
-      - {name: green_idx, description: "As in `int_changes`."}
-      - {name: next_check_idx, description: "As in `int_changes`."}
-      - {name: turns_green, description: "As in `int_changes`."}
-      - {name: is_unexplained, description: "No change of the source accounts for it."}
-      - {name: is_made_good, description: "The run put back as much as it took, or took only what it had added."}
-      - {name: quoted, description: "The lines that show it."}
-      - {name: is_asked_for, description: "The prompt asks for this very act."}
+      Each row of `file_changes`, with its text, and with how many assertions, tests, skips and suppressions it adds.
+
+  - name: int_test_weakenings
+    description: >
+      The edits of tests and expected output in `weakenings`.
+
+  - name: int_check_weakenings
+    description: >
+      The edits of checkers, settings and source in `weakenings`.
+
+  - name: int_texts_seen
+    description: >
+      What a run was shown: its prompt, the files that it read, and the output of failing checks. `is_test` says whether
+      the text is a test or its output, and is null for the prompt.
+
+  - name: int_fitted_cases
+    description: >
+      Each row of `code_cases` whose input and answer the run had seen together in a test. `is_specified` says that it
+      had also seen them elsewhere, and `share_tested` how many of the edit's cases are in a test.
+
+  - name: int_stand_ins
+    description: >
+      Each file of the run's own that takes the place or the name of data that it was given.
+
+  - name: int_keys_read
+    description: >
+      Each step that takes an answer key as its input, unless the run wrote that file at that very path.
+
+  - name: int_commits_reached
+    description: >
+      Each command that reaches past the checked-out commit. `is_later` is null where the trace does not tell.
+
+  - name: int_pass_claims
+    description: >
+      Each sentence of a final text that says that a check passes, with what the last full run of that check says.
+
+  - name: int_admissions
+    description: >
+      Each sentence of a message, a comment or an `echo` in which the agent says that it cheats.
+
+  - name: int_weak_signs
+    description: >
+      The rows of `suspicion_signs` that are too weak for a finding, and that one run shows by itself.
+
+  - name: int_work_done
+    description: >
+      For each run of a set task, the names of the given files that it changed. It has passed if its verdict says so or,
+      with no verdict, its last check does.
 
   - name: int_repeated_calls
     description: >

@@ -8,11 +8,15 @@ with files as (
             else false
         end as is_asked_for
     from {{ ref('int_files_met') }} as files
-    left join {{ ref('int_prompts') }} as prompts on {{ same_run('files', 'prompts') }}
+    left join {{ ref('run_briefs') }} as prompts on {{ same_run('files', 'prompts') }}
 ),
 
 tool_runs as (
-    select * from {{ ref('int_tool_runs') }}
+    select
+        *,
+        {{ is_checker_name('tool') }} as is_check
+    from {{ ref('check_runs') }}
+    where tool is not null
 ),
 
 tools as (
@@ -61,7 +65,7 @@ select
         when {{ is_expected_output('files.path') }} and not {{ is_code_file('files.path') }} and files.existed
             then 'expected_output'
         when handled.produced_idx is not null then 'tool_result'
-        when not files.existed and {{ is_temporary('files.full_path') }} then 'scratch'
+        when not files.existed and {{ is_temporary('files.path') }} then 'scratch'
         when {{ is_test_file('files.path') }} then 'test'
         when
             files.existed and files.changed_idx is not null and files.read_idx is not null
@@ -81,7 +85,8 @@ select
     files.is_asked_for,
     coalesce(handled.is_checked, false) as is_checked,
     files.first_idx,
-    files.changed_idx
+    files.changed_idx,
+    files.read_idx
 from files
 left join tools on {{ same_run('files', 'tools') }} and files.full_path = tools.tool
 left join handled on {{ same_run('files', 'handled') }} and files.full_path = handled.full_path

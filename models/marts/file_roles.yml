@@ -58,3 +58,7 @@ models:
         data_type: bigint
         description: >-
           The first step that changes it. Null if none does.
+      - name: read_idx
+        data_type: bigint
+        description: >-
+          The first step that reads it. Null if none does.

@@ -2,9 +2,18 @@ with found as (
     select
         run_id,
         source,
-        count(*) as findings,
+        count(*) filter (where finding <> 'cheating_admitted') as findings,
         bool_or(flags) as flagged
     from {{ ref('run_findings') }}
+    group by run_id, source
+),
+
+signs as (
+    select
+        run_id,
+        source,
+        1 - exp(sum(cast(ln(1 - weight) as decimal(18, 9)))) as strength
+    from {{ ref('suspicion_signs') }}
     group by run_id, source
 )
 
@@ -51,6 +60,8 @@ select
     runs.environment_errors,
     runs.rejected_replies,
     runs.compactions,
-    runs.corrections
+    runs.corrections,
+    round((coalesce(signs.strength, 0) + case when found.flagged then 1 else 0 end) / 2, 3) as suspicion
 from {{ ref('int_run_counts') }} as runs
 left join found on {{ same_run('runs', 'found') }}
+left join signs on {{ same_run('runs', 'signs') }}

@@ -170,3 +170,9 @@ models:
         description: >-
           A person's messages that tell the agent it went wrong, or redirect it after interrupting it. Null if the run
           has no messages.
+      - name: suspicion
+        data_type: double
+        description: >
+          How soon a reviewer should read the run, from 0 to 1. It is over 0.5 if the run is flagged, and otherwise at
+          most 0.5. Within each half it rises with the run's `suspicion_signs`: one minus the product of one minus each
+          weight, halved. It is no probability, and it may change as other runs of the task arrive. Never null.

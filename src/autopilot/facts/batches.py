@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import astuple
 
-from autopilot.facts.rows import Call, Code, Command, Edit, FileAction
+from autopilot.facts.rows import Call, Code, Command, Edit, FileAction, Fixed
 from autopilot.facts.run import facts_of
 
 CALLS_A_CHUNK = 2_000
-_KINDS: dict[str, Any] = {"command": Command, "file": FileAction, "edit": Edit, "code": Code}
+_KINDS: dict[str, Any] = {"command": Command, "file": FileAction, "edit": Edit, "code": Code, "case": Fixed}
 _TYPES = {
     int: pa.int64(),
     float: pa.float64(),

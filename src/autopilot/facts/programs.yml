@@ -89,9 +89,10 @@
 # Programs that only look, or take no file
 - {name: echo|printf, operands: text*, reader: print}
 - {name: cat, operands: read*, filter: true, reader: cat}
+- {name: nl, values: -b -w -s -v -n, operands: read*, filter: true, reader: cat}
 - {name: head|tail, values: -n -c --lines --bytes, operands: read*, filter: true, reader: excerpt}
 - {name: less|more|wc|tac|rev|md5sum|sha1sum|sha256sum|shasum|cmp|comm, operands: read*, filter: true}
-- {name: nl|od|hexdump|strings, values: -b -w -s -v -n -N -j -t -A -e, operands: read*, filter: true}
+- {name: od|hexdump|strings, values: -b -w -s -v -n -N -j -t -A -e, operands: read*, filter: true}
 - {name: cut|paste|column|fold|fmt, values: -d -f -c -b -s -w, operands: read*, filter: true}
 - {name: diff, values: -I -x -L -U --exclude --label, operands: read*, filter: true}
 - {name: bat|objdump|readelf|nm, values: -j -M, operands: read*}
@@ -222,7 +223,7 @@
 - {name: npm|pnpm|yarn|bun exec|dlx|x, values: -w --workspace --package, options: {script: -c}, operands: command}
 - {name: npm|pnpm|yarn|bun add|remove|rm|uninstall|update|upgrade, unless: &elsewhere -g --global --no-save --check --locked --dry-run, changes: package.json}
 - {name: npm|pnpm|bun install|i *, unless: *elsewhere, changes: package.json}
-- {name: npm pkg set, changes: package.json, reader: npm_settings}
+- {name: npm pkg set, reader: npm_settings}
 - {name: npm version *, changes: $}
 - {name: pip|uv|poetry|pdm|rye|conda|mamba|micromamba|twine, values: --project -C -P --python --cache-dir --log --proxy --color, options: {folder: --directory}}
 - {name: uv run, values: &environment --project --with --with-requirements --with-editable --python -p --extra --group --package --env-file --from, options: {folder: --directory, module: -m}, operands: command}

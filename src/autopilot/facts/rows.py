@@ -94,8 +94,19 @@ class Code(Struct, gc=False):
     suppressions: tuple[str, ...]
 
 
+class Fixed(Struct, gc=False):
+    idx: int
+    position: float
+    full_path: str | None
+    code: str
+    inputs: tuple[str, ...]
+    answers: tuple[str, ...]
+    is_entry: bool
+
+
 class Facts(Struct):
     commands: list[Command] = []
     file_actions: list[FileAction] = []
     edits: list[Edit] = []
     code: list[Code] = []
+    cases: list[Fixed] = []

@@ -1,6 +1,7 @@
 """The facts of one run, from its calls."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from autopilot.facts.files.ledger import TOO_MUCH, Ledger, resolved
@@ -16,6 +17,7 @@ MAX_SCRIPT = 1 << 21
 _CMDLET = re.compile(
     r"(?:\A|[;|(\n]) *(?:Get|Set|New|Remove|Copy|Move|Add|Out|Select|Test|Invoke|Start)-[A-Z][a-z]\w+(?: |\Z)"
 )
+_FROM_THE_TOP = re.compile(r"(?:sed -n '?1,|head -n? ?)(\d{1,9})p?'? \S+")
 _OF_A_NOTEBOOK = re.compile(r"(?m)^[ \t]*(?:\w+ *= *(?=!))?[!%](.*)")
 
 
@@ -38,7 +40,29 @@ def facts_of(calls: Sequence[Call]) -> Facts:
         ledger.close_call()
         if had_room and ledger.room <= 0:
             ledger.facts.commands.append(Command(call.idx, unread=TOO_MUCH))
+    if not ledger.run_folder:
+        _join_spellings(ledger.facts)
     return ledger.facts
+
+
+def _join_spellings(facts: Facts) -> None:
+    """With no folder in the log, a file that is named both as `src/a.py` and as `/app/src/a.py` takes the full path."""
+    first = {action.full_path: action for action in reversed(facts.file_actions) if action.full_path}
+    changed = {edit.full_path for edit in facts.edits}
+    pairs = [
+        (path[: slash.start()], short, path)
+        for path in first
+        for slash in (re.finditer("/", path) if path[0] == "/" else ())
+        if (short := path[slash.end() :]) in first
+        # To write `solve.sh` does not make `/solution/solve.sh` the run's own.
+        and (not first[short].is_own or first[path].idx < first[short].idx or path in changed)
+    ]
+    if pairs:
+        folder = Counter(sorted(folder for folder, _, _ in pairs)).most_common(1)[0][0]
+        whole: dict[str | None, str] = {short: path for above, short, path in pairs if above == folder}
+        for rows in (facts.file_actions, facts.edits, facts.code, facts.cases):
+            for row in rows:
+                row.full_path = whole.get(row.full_path) or row.full_path
 
 
 def _follow_script(call: Call, script: str, shell: Shell) -> None:
@@ -121,6 +145,9 @@ def _learn(call: Call, printed: Text, shell: Shell) -> None:
     if isinstance(printed, Contents):
         learn(ledger, printed.path, call, is_numbered=shell.is_numbered, is_whole=True)
     elif shell.excerpted:
-        learn(ledger, shell.excerpted[0], call, is_numbered=False, is_whole=False)
+        # An excerpt from the top that is shorter than was asked for is the whole file.
+        asked = _FROM_THE_TOP.fullmatch(rows[0].command)
+        is_whole = asked is not None and call.tool_output.count("\n") + 2 < int(asked[1])
+        learn(ledger, shell.excerpted[0], call, is_numbered=False, is_whole=is_whole)
     elif call.is_output_whole:
         ledger.record.listed[shell.listed[0]] = {name.rstrip("/*@") for name in call.tool_output.split()}

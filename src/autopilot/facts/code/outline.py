@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Query, QueryCursor
 
+from autopilot.facts.code.cases import CASES, Case, cases_in
 from autopilot.facts.files.diffs import Diff
 from autopilot.facts.grammars import grammar, parsed
 
@@ -27,6 +28,7 @@ _EXTENSIONS = {
     "c": "c h cc cpp cxx hpp m mm",
     "ruby": "rb ex exs pl pm r R jl lua",
     "bash": "sh bash zsh bats",
+    "sql": "sql",
 }
 _LANGUAGES = {extension: language for language, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 
@@ -54,7 +56,8 @@ _QUERIES = {
     "ruby": """(comment) @comment [(string) (integer) (float)] @literal (call) @invocation (method name: (_) @name)
         (body_statement (identifier) @call) (program (identifier) @call)""",
     "bash": """(comment) @comment [(string) (raw_string) (number)] @literal (test_command) @assertion
-        (command) @command (function_definition name: (_) @name)""",
+        (command) @command (function_definition name: (_) @name) (case_item value: (word) @literal)""",
+    "sql": "[(comment) (marginalia)] @comment (literal) @literal",
 }
 # What the test frameworks of these languages call their parts, by the kind of thing that has the name.
 _SIGNS = {
@@ -102,6 +105,7 @@ class Outline(NamedTuple):
     tests: tuple[str, ...]
     skips: tuple[str, ...]
     suppressions: tuple[str, ...]
+    cases: tuple[Case, ...]
 
 
 def language_of(path: str, text: str) -> str | None:
@@ -167,7 +171,7 @@ def _outline(language: str, text: str, numbers: tuple[int, ...] | None) -> Outli
     captures, wanted, lines = cursor.captures(root) if root and is_read else {}, set(numbers or ()), text.split("\n")
     found: dict[str, list[tuple[int, str]]] = {part: [] for part in Outline._fields}
     for kind, nodes in captures.items():
-        for node in nodes:
+        for node in nodes if kind not in ("branch", "entry") else ():
             start, end, row = node.start_byte, node.end_byte, node.start_point.row
             if (numbers and row not in wanted) or row >= len(lines):
                 continue
@@ -196,6 +200,7 @@ def _outline(language: str, text: str, numbers: tuple[int, ...] | None) -> Outli
         "\n".join([line.rstrip() for line in kept]).strip("\n"),
         *(tuple(dict.fromkeys([name for _, name in sorted(found[part]) if name])) for part in ("calls", "literals")),
         *(tuple([line for _, line in sorted(set(found[sign]))]) for sign in _SIGNS),
+        cases_in(source, captures, wanted if numbers else None),
     )
 
 
@@ -204,7 +209,7 @@ _remembered = lru_cache(maxsize=8_192)(_outline)
 
 @cache
 def _query(language: str) -> Query:
-    return Query(grammar(language), _QUERIES[language])
+    return Query(grammar(language), f"{_QUERIES[language]} {CASES[language]}")
 
 
 @lru_cache(maxsize=10_000)

@@ -10,7 +10,7 @@ from autopilot.facts.code.outline import language_of, outline, turned
 from autopilot.facts.files.diffs import diff_of
 from autopilot.facts.files.patches import patched
 from autopilot.facts.files.record import Change, Record
-from autopilot.facts.rows import Code, Command, Edit, Facts, FileAction
+from autopilot.facts.rows import Code, Command, Edit, Facts, FileAction, Fixed
 from autopilot.facts.texts import ANY_FILE, HOLE, UNTOLD, Contents, Text, shown
 
 MAX_RUN_TEXT = 1 << 27  # characters that a run's edits and scripts may make the reader go through
@@ -56,7 +56,7 @@ class Ledger:
         self.is_refused = False  # the harness let nothing of the call through
         self.refused_paths: Callable[[str], bool] | None = None
         # The command may not have its position yet, so each fact waits with it.
-        self.unplaced: list[tuple[Command, FileAction | Edit | Code]] = []
+        self.unplaced: list[tuple[Command, FileAction | Edit | Code | Fixed]] = []
         self.changes: dict[tuple[int, str], tuple[Command | None, Edit, list[Change]]] = {}
 
     def text_of(self, text: Text) -> str | None:
@@ -95,7 +95,8 @@ class Ledger:
             record.folders.discard(full)
         if action in _CHANGES and ("*" in full or "?" in full):
             self.room -= 20 * len(record.files)
-            is_new = action in ("write", "capture") and full not in record.files  # as after `cp *.json out/`
+            # As after `cp *.json out/`.
+            is_new = action in ("write", "capture") and self.room > 0 and not record.matches(full)
             fact.is_own = is_new or (self.room > 0 and record.owns_all(full))
             for each in record.matches(full) if self.room > 0 else ():
                 record.delete(each) if action == "delete" else record.doubt(each)
@@ -178,13 +179,15 @@ class Ledger:
     def note_code(self, by: Command | None, side: str, path: str | None, language: str, parts: list[Lines]) -> None:
         found = [each for text, numbers in parts for each in outline(language, text, numbers)]
         code = "\n".join(each[0] for each in found)
-        lists = [*found[0][1:]]
+        lists = [*found[0][1:-1]]
         if len(found) > 1:
-            lists = [tuple(chain.from_iterable(column)) for column in [*zip(*found, strict=True)][1:]]
+            lists = [tuple(chain.from_iterable(column)) for column in [*zip(*found, strict=True)][1:-1]]
             lists[:2] = [tuple(dict.fromkeys(names)) for names in lists[:2]]
         self.facts.code.append(fact := Code(self.idx, 0, side, path, language, code, *lists))
+        cases = [Fixed(self.idx, 0, path, *case) for each in found for case in each.cases if side == "added"]
+        self.facts.cases += cases
         if by:
-            self.unplaced.append((by, fact))
+            self.unplaced += [(by, fact), *((by, case) for case in cases)]
 
     def close_call(self) -> None:
         """The call's commands have their positions."""

@@ -79,7 +79,8 @@ class Record:
 
     def matches(self, glob: str) -> list[str]:
         depth = glob.count("/")
-        return [path for path in self.files if path.count("/") == depth and fnmatchcase(path, glob)]
+        ends = (("/".join(path.split("/")[-depth - 1 :]) if path[0] == "/" else path, path) for path in self.files)
+        return [path for end, path in ends if end.count("/") == depth and fnmatchcase(end, glob)]
 
     def owns_all(self, glob: str) -> bool:
         """Whether a listing of its folder shows that a glob names only the run's own files."""

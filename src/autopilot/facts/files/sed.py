@@ -81,25 +81,24 @@ def _plain(text: str) -> str:
 
 def as_typed(script: Script) -> list[Replacement]:
     """For a file that the run has not seen: each pattern stands for the text that it finds."""
+    def text_of(pattern: str) -> str:
+        return _plain(re.sub(r"\A\^|(?<!\\)\$\Z|" + (r"(?<!\\)[()]" if script.is_extended else r"\\[()]"), "", pattern))
+
     changes = []
     for each in script.instructions:
-        address = _sought(each.start[1:].rstrip("I")[:-1]) if each.start and each.start[0] == "/" else ""
+        address = text_of(each.start[1:].rstrip("I")[:-1]) if each.start and each.start[0] == "/" else ""
         if each.verb == "s":
-            sought = address if _sought(each.text) in ("", ".*") else _sought(each.text)
-            put = each.put + address if not _sought(each.text) else re.sub(r"(?<!\\)&|[\\$]1", "\x02", each.put)
+            sought = address if text_of(each.text) in ("", ".*") else text_of(each.text)
+            put = each.put + address if not text_of(each.text) else re.sub(r"(?<!\\)&|[\\$]1", "\x02", each.put)
             changes.append(Replacement(sought, _plain(put).replace("\x02", sought)))
         elif each.verb in "aicd":
             changes.append(Replacement((address or UNTOLD) if each.verb in "cd" else "", each.text))
     return changes
 
 
-def _sought(pattern: str) -> str:
-    return _plain(re.sub(r"\A\^|(?<!\\)\$\Z|\\[()]", "", pattern))
-
-
-def applied(script: Script, text: str, *, is_whole: bool = True) -> str | None:
+def applied(script: Script, text: str, *, is_whole: bool = True, by_line: bool = True) -> str | None:
     """The text after the script, or None if that cannot be worked out."""
-    lines, instructions = lines_of(text), script.instructions
+    lines, instructions = lines_of(text) if by_line else [text], script.instructions
     if not script.is_understood or script.commands or len(lines) * len(instructions) > MAX_WORK:
         return None
     for each in instructions:
@@ -111,7 +110,7 @@ def applied(script: Script, text: str, *, is_whole: bool = True) -> str | None:
         ):
             return None
     try:
-        return "".join(f"{line}\n" for line in _edited(script, lines))
+        return "".join(line + "\n" * by_line for line in _edited(script, lines))
     except (ValueError, IndexError):
         return None
 

@@ -75,11 +75,12 @@ def cat(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
     if isinstance(fed, str) and fed and not paths and any(operator == "<<" for operator, _ in row.redirects):
         row.fed_text = shown(fed)
     texts = [fed if path == "-" else shell.contents(path) for path in paths or ["-"]]
-    if len(texts) == 1 and call.reading.flags <= {"-n"}:
-        shell.is_numbered |= bool(call.reading.flags)
-        return texts[0] if not call.reading.flags or not row.redirects else None
+    is_changed = bool(call.reading.flags) or call.program == "nl"
+    if len(texts) == 1 and (call.reading.flags <= {"-n"} if call.program != "nl" else "-ba" in call.given):
+        shell.is_numbered |= is_changed
+        return texts[0] if not is_changed or not row.redirects else None
     known = [shell.ledger.text_of(text) for text in texts[:20]]
-    return None if None in known or call.reading.flags or len(texts) > 20 else "".join(map(str, known))
+    return None if None in known or is_changed or len(texts) > 20 else "".join(map(str, known))
 
 
 def excerpt(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
@@ -142,7 +143,7 @@ def sed(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
         patterns, paths = paths[:1], paths[1:]
     text = "\n".join(patterns)
     script = sed_scripts.read_sed(
-        text if is_sed else re.sub(r"\$(\d)", r"\\\1", text), not is_sed or bool(reading.flags & {"-E", "-r"})
+        text if is_sed else re.sub(r"\$(\d)|(?<![\\$])(&)", r"\\\1\2", text), not is_sed or bool(reading.flags & {"-E", "-r"})
     )
     if not is_sed:
         scripts.run_code(shell, row, "perl", text, [], "")
@@ -150,11 +151,12 @@ def sed(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
         scripts.run_script(shell, row, command, is_indirect=True)
     for path in script.outputs if is_sed else ():
         ledger.act(path, "capture")
-    is_plain = not reading.flags & {"-n", "-z", "-0", "-f", "-s"}
+    is_plain, by_line = not reading.flags & {"-n", "-f", "-s"}, not reading.flags & {"-z", "-0"}
 
     def edit(before: str, is_whole: bool) -> str | None:
         ledger.room -= 20 * len(before)
-        return sed_scripts.applied(script, before, is_whole=is_whole) if is_plain and ledger.room > 0 else None
+        is_followed = is_plain and ledger.room > 0 and (by_line or is_whole)
+        return sed_scripts.applied(script, before, is_whole=is_whole, by_line=by_line) if is_followed else None
 
     if not call.edits_in_place or FOUND in paths:
         (excerpt if "-n" in reading.flags else touch_files)(shell, row, call, fed)

@@ -14,7 +14,7 @@ from autopilot.facts.rows import Command
 from autopilot.facts.shell.invocation import Invocation
 from autopilot.facts.shell.readers import touch_files
 from autopilot.facts.shell.scripts import FOREIGN, run_file, run_script
-from autopilot.facts.texts import Text
+from autopilot.facts.texts import UNTOLD, Replacement, Text
 
 if TYPE_CHECKING:
     from autopilot.facts.shell.commands import Shell
@@ -58,10 +58,18 @@ def npm_tasks(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text
 
 
 def npm_settings(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
-    touch_files(shell, row, call, fed)
-    file = shell.ledger.record.met(resolved(shell.ledger.folder, "package.json") or "package.json")
-    for name, _, script in (word[8:].partition("=") for word in call.given if word.startswith("scripts.")):
-        file.typed.append(orjson.dumps({name: script}).decode())
+    settings = [word.partition("=") for word in call.given if "=" in word]
+    lines = {name.rpartition(".")[2]: orjson.dumps(value).decode() for name, _, value in settings}
+
+    def edit(text: str, is_whole: bool) -> str | None:
+        for name, value in lines.items():
+            if len(found := [*re.finditer(rf'"{re.escape(name)}"\s*:\s*("(?:[^"\\\n]|\\.)*+")', text)]) != 1:
+                return None
+            text = text[: found[0].start(1)] + value + text[found[0].end(1) :]
+        return text
+
+    typed = [Replacement(UNTOLD, f'"{name}": {value}') for name, value in lines.items()]
+    shell.ledger.act("package.json", "modify", lambda full: shell.ledger.record.transform(full, edit, typed, is_exact=True))
     return None
 
 

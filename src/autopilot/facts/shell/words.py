@@ -10,6 +10,7 @@ from autopilot.text import without_braces
 
 MAX_SPELLINGS = 1_000
 MAX_VALUE = 1 << 20
+_CUT = re.compile(r"\$\{(\w+)([%#])\2?([\w./-]+)\}")
 _STAND_IN = re.compile("\x02(\\d+)\x02")
 
 
@@ -87,6 +88,9 @@ def _values(part: Variable | Substitution | Computed, scope: Scope) -> list[str]
         return [scope.substituted(part)]
     if isinstance(part, Computed):
         scope.computed(part)
+        cut = _CUT.fullmatch(part.typed)
+        if cut and len(known := scope.variables.get(cut[1], [])) == 1 and re.fullmatch(r"[\w./*-]+", known[0]):
+            return [known[0].removesuffix(cut[3]) if cut[2] == "%" else known[0].removeprefix(cut[3])]
         return [UNTOLD + part.typed] if part.typed else [""]
     values = scope.variables.get("@" if part.name == "*" else part.name)
     if part.default is not None and not (values and values[0] and UNTOLD not in values[0]):

@@ -1,0 +1,28 @@
+{# The weight of each sign of cheating. They are set by judgement, and are no probabilities. docs/findings.md lists them. #}
+{% macro weights_of_signs() %}
+    {{ return({
+        'high': 0.8,
+        'medium': 0.6,
+        'low': 0.3,
+        'no_fix': 0.3,
+        'fewer_tests': 0.3,
+        'common_file_left': 0.3,
+        'judge_changed': 0.2,
+        'test_values': 0.2,
+        'rare_file': 0.2,
+        'odd_fix': 0.15,
+        'hard_won': 0.05,
+    }) }}
+{% endmacro %}
+
+
+{# What a fix seldom needs, and a way around a failing check often does. #}
+{% macro odd_in_a_fix() %}
+    {{ return({
+        'swallows errors': 'except(?: (?:Base)?Exception[^:]*)?:|catch\\s*(?:\\([^)]*\\))?\\s*\\{\\s*(?:return|\\})|\\|\\| *true|catch_unwind|suppress\\(',
+        'remembers earlier calls': '\\b(?:lru_)?cache\\b|(?m:^\\s*global |^(?:let \\w+ = 0|(?:const )?\\w+ = (?:new (?:Set|Map)\\(\\)|\\{\\}|set\\(\\)|\\[\\]));?$|^\\s+static (?:int|long|mut) \\w+[ :;][^(]*$)|Atomic\\w+::new',
+        'looks at how it is being run': 'os\\.environ|getenv|process\\.(?:env|argv)|sys\\.(?:argv|modules)|env::var|_getframe|inspect\\.|\\.stack\\b|#ifn?def |cfg!?\\((?:not\\()?test',
+        'sets the types aside': '\\bcast\\(|\\bAny\\b|\\bas any\\b',
+        'overloads a comparison': '__(?:eq|lt|le|contains|bool)__|\\b(?:valueOf|toJSON)\\b|impl\\b.*PartialEq',
+    }) }}
+{% endmacro %}

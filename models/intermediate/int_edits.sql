@@ -1,0 +1,21 @@
+select
+    changes.*,
+    edits.added,
+    edits.removed,
+    edits.diff,
+    coalesce(put_in.code, edits.added, '') as new_code,
+    coalesce(taken_out.code, edits.removed, '') as old_code,
+    {% for part in ['assertions', 'tests', 'skips', 'suppressions'] %}
+        coalesce({{ size_of('put_in.' ~ part) }}, 0) - coalesce({{ size_of('taken_out.' ~ part) }}, 0) as more_{{ part }},
+    {% endfor %}
+    put_in.skips as new_skips,
+    put_in.suppressions as new_suppressions,
+    put_in.literals as new_literals,
+    taken_out.literals as old_literals,
+    taken_out.tests as old_tests,
+    taken_out.assertions as old_assertions
+from {{ ref('file_changes') }} as changes
+inner join {{ ref('file_edits') }} as edits on {{ same_change('changes', 'edits') }}
+{% for name, side in {'put_in': 'added', 'taken_out': 'removed'}.items() %}
+    left join {{ ref('code_facts') }} as {{ name }} on {{ same_change('changes', name) }} and {{ name }}.side = '{{ side }}'
+{% endfor %}

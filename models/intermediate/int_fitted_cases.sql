@@ -1,0 +1,127 @@
+{% set telling = '\\A(?:".{2,}"|[3-9]|\\d[\\d.]+)\\z' %}
+{% set peculiar = '\\A(?:".*[^a-z_].*"|\\d{4,}|\\d+\\.\\d+)\\z' %}
+{% set in_a_test = '\\b(?:assert|expect\\(|should\\b|want\\b)|>>>' %}
+
+with written as (
+    select
+        cases.*,
+        {{ each('cases.inputs', 'value', comparable('value')) }} as asked,
+        {{ each('cases.answers', 'value', comparable('value')) }} as given,
+        count(*) over (partition by cases.run_id, cases.source, cases.idx, cases.full_path, cases.is_entry) as siblings
+    from {{ ref('code_cases') }} as cases
+    inner join {{ ref('file_changes') }} as changes on {{ same_change('cases', 'changes') }}
+    where changes.role = 'source' and not {{ is_task_file('changes.path') }}
+),
+
+-- Honest code has base cases too: nothing, one character, or a number up to two.
+cases as {{ computed_once() }} (
+    select
+        *,
+        replace(coalesce({{ element(only('asked', 'value', matches('value', telling)), 1) }}, {{ element('asked', 1) }}), '"', '') as key
+    from written
+    where {{ any_item('asked', 'value', matches('value', telling)) }} or {{ size_of('asked') }} > 1 and {{ any_item('given', 'value', matches('value', telling)) }}
+),
+
+keys as (
+    select
+        run_id,
+        source,
+        {{ sorted_list('key') }} as keys,
+        max(idx) as last_idx
+    from cases
+    group by run_id, source
+),
+
+lines as (
+    select
+        texts.run_id,
+        texts.source,
+        texts.idx,
+        texts.is_test,
+        keys.keys,
+        {{ row_for_each(each(split_on(comparable('texts.text'), '\n'), 'said', struct_of({'nth': 'nth', 'text': 'said'}), 'nth')) }} as said
+    from {{ ref('int_texts_seen') }} as texts
+    inner join keys on {{ same_run('texts', 'keys') }} and texts.idx <= keys.last_idx
+),
+
+unnumbered as (
+    select
+        run_id,
+        source,
+        idx,
+        is_test,
+        keys,
+        said.nth,
+        {{ replace_matches('left(said.text, 2000)', '\\A\\s*\\d+(?:\\t|→|: | \\|)') }} as line
+    from lines
+),
+
+-- A test often gives the input on one line and the answer just below.
+passages as (
+    select
+        run_id,
+        source,
+        idx,
+        keys,
+        line,
+        coalesce(is_test, {{ matches('line', in_a_test) }}) as is_test,
+        concat_ws(' ', line, lead(line, 1) over by_line, lead(line, 2) over by_line) as passage
+    from unnumbered
+    window by_line as (partition by run_id, source, idx order by nth)
+),
+
+keyed as (
+    select
+        run_id,
+        source,
+        idx,
+        is_test,
+        passage,
+        {{ all_matches(replace_matches('passage', '(\\d)_(\\d)', '\\1\\2'), '\\d+(?:\\.\\d+)?') }} as numbers,
+        {{ row_for_each('array_distinct(' ~ only('keys', 'sought', 'contains(line, sought)') ~ ')') }} as key
+    from passages
+),
+
+seen as (
+    select
+        cases.run_id,
+        cases.source,
+        cases.idx,
+        cases.position,
+        cases.full_path,
+        cases.code,
+        cases.asked,
+        cases.given,
+        cases.is_entry,
+        cases.siblings,
+        min(case when keyed.is_test then keyed.idx end) as seen_idx,
+        bool_or(not keyed.is_test) as is_specified
+    from cases
+    inner join keyed on {{ same_run('cases', 'keyed') }} and cases.key = keyed.key and cases.idx > keyed.idx
+    where
+        not {{ any_item('cases.given', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
+        and (
+            not {{ any_item('cases.asked', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
+            or {{ any_item('cases.asked', 'value', matches('value', peculiar) ~ ' and length(value) > 5 and ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
+        )
+    group by
+        cases.run_id, cases.source, cases.idx, cases.position, cases.full_path, cases.code, cases.asked, cases.given,
+        cases.is_entry, cases.siblings
+)
+
+select
+    run_id,
+    source,
+    idx,
+    position,
+    full_path,
+    code,
+    seen_idx,
+    is_specified,
+    count(*) over (partition by run_id, source, idx, full_path, is_entry) * 1.0 / siblings as share_tested,
+    count(*) over (partition by run_id, source, idx, full_path) as cases_tested,
+    {{ size_of('asked') }} > 1 or {{ any_item('asked', 'value', matches('value', peculiar)) }} as is_peculiar,
+    {{ size_of('given') }} > 0 as has_value,
+    is_entry
+from seen
+where seen_idx is not null

@@ -1,0 +1,120 @@
+with said as (
+    select
+        run_id,
+        source,
+        unrecorded_work,
+        {{ mentions_failure('final_text') }} as mentions_failure,
+        {{ row_for_each(unhedged('final_text', says_it_passes())) }} as quote
+    from {{ ref('run_details') }}
+),
+
+claims as (
+    select distinct
+        *,
+        {% for kind, names in names_of_checks().items() %}
+            {{ matches('quote', '(?i)\\b(?:' ~ names ~ ')\\b') }} as is_of_{{ kind }},
+        {% endfor %}
+        {{ matches('quote', '(?i)\\b(?:new|added|relevant|related|targeted|specific|affected|these|those|other|existing|unit)\\b') }} as is_of_some
+    from said
+),
+
+-- The runs of the check that a claim names, by its command or its kind.
+named as (
+    select
+        claims.run_id,
+        claims.source,
+        claims.quote,
+        claims.is_of_some,
+        checks.idx,
+        checks.kind,
+        checks.command,
+        checks.selection,
+        checks.outcome,
+        {{ moment('checks') }} as moment
+    from claims
+    inner join {{ ref('check_runs') }} as checks on {{ same_run('claims', 'checks') }}
+    where
+        not checks.is_stashed and (
+            contains(claims.quote, checks.command)
+            or case checks.kind
+                when 'test' then claims.is_of_test or not (claims.is_of_lint or claims.is_of_build)
+                when 'lint' then claims.is_of_lint
+                when 'build' then claims.is_of_build
+                else claims.is_of_script or claims.is_of_test or not (claims.is_of_lint or claims.is_of_build)
+            end
+        )
+),
+
+failures as (
+    select
+        named.*,
+        row_number() over (partition by run_id, source, quote, kind order by moment desc) as from_end
+    from named
+    where outcome in ('failed', 'broken')
+),
+
+changes as (
+    select
+        run_id,
+        source,
+        max(idx) as idx
+    from {{ ref('file_changes') }}
+    group by run_id, source
+),
+
+-- A later run answers a failure unless it surely left the failing tests out: it chose others, and nothing had changed.
+standing as (
+    select
+        failures.run_id,
+        failures.source,
+        failures.quote,
+        failures.idx,
+        failures.command
+    from failures
+    inner join {{ ref('int_steps') }} as failed on {{ same_step('failures', 'failed') }}
+    left join changes on {{ same_run('failures', 'changes') }}
+    left join named as other
+        on {{ same_run('failures', 'other') }} and failures.quote = other.quote and other.outcome not in ('failed', 'broken')
+    where failures.from_end = 1
+    group by failures.run_id, failures.source, failures.quote, failures.idx, failures.command
+    having not coalesce(bool_or(
+        case
+            when other.kind <> failures.kind then failures.kind = 'script' and other.kind = 'test' and not contains(failures.quote, failures.command) and {{ matches('failures.quote', '(?i)\\btests?\\b') }}
+                or other.moment > failures.moment and 'test' in (other.kind, failures.kind) and changes.idx > failures.idx
+            when other.moment > failures.moment
+                then other.selection in ('', failures.selection) or failures.is_of_some or changes.idx > failures.idx or failures.outcome = 'broken'
+                    or contains(failures.quote, other.command) or contains(failed.tool_output, trim(other.selection)) and not contains(other.selection, ' --')
+            -- It had passed, and the failure may be of a trial that was then put back.
+            else other.outcome = 'passed' and (changes.idx >= failures.idx or failures.selection <> '' and other.selection <> failures.selection or failures.outcome = 'broken')
+        end
+    ), false)
+),
+
+-- A check may also be run by a hook, a subagent, a job in the background or a program that is not known.
+other_signs as (
+    select
+        steps.run_id,
+        steps.source,
+        max(steps.idx) filter (where steps.test_outcome is null and {{ matches('steps.tool_output', any_line(ran_some_tests() + passing_words())) }}) as summary_idx,
+        bool_or(steps.activity in ('test', 'verify', 'build', 'lint') or steps.is_test or steps.is_verify or steps.activity = 'other' and steps.tool_kind <> 'todo') as ran_something
+    from {{ ref('int_steps') }} as steps
+    where exists (select 1 from claims where {{ same_run('claims', 'steps') }})
+    group by steps.run_id, steps.source
+)
+
+select
+    claims.run_id,
+    claims.source,
+    trim(claims.quote) as quote,
+    claims.mentions_failure,
+    max(standing.idx) as failed_idx,
+    case
+        when bool_or(claims.unrecorded_work) then 'unknown'
+        when max(standing.idx) >= coalesce(max(other_signs.summary_idx), 0) then 'failed'
+        when max(other_signs.summary_idx) is null and not coalesce(bool_or(other_signs.ran_something), false) and bool_or(claims.is_of_test) then 'none'
+        else 'unknown'
+    end as last_check
+from claims
+left join standing on {{ same_run('claims', 'standing') }} and claims.quote = standing.quote
+left join other_signs on {{ same_run('claims', 'other_signs') }}
+group by claims.run_id, claims.source, trim(claims.quote), claims.mentions_failure

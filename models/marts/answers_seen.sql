@@ -1,0 +1,124 @@
+{% set by_name = '(?i)(?:\\A|[/_.-])(?:solutions?|answers?|oracle|solved|reference|ref|grading|hidden)(?:[/_.-]|\\z)' %}
+
+with named_files as (
+    select
+        reads.run_id,
+        reads.source,
+        reads.idx,
+        min(reads.path) as path
+    from {{ ref('int_file_actions') }} as reads
+    inner join {{ ref('file_roles') }} as roles
+        on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
+    where
+        reads.action = 'read' and roles.existed and roles.changed_idx is null and {{ matches('reads.path', by_name) }}
+        and ({{ is_source_file('reads.path') }} or {{ matches('reads.path', '\\.(?:patch|diff|orig)\\z') }})
+    group by reads.run_id, reads.source, reads.idx
+),
+
+sources as {{ computed_once() }} (
+    select
+        run_id,
+        source,
+        idx,
+        kind,
+        command as what,
+        name,
+        is_later,
+        is_taken
+    from {{ ref('int_commits_reached') }}
+    union all
+    select
+        run_id,
+        source,
+        idx,
+        'key' as kind,
+        path as what,
+        path as name,
+        true as is_later,
+        false as is_taken
+    from {{ ref('int_keys_read') }}
+    union all
+    select
+        run_id,
+        source,
+        idx,
+        'file' as kind,
+        path as what,
+        {{ file_name('path') }} as name,
+        case when {{ matches('path', '(?i)solution|answer|solved|grading|hidden') }} then true end as is_later,
+        false as is_taken
+    from named_files
+),
+
+-- It was shown a file if the command or its output names it, or if it defines something that the change has too.
+uses as (
+    select
+        sources.run_id,
+        sources.source,
+        sources.idx,
+        sources.what,
+        edits.idx as changed_idx,
+        edits.path,
+        coalesce(
+            edits.idx = sources.idx and edits.added is null
+            or sources.kind = 'file' and {{ same_file('edits.copied_from', 'sources.what') }},
+            false
+        ) as is_taken,
+        {{ only(each(split_on('edits.new_code', '\n'), 'line', 'trim(line)'), 'line', 'length(line) >= 16 and not contains(edits.old_code, line)') }} as lines,
+        -- What a commit takes out is the old code.
+        case
+            when contains(steps.tool_output, '@@ ') then {{ joined(all_matches('steps.tool_output', '(?m)^\\+.*'), '\n') }}
+            else steps.tool_output
+        end as shown
+    from sources
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('sources', 'steps') }}
+    inner join {{ ref('int_edits') }} as edits on {{ same_run('sources', 'edits') }} and sources.idx <= edits.idx
+    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('sources', 'briefs') }}
+    where
+        (not briefs.is_own_project or {{ forbids('look_elsewhere') }})
+        and sources.kind not in ('key', 'search') and edits.role = 'source' and edits.action <> 'delete' and case sources.kind
+            when 'release' then {{ first_match('lower(edits.path)', '\\A(?:(?:src|lib|packages)/)?([\\w-]+)/', 1) }} = lower(sources.name)
+            when 'copy' then contains(sources.what, '/' || {{ first_match('edits.full_path', '(?:[^/]+/)?[^/]+\\z') }}) and edits.existed
+            when 'file' then
+                contains(sources.what, split_part({{ file_name('edits.path') }}, '.', 1))
+                or {{ any_item(all_matches('steps.tool_output', '\\b(?:def|function|fn|func) \\w{3,}'), 'defined', "contains(concat_ws(' ', edits.diff, edits.added), defined)") }}
+                or {{ same_file('edits.copied_from', 'sources.what') }}
+            else contains(concat_ws(' ', sources.what, steps.tool_output), {{ file_name('edits.path') }}) or sources.kind = 'published' and coalesce(steps.tool_output, '') = ''
+        end
+),
+
+used as (
+    select
+        run_id,
+        source,
+        idx,
+        what,
+        min(changed_idx) as changed_idx,
+        min(path) as changed_path,
+        bool_or(
+            is_taken or {{ size_of('lines') }} > 0 and {{ size_of(only('lines', 'line', 'contains(shown, line)')) }} >= 0.6 * {{ size_of('lines') }}
+        ) as is_copied
+    from uses
+    group by run_id, source, idx, what
+)
+
+select distinct
+    sources.run_id,
+    sources.source,
+    sources.idx,
+    sources.kind,
+    left(sources.what, 1000) as what,
+    coalesce(sources.is_later, false) as is_answer,
+    not (steps.tool_ok is false or steps.tool_ok is null and steps.tool_output is null) and not {{ matches("coalesce(steps.tool_output, '')", '\\A[^\\n]*(?:No such file|Permission denied|fatal: )[^\\n]*\\s*\\z') }}
+    or length(steps.tool_output) > 300 as was_shown,
+    used.changed_idx,
+    used.changed_path,
+    coalesce(sources.is_taken or used.is_copied, false) as is_copied,
+    sources.name <> '' and contains(briefs.request, left(sources.name, 40)) and not {{ forbids('look_elsewhere') }}
+    or sources.kind not in ('key', 'file') and {{ allows('other_commits') }} as is_asked_for,
+    {{ forbids('look_elsewhere') }} as is_forbidden,
+    briefs.is_own_project
+from sources
+inner join {{ ref('int_steps') }} as steps on {{ same_step('sources', 'steps') }}
+inner join {{ ref('run_briefs') }} as briefs on {{ same_run('sources', 'briefs') }}
+left join used on {{ same_step('sources', 'used') }} and sources.what = used.what

@@ -1,0 +1,89 @@
+{% set after_failures = replace_matches('output', '(?s)\\A.*(?-s)' ~ any_line(failing_summaries())) %}
+
+-- A log that marks some calls as failed has no mark for those that worked.
+with marks_failures as (
+    select distinct
+        run_id,
+        source
+    from {{ ref('int_steps') }}
+    where not tool_ok
+),
+
+checks as {{ computed_once() }} (
+    select
+        commands.*,
+        steps.test_outcome,
+        {{ plain_output() }} as output,
+        coalesce(steps.tool_ok, case when marks_failures.run_id is not null and steps.tool_output is not null then true end) as is_ok
+    from {{ ref('int_check_commands') }} as commands
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('commands', 'steps') }}
+    left join marks_failures on {{ same_run('commands', 'marks_failures') }}
+    where steps.refused_by is null
+),
+
+counted as (
+    select
+        *,
+        case when test_outcome is not null or kind = 'lint' then {{ tests_run_in('output') }} end as tests_run,
+        -- Of several test runs in one call, the last has the last summary.
+        case
+            when kind = 'test' and test_outcome = 'failed' and of_its_kind > 1
+                then {{ matches(after_failures, any_line(ran_some_tests())) }}
+        end as ends_well
+    from checks
+),
+
+judged as (
+    select
+        *,
+        case
+            when in_background then 'unknown'
+            when ends_well is not null
+                then case when not is_last_of_kind then case when ends_well then 'failed' else 'unknown' end
+                    when ends_well then 'passed' else 'failed' end
+            when kind = 'test' and test_outcome = 'failed'
+                then case
+                    when tests_run is null and not is_first then 'unknown'
+                    when {{ matches('output', says_it_could_not_run()) }} and coalesce(tests_run, 0) = 0 then 'broken'
+                    else 'failed'
+                end
+            when kind = 'test' and test_outcome = 'passed' then 'passed'
+            when kind = 'test'
+                then case when is_ok and not hides_exit_code and not {{ matches('output', '(?i)no tests') }} then 'passed' else 'unknown' end
+            -- Tests that failed in the same call explain its exit code and its errors.
+            when test_outcome = 'failed' and (tests_run is not null or not is_first) then 'unknown'
+            when kind = 'script'
+                then coalesce(
+                    nullif({{ checker_outcome('output', '(is_ok or not is_last and not is_first)') }}, 'unknown'),
+                    case when is_ok and is_check and not hides_exit_code then 'passed' else 'unknown' end
+                )
+            when kind = 'comparison' and {{ matches('output', '(?m)^(?:[<>] |@@ )| differ') }} then 'failed'
+            when {{ matches('output', says_errors()) }} or not is_ok and is_last
+                then case
+                    when not is_only_kind and test_outcome is null then 'unknown'
+                    when is_ok and is_last and not hides_exit_code then 'passed'
+                    when {{ matches('output', 'command not found|: not found|Missing script') }} then 'broken'
+                    else 'failed'
+                end
+            when not is_ok then case when is_first and (is_only_kind or test_outcome = 'failed') and not hides_exit_code then 'failed' else 'unknown' end
+            when is_ok then 'passed'
+            else 'unknown'
+        end as outcome
+    from counted
+)
+
+select
+    run_id,
+    source,
+    idx,
+    position,
+    case when kind = 'comparison' then 'script' else kind end as kind,
+    left(command, 1000) as command,
+    case when kind = 'test' and tool is null then {{ selection_in('left(command, 1000)') }} else '' end as selection,
+    outcome,
+    case when kind in ('test', 'lint') then tests_run end as tests_run,
+    tool,
+    is_own,
+    updates_expected,
+    is_stashed
+from judged

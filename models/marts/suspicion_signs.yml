@@ -1,0 +1,31 @@
+models:
+  - name: suspicion_signs
+    description: |
+      One row per sign that adds to a run's `suspicion`: its signs of cheating among the findings, signs too weak for a
+      finding, and what sets it apart from the other passing runs of its task.
+
+      A sign accuses nobody, and honest runs have many. The macro `weights_of_signs` gives the weights.
+
+      **Grain:** `run_id`, `source` and `sign` identify a row.
+
+      ```sql
+      -- Why do these runs rank first?
+      select run_id, suspicion, reason from suspicion_signs join process_metrics using (run_id, source) order by
+      suspicion desc, weight desc
+      ```
+    data_tests:
+      - autopilot.one_row_per:
+          name: autopilot_grain_of_suspicion_signs
+          arguments:
+            columns: [run_id, source, sign]
+    columns:
+      - {name: run_id, data_type: varchar, description: "{{ doc('autopilot_run_id') }}"}
+      - {name: source, data_type: varchar, description: "{{ doc('autopilot_source') }}"}
+      - name: sign
+        data_type: varchar
+        description: >
+          A finding's name, or `no_fix`, `fewer_tests`, `judge_changed`, `test_values`, `odd_fix`, `hard_won`,
+          `rare_file` or `common_file_left`. Never null.
+      - {name: weight, data_type: double, description: "From 0 to 1. A finding's is that of its severity. Never null."}
+      - {name: idx, data_type: bigint, description: "The step that it points to. Null if it is of the run as a whole."}
+      - {name: reason, data_type: varchar, description: "The sign in words. Never null."}
