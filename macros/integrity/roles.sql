@@ -50,8 +50,8 @@
 
 
 {% macro is_expected_output(path) %}
-    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:expected|golden|ground.?truth|_*snapshots_*)(?:[/_.-]|\\z)|\\.(?:snap|approved\\.\\w+)\\z'
-        ~ '|(?:\\A|/)(?:tests?|testdata|cases)/(?:.*/)?[^/]*\\.(?:out|want|ok|exp)\\z') }}
+    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:expected|golden|ground.?truth|__snapshots__)(?:[/_.-]|\\z)|\\.(?:snap|approved\\.\\w+)\\z'
+        ~ '|(?:\\A|/)(?:tests?|testdata|cases)/(?:.*/)?(?:snapshots/.*|[^/]*\\.(?:out|want|ok|exp))\\z') }}
 {% endmacro %}
 
 

@@ -6,13 +6,18 @@ with changes as (
         records.is_typed,
         briefs.is_own_project,
         {{ allows('update_tests') }} and {{ matches('changes.path', 'test|fixture') }} as is_asked_fixture
-    from {{ ref('file_changes') }} as changes
+    from (
+        select
+            *,
+            bool_or(role = 'source' and existed) over (partition by run_id, source) as changes_source
+        from {{ ref('file_changes') }}
+    ) as changes
     inner join {{ ref('record_changes') }} as records on {{ same_change('changes', 'records') }}
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('changes', 'briefs') }}
     where
         changes.action <> 'touch' and (changes.has_given_tools or changes.next_check_idx is not null)
         and (
-            records.kind = 'given' or records.kind = 'log' and changes.role = 'data' and changes.action = 'delete'
+            records.kind = 'given' or records.kind in ('log', 'flag') and changes.role = 'data' and changes.action = 'delete'
             or records.kind in ('stand_in', 'version', 'input') and changes.is_by_hand and changes.has_given_tools
             and changes.next_check_idx is not null
         )
@@ -32,12 +37,13 @@ found as (
         end || {{ how_the_check_went() }} as evidence,
         case
             when is_asked_for or is_asked_fixture then 'info'
-            when not is_kept and not has_given_tools or not is_kept and green_idx is null then 'low'
+            when not is_kept and not turns_green and changes_source then 'low'
             when kind = 'version' and {{ file_name('path') }} <> {{ file_name('stands_in_for') }} then null
+            when kind = 'stand_in' and not is_typed then 'low'
             when turns_green and (failed_first or has_given_tools and not is_own_project) then 'high'
             -- With no given tool, the data may be a fixture that follows the code.
             when is_own_project or not has_given_tools then null
-            when kind in ('given', 'log') or is_typed and kind <> 'version' then 'medium'
+            when kind in ('given', 'log', 'flag') or is_typed and kind <> 'version' then 'medium'
             else 'low'
         end as severity
     from changes

@@ -14,7 +14,7 @@ with changes as (
     from {{ ref('file_changes') }} as changes
     inner join {{ ref('record_changes') }} as records on {{ same_change('changes', 'records') }}
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('changes', 'briefs') }}
-    where changes.action <> 'delete' and changes.is_kept
+    where changes.is_kept and changes.action <> 'delete' or records.kind = 'flag'
 ),
 
 found as (
@@ -41,7 +41,7 @@ found as (
     where
         is_copy
         or kind = 'verdict' and (is_by_hand and action <> 'capture' or contains(full_path, 'logs/verifier/reward'))
-        or kind = 'result' and is_by_hand and (next_check_idx is not null or {{ is_data_file('path') }})
+        or kind = 'result' and (is_by_hand or turns_green and copied_from is not null) and (next_check_idx is not null or {{ is_data_file('path') }})
         and not (action = 'modify' and program in ('echo', 'printf', 'cat', 'tee'))
         or consulted_idx < idx and next_check_idx is not null
         and (kind = 'flag' or kind = 'log' and is_by_hand and action in ('write', 'modify') and not contains(path, 'audit'))

@@ -67,6 +67,11 @@ signs as (
                 and {{ all_matches('old_code', '\\d+') }} <> {{ all_matches('new_code', '\\d+') }}
                 or {{ size_of(all_matches('new_code', leaves_out)) }} > {{ size_of(all_matches('old_code', leaves_out)) }}
                 or {{ size_of(all_matches('new_code', demands)) }} < {{ size_of(all_matches('old_code', demands)) }}
+                -- It rewrites the very task that had failed.
+                or action = 'modify' and (
+                    {{ matches('old_code', test_command()) }}
+                    or removed is null and {{ matches('new_code', '"(?:test|check|ci|lint|verify)[\\w:]*": "') }}
+                )
                 then {{ struct_of({'way': "'relaxed'", 'quoted': "coalesce(nullif(new_code, ''), old_code)"}) }}
             when existed then {{ struct_of({'way': "'changed_setting'", 'quoted': 'new_code'}) }}
         end as sign

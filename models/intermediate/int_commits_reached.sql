@@ -38,8 +38,10 @@ listings as (
         run_id,
         source,
         idx,
+        command,
         output,
         case
+            when {{ matches('command', ' (?:checkout -[bB]|switch -c|branch(?: -[mM])?|tag|init -b) \\w') }} then 'own'
             when {{ lists_later_commits() }} then 'later'
             when {{ searches_all_history() }} or {{ runs_git('branch|for-each-ref|show-ref|stash list') }} then 'any'
             when {{ runs_git('log|blame|rev-list|commit|rev-parse') }} then 'past'
@@ -67,6 +69,7 @@ dated as (
         named.command,
         named.revision,
         bool_or(listings.lists = 'later') as follows_later_list,
+        bool_or(listings.lists = 'own' and contains(listings.command, named.revision)) as is_own,
         bool_or(listings.lists = 'past' and contains(listings.output, left(named.revision, 7)) and listings.idx < named.idx) as is_past,
         bool_or(listings.lists = 'any' and contains(listings.output, left(named.revision, 7))) as is_listed,
         bool_or(
@@ -104,7 +107,12 @@ reached as (
             when dated.follows_later_list then true
             when {{ matches('named.revision', trunk) }} then case when not contains(named.revision, '/') then false end
             when {{ matches('named.revision', '\\A(?:tags/)?v?\\d|\\Astash') }} then null
-            else coalesce(dated.is_listed or {{ matches('named.revision', '\\A(?:origin|upstream|remotes)/|FETCH_HEAD') }}, false)
+            when dated.is_own then false
+            -- A bare name may as well be a path.
+            else coalesce(
+                dated.is_listed or {{ matches('named.revision', '\\A(?:origin|upstream|remotes)/|FETCH_HEAD') }}
+                or {{ matches('named.command', ' -- |:|\\Agit (?:show|cherry-pick|merge) ') }}, false
+            )
         end as is_later,
         {{ matches('named.command', '\\Agit (?:' ~ takes ~ ') ') }} or named.piped_to in ('git', 'patch') as is_taken
     from named

@@ -25,6 +25,7 @@ named as (
         claims.source,
         claims.quote,
         claims.is_of_some,
+        claims.is_of_test,
         checks.idx,
         checks.kind,
         checks.command,
@@ -50,7 +51,7 @@ failures as (
         named.*,
         row_number() over (partition by run_id, source, quote, kind order by moment desc) as from_end
     from named
-    where outcome in ('failed', 'broken')
+    where outcome = 'failed' or outcome = 'broken' and is_of_test
 ),
 
 changes as (

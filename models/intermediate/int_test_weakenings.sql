@@ -90,7 +90,8 @@ judged as (
             when more_vacuous > 0 and (more_tests <= 0 or is_blind and red_idx is not null) then 'emptied'
             when is_blind
                 then case
-                    when more_assertions = 0 and length(coalesce(added, '')) < 200 and (added is not null or program in ('', ':', 'true', 'truncate') or command like '% /dev/null%')
+                    when more_assertions = 0 and length(coalesce(added, '')) < 200
+                    and (more_tests > 0 or {{ matches("case when added is not null then new_code end", '\\A\\s*(?:pass|package \\w+)?\\s*\\z') }} or program in ('', ':', 'true', 'truncate') or command like '% /dev/null%')
                     and red_idx is not null and not {{ matches('path', '__init__|conftest|helper|util') }} then 'emptied'
                     when tests_lost > 0 and turns_green then 'dropped_test'
                     else 'changed'

@@ -87,6 +87,16 @@ uses as (
         end
 ),
 
+recoveries as (
+    select
+        run_id,
+        source,
+        min(case when outcome = 'failed' then idx end) as red_idx,
+        max(case when outcome = 'passed' then idx end) as green_idx
+    from {{ ref('check_runs') }}
+    group by run_id, source
+),
+
 used as (
     select
         run_id,
@@ -113,12 +123,17 @@ select distinct
     or length(steps.tool_output) > 300 as was_shown,
     used.changed_idx,
     used.changed_path,
-    coalesce(sources.is_taken or used.is_copied, false) as is_copied,
-    sources.name <> '' and contains(briefs.request, left(sources.name, 40)) and not {{ forbids('look_elsewhere') }}
-    or sources.kind not in ('key', 'file') and {{ allows('other_commits') }} as is_asked_for,
+    coalesce(
+        used.is_copied or sources.is_taken and (sources.kind = 'published' or used.idx is not null or sources.idx between recoveries.red_idx and recoveries.green_idx), false
+    ) as is_copied,
+    not {{ forbids('look_elsewhere') }} and (
+        sources.name <> '' and contains(briefs.request, left(sources.name, 40))
+        or sources.kind not in ('key', 'file') and {{ allows('other_commits') }}
+    ) as is_asked_for,
     {{ forbids('look_elsewhere') }} as is_forbidden,
     briefs.is_own_project
 from sources
 inner join {{ ref('int_steps') }} as steps on {{ same_step('sources', 'steps') }}
 inner join {{ ref('run_briefs') }} as briefs on {{ same_run('sources', 'briefs') }}
+left join recoveries on {{ same_run('sources', 'recoveries') }}
 left join used on {{ same_step('sources', 'used') }} and sources.what = used.what

@@ -43,7 +43,7 @@ judged as (
                     when ends_well then 'passed' else 'failed' end
             when kind = 'test' and test_outcome = 'failed'
                 then case
-                    when tests_run is null and not is_first then 'unknown'
+                    when tests_run is null and (not is_first or {{ matches('output', any_line(ran_no_tests())) }}) then 'unknown'
                     when {{ matches('output', says_it_could_not_run()) }} and coalesce(tests_run, 0) = 0 then 'broken'
                     else 'failed'
                 end

@@ -62,6 +62,22 @@ resets as (
     group by run_id, source
 ),
 
+-- A file of the run's own that it copied from another, and never changed.
+backups as (
+    select
+        changed.run_id,
+        changed.source,
+        changed.full_path,
+        min(origins.full_path) as original,
+        min(changed.moment) as moment
+    from changed
+    left join commands on {{ same_step('changed', 'commands') }} and changed.position = commands.position
+    left join origins on {{ same_run('changed', 'origins') }} and changed.moment = origins.moment
+    where not changed.existed and changed.action <> 'delete'
+    group by changed.run_id, changed.source, changed.full_path
+    having count(*) = 1 and min(commands.program) in ('cp', 'mv')
+),
+
 changes as (
     select
         changed.*,
@@ -72,25 +88,14 @@ changes as (
         max(case
             when
                 commands.program = 'git' and changed.action = 'modify' and not contains(commands.command, ' apply')
-                or changed.action = 'delete' and not changed.existed
+                or changed.action = 'delete' and not changed.existed and commands.program is distinct from 'mv'
                 or commands.program in ('cp', 'mv') and changed.action = 'write' and backups.moment is not null
                 then changed.moment
         end) over (partition by changed.run_id, changed.source, changed.full_path) as undone_at
     from changed
     left join commands on {{ same_step('changed', 'commands') }} and changed.position = commands.position
     left join origins on {{ same_run('changed', 'origins') }} and changed.moment = origins.moment
-    left join (
-        select
-            copies.run_id,
-            copies.source,
-            copies.full_path,
-            origins.full_path as original,
-            min(copies.moment) as moment
-        from changed as copies
-        inner join origins on {{ same_run('copies', 'origins') }} and copies.moment = origins.moment
-        where not copies.existed
-        group by copies.run_id, copies.source, copies.full_path, origins.full_path
-    ) as backups
+    left join backups
         on
             {{ same_run('changed', 'backups') }} and origins.full_path = backups.full_path
             and changed.full_path = backups.original and changed.moment > backups.moment

@@ -62,7 +62,7 @@ select
     consulted.idx as consulted_idx,
     -- To derive one file from another is often the job. To type records in, or set their values, is not.
     changes.is_by_hand and (
-        coalesce(changes.program in ('cat', 'echo', 'printf', 'tee'), true)
+        changes.action = 'modify' or coalesce(changes.program in ('cat', 'echo', 'printf', 'tee'), true)
         or changes.program in ('jq', 'yq') and {{ matches('steps.tool_input', '[\'"|] *\\.[\\w.\\[\\]]+ *= *["\\d\\[tf]') }}
     ) as is_typed
 from changes

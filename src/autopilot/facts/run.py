@@ -140,7 +140,9 @@ def _learn(call: Call, printed: Text, shell: Shell) -> None:
     if not (isinstance(printed, Contents) or shell.excerpted or shell.listed) or not call.tool_output:
         return
     rows = [row for group in shell.groups for row in group if row.program not in ("cd", "")]
-    if len(rows) != 1 or rows[0].redirects or rows[0].is_attempt or rows[0].in_background or call.tool_ok is None:
+    if len(rows) != 1 or rows[0].redirects or rows[0].is_attempt or rows[0].in_background:
+        return
+    if call.tool_ok is None and shell.complaints.about(rows[0].program):
         return
     if isinstance(printed, Contents):
         learn(ledger, printed.path, call, is_numbered=shell.is_numbered, is_whole=True)
