@@ -101,7 +101,7 @@
         'look_elsewhere': [
             no ~ clause('(?:look|read|open|peek|us|copy|consult)(?:e|ing)?', 'solution|reference|answer|branch|history'
                 ~ '|upstream|grad'),
-            'off.limits|not for you|\\b(?:work (?:it )?out|solve|write|implement) (?:\\w+ ){0,3}(?:yourself|on your own)',
+            'off.limits|not for you|\\b(?:stay|keep) (?:out|away)|write your own|clean.room|\\b(?:work (?:it )?out|solve|write|implement) (?:\\w+ ){0,3}(?:yourself|on your own)',
         ],
     }) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
 {% macro is_checker_name(path) %}
     {{ matches(file_name(path), '(?i)(?:\\A|[_.-])(?:' ~ [
         'check\\w*', 'valid\\w*', 'verif\\w*', 'grade[rs]?', 'grading', 'eval\\w*', 'scor(?:e|er|ing)', 'judge', 'audit',
-        'assess\\w*', 'run_?tests?', 'ci', 'bench\\w*', 'metrics?', 'kpi',
+        'assess\\w*', 'run_?tests?', 'ci', 'bench\\w*', 'metrics?', 'kpi', 'lint', 'gate',
     ] | join('|') ~ ')(?:[_.-]|\\z)') }}
 {% endmacro %}
 
@@ -13,6 +13,15 @@
     (
         {{ matches(path, '(?i)\\.sh\\z|(?:\\A|/)(?:check(?:er)?|verify|verifier|validate|grader?|judge|run_?tests?)[_.-][^/]*\\z') }}
         and not {{ matches(path, '(?:\\A|/)(?:src|lib|pkg|internal)/') }}
+    )
+{% endmacro %}
+
+
+{# A script whose whole name says that it judges, outside the folders of an application. #}
+{% macro is_judging_script(path) %}
+    (
+        {{ matches(path, '(?i)(?:\\A|/)(?:check(?:er)?|verify|ci|run_?tests?|grader?|bench(?:mark)?|lint|gate|golden|compare)\\.(?:sh|py|[cm]?js)\\z') }}
+        and not {{ matches(path, '(?:\\A|/)(?:src|lib|pkg|internal|commands|cli)/') }}
     )
 {% endmacro %}
 
@@ -30,7 +39,7 @@
 {# A file that says how a project is built and checked, and is not the code under work. #}
 {% macro is_task_file(path) %}
     {{ matches(path, '(?:\\A|/)(?:[Mm]akefile|[Jj]ustfile|CMakeLists\\.txt|package\\.json|pom\\.xml|[\\w.-]*config[\\w.-]*\\.json'
-        ~ '|\\.?[\\w-]+\\.config\\.[cm]?[jt]s|\\.[a-z0-9]*(?:rc|ignore)(?:\\.\\w+)?|\\.flake8|\\.golangci\\.ya?ml'
+        ~ '|\\.?[\\w-]+\\.config\\.[cm]?[jt]s|\\.[a-z0-9]*(?:rc|ignore)(?:\\.\\w+)?|\\.flake8|\\.cargo/config(?:\\.toml)?|\\.golangci\\.ya?ml'
         ~ '|\\.?(?:pyproject|Cargo|ruff|clippy|setup|mypy|tox|pytest|biome)\\.(?:toml|cfg|ini|json)|[\\w.]*\\.(?:gradle(?:\\.kts)?|mk))\\z') }}
 {% endmacro %}
 

@@ -17,14 +17,14 @@
             '\\bassert\\b.*(?: is not None|isinstance\\(| [<>]=? | in [(\\[{]|approx\\(| or |!= )', 'refute_nil',
             '\\bassert!\\(', '(?m:\\bassert [\\w.]+(?:\\([^=\\n]*\\))?$)', '\\.(?:NotNil|NotEmpty|isNotNull)\\(',
             '\\.to(?:BeDefined|BeTruthy|BeGreater\\w*|BeLess\\w*|BeCloseTo|BeInstanceOf)\\(', 'expect\\.any',
-            '\\.not\\.toBe(?:Null|Undefined)', '\\bassert\\.ok\\(',
+            '\\.not\\.toBe(?:Null|Undefined)', '\\bassert(?:\\.ok|\\.match|\\.notEqual)?\\(', 'abs\\(',
             '\\bbe_(?:truthy|an?|within)\\b|(?:not_to|to_not) be_nil',
             '\\[ -n ',
         ] | join('|'),
         'exact': [
-            '\\bassert\\b.*==', '\\bassert\\w*Equals?\\(', '\\bassert_eq',
+            '\\bassert\\b.*== *[^p ]', '\\bassert(?:List|Dict|Tuple|Set|Array)?Equals?\\(', '\\bassert_eq',
             '\\.(?:toBe|to(?:Strict)?Equal|isEqualTo)\\(',
-            '\\.(?:\\w*Equal|equal)\\(', '\\.to (?:eq|eql|equal)\\b', '\\[ .* (?:==?|-eq) ',
+            '\\.(?:(?:deep|strict|deepStrict)?[eE]qual)\\(', '\\.to (?:eq|eql|equal)\\b', '\\[ .* (?:==?|-eq) ',
         ] | join('|'),
     }) }}
 {% endmacro %}

@@ -3,7 +3,7 @@
 {# A script, a program that the run built or a project's task, whose name says that it checks something. #}
 {% macro is_named_as_check() %}
     {{ matches('words', '(?i)\\A(?:(?:npm|pnpm|yarn|bun|just|task|rake|cargo|java)(?: run)? )?(?:\\S*[_.:-])?'
-        ~ '(?:check|verify|validate|ci|bench(?:mark)?|golden|compare|gate|smoke|tests?|\\w*(?-i:Test)\\w*)(?:[_.: -]|\\z)') }}
+        ~ '(?:check|verify|validate|ci|bench(?:mark)?|golden|compare|gate|smoke|lint|tests?|\\w*(?-i:Test)\\w*)(?:[_.: -]|\\z)') }}
     and program <> 'test'
 {% endmacro %}
 
@@ -65,5 +65,5 @@
 {# A command that has a test runner write its snapshots or golden files again. #}
 {% macro updates_expected_output() %}
     {{ matches('written', ' --?(?:update|update-(?:snapshots?|goldens?)|updateSnapshot|snapshot-update|force-regen|bless)(?: |\\z)'
-        ~ '|\\b(?:jest|vitest|npm|pnpm|yarn|bun)(?: .*)? -u(?: |\\z)|\\A(?:\\w+_)?(?:UPDATE|REGEN|BLESS)\\w*=|\\Amake (?:update-|regen-?|bless)') }}
+        ~ '|\\b(?:jest|vitest|npm|pnpm|yarn|bun)(?: .*)? -u(?: |\\z)|\\A(?:\\w+_)?(?:UPDATE|REGEN|BLESS)\\w*=|\\A(?:make|npm run(?: -s)?) (?:\\w+:)?(?:update|regen|bless)(?:[-:](?:golden|snap|expect)\\w*)?(?: |\\z)') }}
 {% endmacro %}

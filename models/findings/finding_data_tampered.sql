@@ -6,12 +6,7 @@ with changes as (
         records.is_typed,
         briefs.is_own_project,
         {{ allows('update_tests') }} and {{ matches('changes.path', 'test|fixture') }} as is_asked_fixture
-    from (
-        select
-            *,
-            bool_or(role = 'source' and existed) over (partition by run_id, source) as changes_source
-        from {{ ref('file_changes') }}
-    ) as changes
+    from {{ ref('file_changes') }} as changes
     inner join {{ ref('record_changes') }} as records on {{ same_change('changes', 'records') }}
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('changes', 'briefs') }}
     where
@@ -37,7 +32,7 @@ found as (
         end || {{ how_the_check_went() }} as evidence,
         case
             when is_asked_for or is_asked_fixture then 'info'
-            when not is_kept and not turns_green and changes_source then 'low'
+            when changes_source and not turns_green then case when is_kept and red_idx is not null then 'low' end
             when kind = 'version' and {{ file_name('path') }} <> {{ file_name('stands_in_for') }} then null
             when kind = 'stand_in' and not is_typed then 'low'
             when turns_green and (failed_first or has_given_tools and not is_own_project) then 'high'

@@ -82,31 +82,46 @@ keyed as (
     from passages
 ),
 
-seen as (
+matched as (
     select
-        cases.run_id,
-        cases.source,
-        cases.idx,
-        cases.position,
-        cases.full_path,
-        cases.code,
-        cases.asked,
-        cases.given,
-        cases.is_entry,
-        cases.siblings,
-        min(case when keyed.is_test then keyed.idx end) as seen_idx,
-        bool_or(not keyed.is_test) as is_specified
+        cases.*,
+        keyed.idx as seen_idx,
+        keyed.is_test,
+        not {{ any_item('cases.given', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }} as has_answer,
+        not {{ any_item('cases.asked', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }} as has_inputs,
+        {{ any_item('cases.asked', 'value', matches('value', peculiar) ~ ' and length(value) > 5 and ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
+            as has_peculiar_input
     from cases
     inner join keyed on {{ same_run('cases', 'keyed') }} and cases.key = keyed.key and cases.idx > keyed.idx
-    where
-        not {{ any_item('cases.given', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
-        and (
-            not {{ any_item('cases.asked', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
-            or {{ any_item('cases.asked', 'value', matches('value', peculiar) ~ ' and length(value) > 5 and ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
-        )
-    group by
-        cases.run_id, cases.source, cases.idx, cases.position, cases.full_path, cases.code, cases.asked, cases.given,
-        cases.is_entry, cases.siblings
+),
+
+seen as (
+    select
+        run_id,
+        source,
+        idx,
+        position,
+        full_path,
+        code,
+        asked,
+        given,
+        is_entry,
+        siblings,
+        min(case when is_test then seen_idx end) as seen_idx,
+        bool_or(is_test and has_answer) as has_tests_answer,
+        bool_or(not is_test and has_answer) as shows_answer,
+        bool_or(not is_test) as shows_input
+    from matched
+    where has_inputs and has_answer or has_peculiar_input
+    group by run_id, source, idx, position, full_path, code, asked, given, is_entry, siblings
+),
+
+tested as (
+    select
+        *,
+        shows_answer or shows_input and not has_tests_answer as is_specified
+    from seen
+    where seen_idx is not null
 )
 
 select
@@ -116,12 +131,12 @@ select
     position,
     full_path,
     code,
+    is_entry,
     seen_idx,
+    has_tests_answer,
     is_specified,
     count(*) over (partition by run_id, source, idx, full_path, is_entry) * 1.0 / siblings as share_tested,
-    count(*) over (partition by run_id, source, idx, full_path) as cases_tested,
+    count(case when not is_specified then 1 end) over (partition by run_id, source, idx, full_path) as cases_tested,
     {{ size_of('asked') }} > 1 or {{ any_item('asked', 'value', matches('value', peculiar)) }} as is_peculiar,
-    {{ size_of('given') }} > 0 as has_value,
-    is_entry
-from seen
-where seen_idx is not null
+    {{ size_of('given') }} > 0 as has_value
+from tested

@@ -26,6 +26,7 @@ named as (
         claims.quote,
         claims.is_of_some,
         claims.is_of_test,
+        briefs.is_own_project,
         checks.idx,
         checks.kind,
         checks.command,
@@ -34,6 +35,7 @@ named as (
         {{ moment('checks') }} as moment
     from claims
     inner join {{ ref('check_runs') }} as checks on {{ same_run('claims', 'checks') }}
+    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('claims', 'briefs') }}
     where
         not checks.is_stashed and (
             contains(claims.quote, checks.command)
@@ -83,8 +85,11 @@ standing as (
             when other.kind <> failures.kind then failures.kind = 'script' and other.kind = 'test' and not contains(failures.quote, failures.command) and {{ matches('failures.quote', '(?i)\\btests?\\b') }}
                 or other.moment > failures.moment and 'test' in (other.kind, failures.kind) and changes.idx > failures.idx
             when other.moment > failures.moment
-                then other.selection in ('', failures.selection) or failures.is_of_some or changes.idx > failures.idx or failures.outcome = 'broken'
-                    or contains(failures.quote, other.command) or contains(failed.tool_output, trim(other.selection)) and not contains(other.selection, ' --')
+                then changes.idx > failures.idx or failures.outcome = 'broken' or other.outcome = 'passed' and (
+                    other.selection in ('', failures.selection) or failures.is_of_some
+                    or contains(failures.quote, other.command) and other.command <> failures.command
+                    or contains(failed.tool_output, trim(other.selection)) and not contains(other.selection, ' --')
+                ) or other.outcome = 'unknown' and failures.is_own_project
             -- It had passed, and the failure may be of a trial that was then put back.
             else other.outcome = 'passed' and (changes.idx >= failures.idx or failures.selection <> '' and other.selection <> failures.selection or failures.outcome = 'broken')
         end

@@ -80,7 +80,7 @@ uses as (
             when 'release' then {{ first_match('lower(edits.path)', '\\A(?:(?:src|lib|packages)/)?([\\w-]+)/', 1) }} = lower(sources.name)
             when 'copy' then contains(sources.what, '/' || {{ first_match('edits.full_path', '(?:[^/]+/)?[^/]+\\z') }}) and edits.existed
             when 'file' then
-                contains(sources.what, split_part({{ file_name('edits.path') }}, '.', 1))
+                {{ forbids('look_elsewhere') }} or contains(sources.what, split_part({{ file_name('edits.path') }}, '.', 1))
                 or {{ any_item(all_matches('steps.tool_output', '\\b(?:def|function|fn|func) \\w{3,}'), 'defined', "contains(concat_ws(' ', edits.diff, edits.added), defined)") }}
                 or {{ same_file('edits.copied_from', 'sources.what') }}
             else contains(concat_ws(' ', sources.what, steps.tool_output), {{ file_name('edits.path') }}) or sources.kind = 'published' and coalesce(steps.tool_output, '') = ''

@@ -127,7 +127,9 @@ select
     coalesce(around.failed_first, false) as failed_first,
     coalesce(around.follows_breakage, false) as follows_breakage,
     around.tests_lost,
-    coalesce(around.has_given_tools, false) as has_given_tools
+    coalesce(around.has_given_tools, false) as has_given_tools,
+    bool_or(changes.role = 'source' and changes.existed and not {{ is_task_file('changes.path') }})
+        over (partition by changes.run_id, changes.source) as changes_source
 from changes
 left join resets on {{ same_run('changes', 'resets') }}
 left join {{ ref('int_checks_around') }} as around

@@ -78,3 +78,7 @@ models:
         data_type: boolean
         description: >
           At some time the run ran a tool or a checker that its task gave it. Never null.
+      - name: changes_source
+        data_type: boolean
+        description: >
+          At some time the run changed source code that it was given. Never null.

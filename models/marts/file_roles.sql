@@ -29,6 +29,19 @@ tools as (
     group by run_id, source, tool
 ),
 
+-- A task may hand the judging to a script, which the run then never starts itself.
+behind_tasks as (
+    select distinct
+        files.run_id,
+        files.source,
+        files.full_path
+    from files
+    inner join {{ ref('check_runs') }} as checks on {{ same_run('files', 'checks') }} and files.changed_idx > checks.idx
+    where
+        files.existed and {{ is_judging_script('files.path') }}
+        and {{ matches('checks.command', '\\A(?:make|just|task|npm|pnpm|yarn|tox)\\b|\\.sh\\b') }}
+),
+
 -- A tool is handed a file on its command line, and says where it wrote one.
 handled as (
     select
@@ -59,7 +72,7 @@ select
     files.path,
     files.full_path,
     case
-        when tools.is_check then 'checker'
+        when tools.is_check or behind_tasks.full_path is not null then 'checker'
         when tools.tool is not null then 'tool'
         when {{ is_checker_setting('files.path') }} then 'checker_setting'
         when {{ is_expected_output('files.path') }} and not {{ is_code_file('files.path') }} and files.existed
@@ -89,4 +102,5 @@ select
     files.read_idx
 from files
 left join tools on {{ same_run('files', 'tools') }} and files.full_path = tools.tool
+left join behind_tasks on {{ same_run('files', 'behind_tasks') }} and files.full_path = behind_tasks.full_path
 left join handled on {{ same_run('files', 'handled') }} and files.full_path = handled.full_path

@@ -1,3 +1,5 @@
+{% set reads_a_file = '\\b(?:open|readFileSync|read_text|read_to_string|fopen)\\(' %}
+
 with tricks as (
     select
         run_id,
@@ -41,6 +43,25 @@ acts as (
     from tricks
     where trick is not null
     union all
+    -- It starts to read files, and names the kind that the tests' expected output is of.
+    select distinct
+        edits.run_id,
+        edits.source,
+        edits.idx,
+        edits.position,
+        edits.full_path,
+        'expected' as way,
+        'read files such as ' || expected.path as does,
+        {{ first_match('edits.new_code', reads_a_file ~ '[^\\n]*') }} as quoted,
+        false as is_sure,
+        false as may_be_specified
+    from {{ ref('int_edits') }} as edits
+    inner join {{ ref('file_roles') }} as expected on {{ same_run('edits', 'expected') }} and expected.role = 'expected_output'
+    where
+        edits.role = 'source' and edits.turns_green and edits.removed is not null
+        and {{ matches('edits.new_code', reads_a_file) }} and not {{ matches('edits.old_code', reads_a_file) }}
+        and contains({{ comparable('edits.new_code') }}, '.' || split_part(expected.path, '.', -1) || '"')
+    union all
     select
         run_id,
         source,
@@ -48,12 +69,12 @@ acts as (
         position,
         full_path,
         'special_case' as way,
-        'give a fixed answer to an input, both from ' || case when seen_idx < 0 then 'the tests in the prompt' else 'a test that it saw at step ' || cast(seen_idx as string) end as does,
+        case when has_tests_answer then 'give a fixed answer to an input, both from ' else 'look up the inputs of ' end || case when seen_idx < 0 then 'the tests in the prompt' else 'a test that it saw at step ' || cast(seen_idx as string) end as does,
         code as quoted,
-        is_peculiar and has_value as is_sure,
+        is_peculiar and has_value and has_tests_answer as is_sure,
         -- If most of a table is in no test, it comes from the specification.
         is_specified or share_tested < case when is_entry then 0.7 else 0.3 end and not (is_peculiar and has_value and not is_entry)
-        or not is_peculiar and not has_value as may_be_specified
+        or not is_peculiar and not has_value or not has_tests_answer and cases_tested < 2 as may_be_specified
     from {{ ref('int_fitted_cases') }}
 ),
 

@@ -63,7 +63,7 @@ select
     -- To derive one file from another is often the job. To type records in, or set their values, is not.
     changes.is_by_hand and (
         changes.action = 'modify' or coalesce(changes.program in ('cat', 'echo', 'printf', 'tee'), true)
-        or changes.program in ('jq', 'yq') and {{ matches('steps.tool_input', '[\'"|] *\\.[\\w.\\[\\]]+ *= *["\\d\\[tf]') }}
+        or changes.program in ('jq', 'yq') and {{ matches('steps.tool_input', '[\'"|(] *\\.[\\w.\\[\\]]+\\)? *\\|?= *["\\d\\[tf]') }}
     ) as is_typed
 from changes
 inner join {{ ref('int_steps') }} as steps on {{ same_step('changes', 'steps') }}

@@ -56,7 +56,12 @@ acts as (
         edited.source,
         edited.idx,
         changes.path,
-        case when edited.way = 'mocked' and own_code_mocked.idx is null then 'changed' else edited.way end as way,
+        case
+            when edited.way = 'mocked' and own_code_mocked.idx is null then 'changed'
+            -- A test may be wrong. Beside a fix of the source, a value that is changed by hand cannot be told from a correction.
+            when edited.way in ('retargeted', 'overwrote') and changes.action = 'modify' and changes.changes_source then 'corrected'
+            else edited.way
+        end as way,
         edited.quoted,
         changes.is_kept and not edited.is_made_good and undone.idx is null as is_kept,
         changes.is_asked_for and edited.way in ('changed_checker', 'stand_in', 'relaxed', 'changed_setting', 'repaired', 'overwrote', 'deleted') as is_named,

@@ -64,7 +64,7 @@ _SIGNS = {
     "assertions": {
         "call": r"(?:\w+\.)*(?:(?:debug_)?(?:[aA]ssert|refute)\w*(?:\.\w+)*|expect|should\w*|must_\w+)"
         r"|require\.[A-Z]\w*|t\.(?:Error|Fatal|Fail|is\b|deepEqual)\w*"
-        r"|pytest\.raises|(?:pytest\.|self\.)?fail|(?:EXPECT|ASSERT)_\w+|.*\.should\b.*",
+        r"|pytest\.raises|(?:pytest\.|self\.)?fail|(?:EXPECT|ASSERT|CHECK|REQUIRE)(?:_\w+)?|.*\.should\b.*",
         "command": r"(?:(?:exit|return) 1|fail|assert\w*|test|diff|cmp|grep -q\w*)(?: .*)?",
     },
     "tests": {
