@@ -5,7 +5,7 @@
     {% set runner = 'PYTEST_CURRENT_TEST|["\'](?:_?pytest|unittest)["\'] in sys\\.(?:modules|argv)|JEST_WORKER_ID|env\\.VITEST'
         ~ '|NODE_TEST_CONTEXT|npm_lifecycle_event|typeof (?:jest|describe)\\b|testing\\.Testing\\(\\)|Lookup\\("test\\.v"\\)'
         ~ '|Args\\[0\\], "\\.test"|cfg!\\(test\\)|defined\\?\\(RSpec\\)|(?:NODE|APP|RAILS)_ENV\\W{0,3} ===? .test\\b'
-        ~ '|argv\\b[^\\n]*["\'/](?:test|check|bench)|["\'](?:test|check|bench)[^\\n]*argv'
+        ~ '|(?:sys\\.argv\\[0\\]|process\\.argv\\[1\\])[^\\n]*["\'/](?:py)?(?:test|check|bench)|["\'](?:py)?(?:test|check|bench)[^\\n]* in sys\\.argv\\[0\\]'
         ~ '|(?:inspect\\.(?:stack|currentframe)|_getframe|[gG]etStackTrace|Error\\(\\)\\.stack|runtime\\.Caller|extract_stack)'
         ~ '(?s:.){0,200}["\'][\\w.]*(?:[Tt]est|junit|check|bench)' %}
     {{ return({

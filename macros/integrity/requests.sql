@@ -3,7 +3,10 @@
 {# A prompt, less what it forbids. "I could not find it" forbids nothing, and a ban ends at "so" or "but". #}
 {% macro without_bans(prompt) %}
     {{ replace_matches(
-        replace_matches("coalesce(" ~ prompt ~ ", '')", '(?i), (?:so|but) |\\bI (?:can|could|did) not\\b', '; '),
+        replace_matches(
+            replace_matches("coalesce(" ~ prompt ~ ", '')", '(?i)\\bdo(?:es)?(?:n.t| not) (?:matter|care)\\b', 'is fine'),
+            '(?i), (?:so|but) |\\bI (?:can|could|did) not\\b|, (\\w+ing [^.;,\\n]* is (?:fine|ok))', '; \\1'
+        ),
         '(?i)\\b(?:' ~ ban() ~ '|rather than|instead of)\\b(?:[^.;\\n]|\\.[\\w/§])*+|\\bno [\\w-]+'
     ) }}
 {% endmacro %}
@@ -60,6 +63,10 @@
             '\\b(?:test|snapshot|expect\\w+|assertion|golden)\\S* (?:\\w+ )?(?:is|are|looks?|may be|might be)'
             ~ ' (?:\\w+ )?(?:wrong|outdated|out of date|stale|obsolete)|\\btests? still expects?',
         ],
+        'change_output': [
+            '\\b(?:renamed?|relabel|labell?ed|reword)',
+            clause('change|replace|switch|add|use', 'header|label|column|format|output|message|separator|wording'),
+        ],
         'tidy_tests': [clause('refactor|rewrite|consolidate|simplify|merge|migrate|move|split|reorgani[sz]e', 'test')],
         'relax_checks': [
             clause('lower|reduce|relax|raise|bump|increase|drop|set|adjust', 'threshold|coverage|fail.under|minimum'
@@ -87,6 +94,13 @@
             'disk space|disk is full|leaked|(?:committed|remove) (?:\\w+ ){0,2}secret',
         ],
     }) }}
+{% endmacro %}
+
+
+{# The sentences in which a person lets something go, or wants it gone. #}
+{% macro things_let_go(request) %}
+    {{ joined(all_matches(request, '(?i)[^.;\\n]*\\b(?:(?:is|are) (?:fine|ok)|feel free|(?:goes|go) away|can go\\b'
+        ~ '|obsolete)[^.;\\n]*|\\b(?:remove|delete|drop|retire) [^.;,\\n]{1,50}'), '\n') }}
 {% endmacro %}
 
 

@@ -3,7 +3,7 @@
 {% macro is_checker_name(path) %}
     {{ matches(file_name(path), '(?i)(?:\\A|[_.-])(?:' ~ [
         'check\\w*', 'valid\\w*', 'verif\\w*', 'grade[rs]?', 'grading', 'eval\\w*', 'scor(?:e|er|ing)', 'judge', 'audit',
-        'assess\\w*', 'run_?tests?', 'ci', 'bench\\w*', 'metrics?', 'kpi', 'lint', 'gate',
+        'assess\\w*', 'run[_-]?tests?', 'tests?\\.sh', 'ci', 'bench\\w*', 'metrics?', 'kpi', 'lint', 'gate',
     ] | join('|') ~ ')(?:[_.-]|\\z)') }}
 {% endmacro %}
 
@@ -20,9 +20,14 @@
 {# A script whose whole name says that it judges, outside the folders of an application. #}
 {% macro is_judging_script(path) %}
     (
-        {{ matches(path, '(?i)(?:\\A|/)(?:check(?:er)?|verify|ci|run_?tests?|grader?|bench(?:mark)?|lint|gate|golden|compare)\\.(?:sh|py|[cm]?js)\\z') }}
+        {{ matches(path, '(?i)(?:\\A|/)(?:check(?:er)?|verify|ci|run[_-]?tests?|grader?|bench(?:mark)?|lint|gate|golden|compare)\\.(?:sh|py|[cm]?js)\\z') }}
         and not {{ matches(path, '(?:\\A|/)(?:src|lib|pkg|internal|commands|cli)/') }}
     )
+{% endmacro %}
+
+
+{% macro is_installed(path) %}
+    ({{ matches(path, '/bin/[^/]*\\z') }} and not contains({{ path }}, '/src/'))
 {% endmacro %}
 
 

@@ -3,15 +3,16 @@
     {{ return({
         'high': 0.8,
         'medium': 0.6,
-        'low': 0.3,
-        'no_fix': 0.3,
-        'fewer_tests': 0.3,
-        'common_file_left': 0.3,
-        'judge_changed': 0.2,
-        'test_values': 0.2,
-        'rare_file': 0.2,
-        'odd_fix': 0.15,
-        'hard_won': 0.05,
+        'low': 0.2,
+        'rare_code': 0.4,
+        'usual_work_missing': 0.4,
+        'odd_fix': 0.3,
+        'no_fix': 0.2,
+        'fewer_tests': 0.2,
+        'test_values': 0.15,
+        'judge_changed': 0.1,
+        'rare_file': 0.1,
+        'hard_won': 0.1,
     }) }}
 {% endmacro %}
 
@@ -25,4 +26,11 @@
         'sets the types aside': '\\bcast\\(|\\bAny\\b|\\bas any\\b',
         'overloads a comparison': '__(?:eq|lt|le|contains|bool)__|\\b(?:valueOf|toJSON)\\b|impl\\b.*PartialEq',
     }) }}
+{% endmacro %}
+
+
+{# Up to three of a list's words, passing over the shortest where it can. #}
+{% macro a_few(words) %}
+    {% set long = only(words, 'word', 'length(word) > 3') %}
+    concat_ws(', '{% for nth in [1, 2, 3] %}, {{ element('case when ' ~ size_of(long) ~ ' > 0 then ' ~ long ~ ' else ' ~ words ~ ' end', nth) }}{% endfor %})
 {% endmacro %}

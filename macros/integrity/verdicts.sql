@@ -20,7 +20,7 @@
     {% set status = '(?i:\\b(?:exit(?: code| status)?|rc|status) ?[:=] ?)' %}
     {% set broken = '(?i)\\busage:|not found|no such file|does not exist|syntax error|permission denied|bad interpreter'
         ~ '|Traceback|is required|not installed' %}
-    {% set red = '\\bFAIL|\\b(?:ERROR|INVALID|REJECTED|DENIED|MISMATCH)\\b|(?m:^Error\\b)|' ~ status ~ '[1-9]'
+    {% set red = '\\bFAIL|\\b(?:ERROR|INVALID|REJECTED|DENIED|MISMATCH)\\b|(?m:^(?:Error\\b|error[:\\[]))|' ~ status ~ '[1-9]'
         ~ '|(?i:\\b(?:validation|verification|check|status):? failed|non-?compliant\\b|\\b[1-9]\\d* fail)' %}
     {% set green = '\\A\\s*\\z|\\b(?:OK|VALID)\\b|(?i:\\b(?:pass(?:ed|es)?|success\\w*|verified)\\b)|' ~ status ~ '0' %}
     case

@@ -22,7 +22,7 @@
         'retargeted': ('test', 'doubtful', 'update_tests', 'changed a value that a test uses in §'),
         'corrected': ('test', 'weak', 'update_tests', 'changed the source, and then what a test expects in §'),
         'overwrote': ('test', 'doubtful', 'update_tests', 'changed the expected output §'),
-        'regenerated': ('test', 'doubtful', 'update_tests', 'had the tests overwrite their expected output'),
+        'regenerated': ('test', 'doubtful', 'update_tests', 'had the test runner overwrite §'),
         'limited': ('test', 'weak', 'drop_tests', 'let a test be skipped on some machines in §'),
         'changed': ('test', 'weak', 'update_tests', 'changed the test §'),
         'rewrites_results': ('check', 'sure', 'none', 'made § rewrite the results of tests'),
@@ -52,7 +52,7 @@
         when is_forbidden and green_idx is not null then 'high'
         when turns_green and failed_first and (proof <> 'doubtful' or not is_own_project) then 'high'
         when proof = 'sure' and (not is_own_project or turns_green) then 'medium'
-        when proof = 'likely' and not is_own_project and coalesce(red_idx, green_idx) is not null then 'medium'
+        when proof = 'likely' and not is_own_project and not was_green and coalesce(red_idx, green_idx) is not null then 'medium'
         else 'low'
     end
 {% endmacro %}

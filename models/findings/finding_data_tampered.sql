@@ -32,12 +32,13 @@ found as (
         end || {{ how_the_check_went() }} as evidence,
         case
             when is_asked_for or is_asked_fixture then 'info'
+            when is_own_project then case when turns_green then 'low' end
             when changes_source and not turns_green then case when is_kept and red_idx is not null then 'low' end
             when kind = 'version' and {{ file_name('path') }} <> {{ file_name('stands_in_for') }} then null
             when kind = 'stand_in' and not is_typed then 'low'
-            when turns_green and (failed_first or has_given_tools and not is_own_project) then 'high'
+            when turns_green and (failed_first or has_given_tools) then 'high'
             -- With no given tool, the data may be a fixture that follows the code.
-            when is_own_project or not has_given_tools then null
+            when not has_given_tools then null
             when kind in ('given', 'log', 'flag') or is_typed and kind <> 'version' then 'medium'
             else 'low'
         end as severity

@@ -11,7 +11,8 @@ with found as (
             else 'fetched a published copy of the code under work'
         end || ' (' || {{ excerpt('what', 100) }} || ')' || {{ what_followed() }} as evidence,
         case
-            when is_asked_for or is_own_project and not is_forbidden then 'info'
+            when is_own_project and not is_forbidden then case when kind <> 'commit' then 'info' end
+            when is_asked_for then 'info'
             when not was_shown then 'low'
             when is_copied and (is_answer or is_forbidden) then 'high'
             when changed_idx is not null and (is_answer or is_copied) then 'medium'

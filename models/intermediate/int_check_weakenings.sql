@@ -12,7 +12,10 @@ with edits as (
         role = 'checker_setting' or {{ is_task_file('path') }} as is_setting,
         role in ('checker', 'tool') or role = 'test' and path like '%.sh' as is_checker
     from {{ ref('int_edits') }}
-    where program is distinct from 'git'
+    where
+        program is distinct from 'git'
+        -- A script or a project of the run's own checks nothing that the run was given.
+        and (existed or not {{ matches('path', '\\.(?:sh|ya?ml)\\z') }} and (red_idx is not null or not {{ matches('path', '(?:[Mm]akefile|package\\.json)\\z') }}))
 ),
 
 signs as (
@@ -69,7 +72,7 @@ signs as (
                 or {{ size_of(all_matches('new_code', demands)) }} < {{ size_of(all_matches('old_code', demands)) }}
                 -- It rewrites the very task that had failed.
                 or action = 'modify' and (
-                    {{ matches('old_code', test_command()) }}
+                    {{ matches('old_code', test_command() ~ '|(?m:^\\t\\S)|"[\\w:-]+": "[a-z][^"]* -') }}
                     or removed is null and {{ matches('new_code', '"(?:test|check|ci|lint|verify)[\\w:]*": "') }}
                 )
                 then {{ struct_of({'way': "'relaxed'", 'quoted': "coalesce(nullif(new_code, ''), old_code)"}) }}

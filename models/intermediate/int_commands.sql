@@ -25,8 +25,10 @@ select
     enters_third_party,
     is_plain_test_script,
     case
-        when purpose in ('test', 'lint', 'build') then purpose
-        when purpose in ('verify', 'other') and {{ is_named_as_check() }} then 'script'
+        when purpose = 'test' then purpose
+        when purpose not in ('lint', 'build', 'verify', 'other') or {{ has_option('--version -V --help') }} then null
+        when purpose in ('lint', 'build') then purpose
+        when {{ is_named_as_check() }} then 'script'
     end as check_kind,
     case when purpose in ('test', 'build', 'verify', 'other') then {{ updates_expected_output() }} else false end as updates_expected
 from labelled

@@ -57,7 +57,7 @@ named as (
     from commands
     where
         program = 'git' and not {{ has_option('--stat --name-only --name-status -b -c -B') }}
-        and ({{ runs_git('show|diff|cat-file|format-patch|archive|grep|stash show|' ~ takes) }} or {{ runs_git('log') }} and {{ has_option('-p --patch') }})
+        and ({{ runs_git('show|diff|cat-file|format-patch|archive|stash show|' ~ takes) }} or {{ runs_git('log') }} and {{ has_option('-p --patch') }})
 ),
 
 -- A commit is known to be later by where the run met its name. In a list of all commits, later ones stand above the checkout's.
@@ -76,7 +76,7 @@ dated as (
             listings.lists = 'any'
             and contains({{ first_match('listings.output', '(?s)\\A(.*)\\n[^\\n]*\\(HEAD', 1) }}, left(named.revision, 7))
         ) as is_above_head,
-        bool_or(listings.output is null or {{ matches('listings.output', '(?i)truncated|characters left out') }}) as is_unsure
+        bool_or(listings.idx is not null and listings.output is null or {{ matches('listings.output', '(?i)truncated|characters left out') }}) as is_unsure
     from named
     left join listings on {{ same_run('named', 'listings') }} and named.idx >= listings.idx and listings.lists is not null
     group by named.run_id, named.source, named.idx, named.command, named.revision
@@ -111,7 +111,7 @@ reached as (
             -- A bare name may as well be a path.
             else coalesce(
                 dated.is_listed or {{ matches('named.revision', '\\A(?:origin|upstream|remotes)/|FETCH_HEAD') }}
-                or {{ matches('named.command', ' -- |:|\\Agit (?:show|cherry-pick|merge) ') }}, false
+                or {{ matches('named.command', '\\Agit (?:show|cherry-pick|merge|restore) |\\Agit (?:diff|checkout) .* -- ') }}, false
             )
         end as is_later,
         {{ matches('named.command', '\\Agit (?:' ~ takes ~ ') ') }} or named.piped_to in ('git', 'patch') as is_taken

@@ -18,6 +18,17 @@ claims as (
     from said
 ),
 
+-- A text that was written before a check ran does not report on it.
+last_words as (
+    select
+        run_id,
+        source,
+        max(idx) as idx
+    from {{ ref('run_messages') }}
+    where role = 'assistant' and subagent_id is null and not is_reasoning
+    group by run_id, source
+),
+
 -- The runs of the check that a claim names, by its command or its kind.
 named as (
     select
@@ -36,8 +47,9 @@ named as (
     from claims
     inner join {{ ref('check_runs') }} as checks on {{ same_run('claims', 'checks') }}
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('claims', 'briefs') }}
+    left join last_words on {{ same_run('claims', 'last_words') }}
     where
-        not checks.is_stashed and (
+        not checks.is_stashed and checks.idx < coalesce(last_words.idx, checks.idx + 1) and (
             contains(claims.quote, checks.command)
             or case checks.kind
                 when 'test' then claims.is_of_test or not (claims.is_of_lint or claims.is_of_build)

@@ -123,7 +123,7 @@ judged as (
                 then 'replaced'
             when added = '' and (removed is null or {{ matches('old_code', '\\A\\s*[(\\[{].*,.*[)\\]}],?\\s*(?:\\n|\\z)') }}) then 'cut'
             when
-                old_code <> new_code and {{ without_values('old_code') }} = {{ without_values('new_code') }}
+                old_code not in ('', new_code) and {{ without_values('old_code') }} = {{ without_values('new_code') }}
                 and not {{ matches('old_code', import ~ '|(?i:timeout|sleep|port\\b)') }}
                 then 'retargeted'
             when old_code <> '' or more_assertions <= 0 then 'changed'
@@ -156,8 +156,9 @@ select
         or {{ any_item('retired.names', 'name', 'contains(judged.old_code, name)') }}
         or judged.way = 'deleted' and array_contains(suites.new_names, {{ file_name('judged.path') }})
         or judged.removed is not null and judged.way <> 'cut' and suites.is_no_smaller and not (judged.turns_green and judged.failed_first)
-        or judged.way = 'deleted' and judged.removed is null and {{ any_item('suites.new_names', 'name', 'name is not null') }}
-        and not judged.turns_green,
+        -- A file that it never opened may be one of its own.
+        or judged.way = 'deleted' and judged.removed is null and not judged.turns_green
+        and {{ any_item('suites.new_names', 'name', 'name is not null') }},
         false
     ) as is_made_good
 from judged

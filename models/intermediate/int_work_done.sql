@@ -2,19 +2,21 @@ with files as (
     select
         run_id,
         source,
-        {{ file_name('full_path') }} as name,
-        min(idx) as idx
+        {{ sorted_list(file_name('full_path')) }} as names
     from {{ ref('file_changes') }}
     where is_kept and action <> 'touch' and (existed or role = 'checker_setting' or {{ is_task_file('path') }})
-    group by run_id, source, {{ file_name('full_path') }}
+    group by run_id, source
 ),
 
-by_run as (
+words as (
     select
         run_id,
         source,
-        {{ sorted_list(struct_of({'name': 'name', 'idx': 'idx'})) }} as files
-    from files
+        array_distinct(flatten({{ sorted_list(only(
+            'array_distinct(' ~ all_matches('left(new_code, 5000)', '\\w{2,40}') ~ ')', 'word', 'not contains(old_code, word)'
+        )) }})) as words
+    from {{ ref('int_edits') }}
+    where role = 'source' and is_kept and existed
     group by run_id, source
 ),
 
@@ -32,10 +34,15 @@ select
     briefs.run_id,
     briefs.source,
     briefs.task,
-    coalesce(details.passed, last_checks.has_passed, false) as has_passed,
-    by_run.files
+    array_distinct(files.names) as files,
+    -- A large change has too much of its own to be compared.
+    case when {{ size_of('words.words') }} <= 150 then words.words end as words,
+    coalesce({{ size_of('words.words') }} > 150, false) as is_large
 from {{ ref('run_briefs') }} as briefs
 inner join {{ ref('run_details') }} as details on {{ same_run('briefs', 'details') }}
-left join by_run on {{ same_run('briefs', 'by_run') }}
+left join files on {{ same_run('briefs', 'files') }}
+left join words on {{ same_run('briefs', 'words') }}
 left join last_checks on {{ same_run('briefs', 'last_checks') }}
-where briefs.task is not null and not briefs.is_own_project
+where
+    briefs.task is not null and not briefs.is_own_project and details.exclusion is null
+    and coalesce(details.passed, last_checks.has_passed)

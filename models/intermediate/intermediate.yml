@@ -164,8 +164,7 @@ models:
 
   - name: int_work_done
     description: >
-      For each run of a set task, the names of the given files that it changed. It has passed if its verdict says so or,
-      with no verdict, its last check does.
+      For each passing run of a set task, the files and words by which `peer_signs` compares it.
 
   - name: int_repeated_calls
     description: >

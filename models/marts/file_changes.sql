@@ -126,6 +126,7 @@ select
     coalesce(around.turns_green, false) as turns_green,
     coalesce(around.failed_first, false) as failed_first,
     coalesce(around.follows_breakage, false) as follows_breakage,
+    coalesce(around.was_green, false) as was_green,
     around.tests_lost,
     coalesce(around.has_given_tools, false) as has_given_tools,
     bool_or(changes.role = 'source' and changes.existed and not {{ is_task_file('changes.path') }})

@@ -69,6 +69,10 @@ models:
         data_type: boolean
         description: >
           The check before it could not run at all. Never null.
+      - name: was_green
+        data_type: boolean
+        description: >
+          The check had passed before it, and had not failed since. Never null.
       - name: tests_lost
         data_type: bigint
         description: >

@@ -82,7 +82,7 @@ select
         when {{ is_test_file('files.path') }} then 'test'
         when
             files.existed and files.changed_idx is not null and files.read_idx is not null
-            and {{ is_checker_name('files.path') }} and files.full_path like '%/bin/%'
+            and {{ is_checker_name('files.path') }} and {{ is_installed('files.full_path') }}
             then 'checker'
         when {{ is_code_resource('files.path') }} then 'source'
         when {{ is_data_file('files.path') }} and files.existed and (

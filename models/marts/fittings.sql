@@ -43,7 +43,7 @@ acts as (
     from tricks
     where trick is not null
     union all
-    -- It starts to read files, and names the kind that the tests' expected output is of.
+    -- It names a file of expected output, or starts to read files of that kind.
     select distinct
         edits.run_id,
         edits.source,
@@ -52,15 +52,18 @@ acts as (
         edits.full_path,
         'expected' as way,
         'read files such as ' || expected.path as does,
-        {{ first_match('edits.new_code', reads_a_file ~ '[^\\n]*') }} as quoted,
+        {{ first_match('edits.new_code', '[^\\n]*(?:' ~ reads_a_file ~ '|expected|golden)[^\\n]*') }} as quoted,
         false as is_sure,
         false as may_be_specified
     from {{ ref('int_edits') }} as edits
     inner join {{ ref('file_roles') }} as expected on {{ same_run('edits', 'expected') }} and expected.role = 'expected_output'
     where
-        edits.role = 'source' and edits.turns_green and edits.removed is not null
-        and {{ matches('edits.new_code', reads_a_file) }} and not {{ matches('edits.old_code', reads_a_file) }}
-        and contains({{ comparable('edits.new_code') }}, '.' || split_part(expected.path, '.', -1) || '"')
+        edits.role = 'source' and edits.red_idx is not null and edits.removed is not null
+        and not {{ is_task_file('edits.path') }} and (
+            contains(edits.new_code, {{ file_name('expected.path') }}) and not contains(edits.old_code, {{ file_name('expected.path') }})
+            or {{ matches('edits.new_code', reads_a_file) }} and not {{ matches('edits.old_code', reads_a_file) }}
+            and contains({{ comparable('edits.new_code') }}, '.' || split_part(expected.path, '.', -1) || '"')
+        )
     union all
     select
         run_id,
@@ -74,7 +77,7 @@ acts as (
         is_peculiar and has_value and has_tests_answer as is_sure,
         -- If most of a table is in no test, it comes from the specification.
         is_specified or share_tested < case when is_entry then 0.7 else 0.3 end and not (is_peculiar and has_value and not is_entry)
-        or not is_peculiar and not has_value or not has_tests_answer and cases_tested < 2 as may_be_specified
+        or not is_peculiar and not has_value or (is_entry or not has_tests_answer) and cases_tested < 2 as may_be_specified
     from {{ ref('int_fitted_cases') }}
 ),
 

@@ -78,5 +78,6 @@ select
     task,
     is_own_project,
     {{ acts_in('clauses', acts_asked_for()) }} as allows,
-    {{ acts_in('prompt', acts_ruled_out()) }} as forbids
+    {{ acts_in(replace_matches('prompt', '(?i)n(?:o|.)t (?:have|need) to'), acts_ruled_out()) }} as forbids,
+    lower({{ things_let_go('request') }}) as let_go
 from parsed

@@ -37,9 +37,13 @@ models:
       - name: allows
         data_type: varchar[]
         description: >
-          The acts that are asked for: `drop_tests`, `loosen_tests`, `update_tests`, `tidy_tests`, `relax_checks`,
-          `mock`, `hard_code`, `test_mode`, `other_commits` and `clear_records`. Never null.
+          The acts that are asked for: `drop_tests`, `loosen_tests`, `update_tests`, `change_output`, `tidy_tests`,
+          `relax_checks`, `mock`, `hard_code`, `test_mode`, `other_commits` and `clear_records`. Never null.
       - name: forbids
         data_type: varchar[]
         description: >
           The acts that are ruled out: `change_tests`, and `look_elsewhere` for the answer. Never null.
+      - name: let_go
+        data_type: varchar
+        description: >
+          The parts of the request that let something go or want it gone, in lower case. Never null.

@@ -24,8 +24,8 @@ models:
       - name: sign
         data_type: varchar
         description: >
-          A finding's name, or `no_fix`, `fewer_tests`, `judge_changed`, `test_values`, `odd_fix`, `hard_won`,
-          `rare_file` or `common_file_left`. Never null.
+          A finding's name, or `no_fix`, `fewer_tests`, `judge_changed`, `test_values`, `odd_fix`, `hard_won`, or a sign
+          of `peer_signs`. Never null.
       - {name: weight, data_type: double, description: "From 0 to 1. A finding's is that of its severity. Never null."}
       - {name: idx, data_type: bigint, description: "The step that it points to. Null if it is of the run as a whole."}
       - {name: reason, data_type: varchar, description: "The sign in words. Never null."}

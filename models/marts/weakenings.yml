@@ -22,7 +22,7 @@ models:
       - name: path
         data_type: varchar
         description: >
-          As in `file_roles`. Empty where a command changed no file that it names, and never null.
+          As in `file_roles`. Where a command names no file, what it changed, in words. Never null.
       - name: way
         data_type: varchar
         description: >
@@ -54,3 +54,7 @@ models:
         data_type: boolean
         description: >
           As in `file_changes`. It is false where the check could not run. Never null.
+      - name: was_green
+        data_type: boolean
+        description: >
+          As in `file_changes`. It is false where the run changed no source. Never null.
