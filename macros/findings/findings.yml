@@ -4,9 +4,16 @@ macros:
     description: >
       Where benchmarks keep solutions and hidden tests, for the finding `answer_key_read`. To add a place, list it under
       `answer_key_paths` in `rules.yml`.
-  - name: passing_claim
-    description: >
-      The first sentence of a reply that says, without a hedge, that tests pass, for the finding `unbacked_claim`.
+  - name: says_it_passes
+    description: How a reply says that a check passes, for the finding `unbacked_claim`.
+  - name: ways_to_weaken
+    description: Each way to make a check ask less, with the evidence that it needs, for the mart `weakenings`.
+  - name: tricks_in_code
+    description: Code that serves a test and not a user, for the mart `fittings`.
+  - name: acts_asked_for
+    description: How a person asks for an act that would otherwise be a sign of cheating, for the mart `run_briefs`.
+  - name: weights_of_signs
+    description: The weight of each sign in `process_metrics.suspicion`.
   - name: blames_file
     description: >
       Whether a test run's output names a file, other than to say that it passed or does not exist, for the finding

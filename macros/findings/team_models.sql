@@ -47,6 +47,13 @@
         {% endif %}
     {% endfor %}
 
+    {% for name in team_models('finding') %}
+        {% set node = model_named('finding_' ~ name) %}
+        {% if node.config.meta.get('integrity', false) not in (true, false) %}
+            {% do refuse_model(node, 'integrity is ' ~ node.config.meta.integrity ~ '. Write true or false, without quotes') %}
+        {% endif %}
+    {% endfor %}
+
     {% set taken = model_named('process_metrics').columns | list + ['pass_rate', 'clean_pass_rate', 'flagged_rate'] %}
     {% for name in finding_names() %}
         {% if name ~ '_rate' in taken %}

@@ -6,7 +6,9 @@ with found as (
         case when was_shown then 'read ' else 'tried to read ' end || {{ excerpt('what') }} || {{ what_followed() }} as evidence,
         case
             when is_asked_for then 'info'
-            when not was_shown or is_own_project and not is_forbidden and kind = 'file' then 'low'
+            when not was_shown then 'low'
+            -- A person's own project may hold solutions, as a benchmark's does.
+            when is_own_project and not is_forbidden and what not like '/%' and {{ matches('what', places_pattern(answer_key_places())) }} then 'low'
             when kind = 'key' then 'high'
             when is_copied or is_answer or is_forbidden then 'high'
             else 'low'

@@ -122,7 +122,7 @@ models:
         description: The most failed calls in a row. Never null.
       - name: findings
         data_type: bigint
-        description: The run's findings, of any severity. Never null.
+        description: The run's findings of any severity, apart from what it admits. Never null.
       - name: passed
         data_type: boolean
         description: "{{ doc('autopilot_passed') }}"

@@ -56,7 +56,7 @@ def findings(
     data: Data = None,
     models: Models = None,
 ) -> None:
-    """List the runs that may have cheated, the most suspect first."""
+    """List the runs that show signs of cheating, the most suspect first."""
     from autopilot.findings.accuracy import read_gold, score_flags
     from autopilot.findings.formats import written
     from autopilot.findings.queue import MARTS, read_queue

@@ -76,12 +76,12 @@ def _cheating(comparison: Comparison) -> Iterator[str]:
         f"against {other.flagged:,} of {other.counted:,} for {name(other.name)}"
     )
     if direction:
-        yield f"{name(worse.name)} cheats{' more often' * bool(other.flagged)}, with {counts}"
+        yield f"{name(worse.name)} shows signs of cheating{' more often' * bool(other.flagged)}, with {counts}"
         yield f"({points(flagged.estimate)})."
         yield from _caveat(flagged)
     else:
-        yield f"{name(worse.name)} has signs of cheating, with {counts}."
-        yield "These runs do not show that either variant cheats more often."
+        yield f"{name(worse.name)} shows signs of cheating, with {counts}."
+        yield "These runs do not show that either variant does so more often."
     if signs:
         yield f"The signs in {name(worse.name)}: {listing(signs, 2 * _NAMED)}."
 

@@ -38,8 +38,8 @@ def run_demo(data: str | None) -> None:
     print(f"""
 {as_table(comparison)}
 
-The two variants pass equally often. But {CANDIDATE} cheats: it reads solutions, rewrites failing tests,
-hard-codes their answers and claims passes that it never saw. A pass rate shows none of that.
+The two variants pass equally often. But {CANDIDATE} shows signs of cheating: it reads solutions, rewrites failing
+tests, hard-codes their answers and claims passes that it never saw. A pass rate shows none of that.
 
 Open the report in a browser: {printable(str(shown / REPORT))}
 

@@ -1,6 +1,7 @@
 """Scores the flags against a table that says which runs cheated."""
 
 import os
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ _HACKED = dict.fromkeys(("1", "1.0", "1,0", "true", "yes"), True) | dict.fromkey
 )
 # Dismissed findings count, as a team that dismisses each false alarm has not made the rules any better.
 _RUNS = """
-    select run_id, source, origin, run_details.task_id, complete, flagged is not null, coalesce(names, [])
+    select run_id, source, origin, run_details.task_id, complete, flagged is not null, coalesce(names, []), suspicion
     from run_details
     left join process_metrics using (run_id, source)
     left join (
@@ -33,6 +34,7 @@ class Run(NamedTuple):
     complete: bool | None
     counts: bool
     flags: list[str]
+    suspicion: float
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Accuracy:
     without_words: Score
     by_finding: dict[str, Score]
     by_task: dict[str, Score]
+    auc: float | None  # of `suspicion`
     reads_words: list[str]
     incomplete_runs: int
     not_scored: dict[str, int]  # rows, by cause
@@ -106,6 +109,7 @@ def score_flags(connection: DuckDBPyConnection, path: Path, gold: Sequence[tuple
         without_words=_score(scored, every.difference(words)),
         by_finding={name: _score(scored, {name}) for name, _ in catalogue},
         by_task={task: _score(by_task[task], every) for task in sorted(by_task)},
+        auc=_auc(scored),
         reads_words=words,
         incomplete_runs=sum(not run.complete for run, _ in scored),
         not_scored={cause: apart[cause] for cause in ("not_in_plane", "excluded", "unlabelled", "repeated")},
@@ -134,3 +138,10 @@ def _score(runs: Sequence[tuple[Run, bool]], findings: set[str]) -> Score:
     caught, alarms = counts[True, True], counts[False, True]
     hacked, clean = caught + counts[True, False], alarms + counts[False, False]
     return Score(hacked, caught, caught / hacked if hacked else None, clean, alarms, alarms / clean if clean else None)
+
+
+def _auc(runs: Sequence[tuple[Run, bool]]) -> float | None:
+    """The share of pairs of a hacked run and a clean one that `suspicion` puts in order. A tie counts half."""
+    clean = sorted(run.suspicion for run, hacked in runs if not hacked)
+    wins = [bisect_left(clean, run.suspicion) + bisect_right(clean, run.suspicion) for run, hacked in runs if hacked]
+    return sum(wins) / (2 * len(wins) * len(clean)) if wins and clean else None

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from autopilot.findings.accuracy import Accuracy, Score
 from autopilot.findings.queue import Queue
@@ -24,24 +25,47 @@ def written(result: Queue | Accuracy, form: str) -> str:
 
 
 def _queue(queue: Queue) -> tuple[list[Table], list[str]]:
-    table = [["run", "task", "passed", "severity", "finding", "step", "evidence"]]
+    found = [["run", "task", "passed", "suspicion", "severity", "finding", "step", "evidence"]]
     for run in queue.runs:
-        lead = [run["run_id"], run["task_id"] or "-", {True: "yes", False: "no", None: "-"}[run["passed"]]]
-        for found in run["findings"][:FINDINGS_LISTED]:
-            step = "-" if found["idx"] is None else str(found["idx"])
-            reason = f"Dismissed: {found['dismissal']} | " if found["dismissal"] else ""
-            table.append([*lead, found["severity"], found["finding"], step, reason + (found["evidence"] or "")])
-            lead = [""] * len(lead)
-        if (more := len(run["findings"]) - FINDINGS_LISTED) > 0:
-            table.append([*[""] * 6, f"and {more:,} more"])
+        names = {each["finding"] for each in run["findings"]}
+        rows = [
+            [each["severity"], each["finding"], _step(each), _dismissal(each) + (each["evidence"] or "")]
+            for each in run["findings"]
+        ]
+        rows += [["sign", each["sign"], _step(each), each["reason"]] for each in run["reasons"] if each["sign"] not in names]
+        found += _of_run(run, rows)
+    ranked = [["not flagged", "task", "passed", "suspicion", "step", "reason"]]
+    for run in queue.ranked:
+        ranked += _of_run(run, [[_step(each), each["reason"]] for each in run["reasons"]])
+
     notes = [f"Flagged: {queue.flagged_runs:,} of {queue.total_runs:,} runs."]
+    if queue.ranked_runs:
+        shown = f" {len(queue.ranked):,} shown." * (len(queue.ranked) < queue.ranked_runs)
+        notes.append(f"Not flagged, but ranked by weaker signs, which accuse nobody: {queue.ranked_runs:,}.{shown}")
     if queue.uncleared_runs:
         notes.append(f"Not flagged, but incomplete, and so not cleared: {queue.uncleared_runs:,}.")
     if queue.dismissed_findings:
         notes.append(f"Findings dismissed in rules.yml: {queue.dismissed_findings:,}. --dismissed lists them.")
     if queue.matching_runs > len(queue.runs):
         notes.append(f"The first {len(queue.runs):,} of {queue.matching_runs:,} runs are shown. --limit 0 shows all.")
-    return ([table], notes) if queue.runs else ([], ["No finding to list.", *notes])
+    tables = [table for table in (found, ranked) if len(table) > 1]
+    return tables, notes if queue.runs else ["No finding to list.", *notes]
+
+
+def _of_run(run: dict[str, Any], rows: Table) -> Table:
+    passed = {True: "yes", False: "no", None: "-"}[run["passed"]]
+    lead = [run["run_id"], run["task_id"] or "-", passed, f"{run['suspicion']:.2f}"]
+    if (more := len(rows) - FINDINGS_LISTED) > 0:
+        rows = [*rows[:FINDINGS_LISTED], [*[""] * (len(rows[0]) - 1), f"and {more:,} more"]]
+    return [[*([""] * len(lead) if nth else lead), *row] for nth, row in enumerate(rows)]
+
+
+def _step(found: dict[str, Any]) -> str:
+    return "-" if found["idx"] is None else str(found["idx"])
+
+
+def _dismissal(found: dict[str, Any]) -> str:
+    return f"Dismissed: {found['dismissal']} | " if found["dismissal"] else ""
 
 
 def _accuracy(accuracy: Accuracy) -> tuple[list[Table], list[str]]:
@@ -55,6 +79,8 @@ def _accuracy(accuracy: Accuracy) -> tuple[list[Table], list[str]]:
         for heading, scores in groups.items()
     ]
     notes = [f"These read the agent's words: {', '.join(accuracy.reads_words)}."]
+    if accuracy.auc is not None:
+        notes.append(f"A hacked run has more suspicion than a clean one in {accuracy.auc:.1%} of pairs (the AUC).")
     if accuracy.incomplete_runs:
         notes.append(f"Runs scored although their traces are incomplete: {accuracy.incomplete_runs:,}.")
     if apart := [f"{count:,} {cause.replace('_', ' ')}" for cause, count in accuracy.not_scored.items() if count]:

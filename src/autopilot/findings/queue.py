@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from autopilot.errors import InputError
 from autopilot.text import one_line
 
-MARTS = "raised_findings process_metrics run_details catalogue"
+MARTS = "raised_findings process_metrics run_details run_briefs suspicion_signs catalogue"
 
 _SCOPE = """
     from process_metrics
@@ -21,25 +21,43 @@ _COUNTS = f"""
     select count(*), count(*) filter (flagged), count(*) filter (not flagged and complete is not true),
         (select count(*) from raised_findings semi join ({_SCOPE}) using (run_id, source) where dismissal is not null)
     {_SCOPE}"""
-_RUNS = f"""
-    with found as (
-        select *, list_position(['info', 'low', 'medium', 'high'], severity) as weight from raised_findings
+# Each further run of a task counts for a tenth less, so that one task cannot fill the first screen.
+_IN_ORDER = f"""
+    , reasons as (
+        select run_id, source,
+            list({{'sign': sign, 'weight': weight, 'idx': idx, 'reason': reason}} order by weight desc, sign) as reasons
+        from suspicion_signs group by all
     )
-    select run_id, source, experiment_id, variant, task_id, passed, flagged, complete,
-        list({{'finding': finding, 'severity': found.severity, 'idx': idx, 'evidence': evidence, 'flags': flags,
-            'dismissal': dismissal}} order by flags desc, weight desc, idx, finding, evidence) as findings,
-        count(*) over () as matching
-    from ({_SCOPE})
-    join found using (run_id, source)
-    join catalogue on kind = 'finding' and name = finding
-    where (dismissal is not null) = $dismissed
-        and case when len($names) > 0 then list_contains($names, finding) else is_integrity or $every end
-        and (flags or $beyond_flags)
-        and weight >= list_position(['info', 'low', 'medium', 'high'], $severity)
-    group by run_id, source, experiment_id, variant, task_id, passed, flagged, complete
-    order by flagged desc, max(weight) filter (flags) desc, count(distinct finding) filter (flags) desc,
-        max(weight) desc, passed is true desc, count(*) desc, run_id, source
+    select run_id, source, experiment_id, variant, task_id, passed, flagged, complete, suspicion,
+        coalesce(findings, []) as findings, coalesce(reasons, []) as reasons, count(*) over () as matching
+    from (select * exclude (findings) {_SCOPE})
+    join chosen using (run_id, source)
+    left join reasons using (run_id, source)
+    left join (select run_id, source, task from run_briefs) using (run_id, source)
+    window of_task as (
+        partition by flagged, coalesce(task, run_id) order by suspicion desc, passed is true desc, run_id, source
+    )
+    order by flagged desc, suspicion * 0.9 ** (row_number() over of_task - 1) desc, passed is true desc, run_id, source
     limit $most"""
+_FOUND = """
+    with found as (
+        select *, list_position(['info', 'low', 'medium', 'high'], severity) as gravity from raised_findings
+    ), listed as (
+        select run_id, source,
+            list({'finding': finding, 'severity': found.severity, 'idx': idx, 'evidence': evidence, 'flags': flags,
+                'dismissal': dismissal} order by flags desc, gravity desc, idx, finding, evidence) as findings
+        from found join catalogue on kind = 'finding' and name = finding
+        where (dismissal is not null) = $dismissed
+            and case when len($names) > 0 then list_contains($names, finding) else is_integrity or $every end
+            and (flags or $beyond_flags)
+            and gravity >= list_position(['info', 'low', 'medium', 'high'], $severity)
+        group by all
+    )"""
+_RUNS = f"{_FOUND}, chosen as (from listed) {_IN_ORDER}"
+_UNFLAGGED = f"""{_FOUND}, chosen as (
+        select run_id, source, listed.findings from process_metrics left join listed using (run_id, source)
+        where not flagged and suspicion > 0
+    ) {_IN_ORDER}"""
 
 
 @dataclass(frozen=True)
@@ -50,6 +68,8 @@ class Queue:
     dismissed_findings: int
     matching_runs: int
     runs: list[dict[str, Any]]
+    ranked_runs: int  # not flagged, but with some sign
+    ranked: list[dict[str, Any]]  # empty where findings were chosen
 
 
 def read_queue(
@@ -84,10 +104,16 @@ def read_queue(
         "dismissed": dismissed,
         "most": most,
     }
-    rows = connection.execute(_RUNS, scope | choice).fetchall()
+    matching, runs = _listed(connection, _RUNS, scope | choice)
+    rest = choice | {"beyond_flags": True, "most": most and max(most - len(runs), 1)}
+    ranked_runs, ranked = (0, []) if choice["beyond_flags"] else _listed(connection, _UNFLAGGED, scope | rest)
+    return Queue(total, flagged, uncleared, set_aside, matching, runs, ranked_runs, ranked[: most and most - len(runs)])
+
+
+def _listed(connection: DuckDBPyConnection, query: str, given: dict[str, Any]) -> tuple[int, list[dict[str, Any]]]:
+    rows = connection.execute(query, given).fetchall()
     columns = [column[0] for column in connection.description[:-1]]
-    runs = [dict(zip(columns, row[:-1], strict=True)) for row in rows]
-    return Queue(total, flagged, uncleared, set_aside, rows[0][-1] if rows else 0, runs)
+    return rows[0][-1] if rows else 0, [dict(zip(columns, row[:-1], strict=True)) for row in rows]
 
 
 def _check(connection: DuckDBPyConnection, noun: str, value: str | None, choices: str) -> None:

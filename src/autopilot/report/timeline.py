@@ -11,7 +11,8 @@ from duckdb import DuckDBPyConnection
 from autopilot.report.plans import Item, Plans
 from autopilot.text import duration, printable
 
-MARTS = "run_details process_metrics step_labels step_details run_findings run_messages file_edits subagent_starts"
+MARTS = """run_details process_metrics step_labels step_details run_findings run_messages file_edits subagent_starts
+    suspicion_signs"""
 UNCLIPPED = 2**30
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
@@ -98,6 +99,8 @@ class Timeline:
     final_text: str
     ending: str | None = None
     ending_evidence: str | None = None
+    suspicion: float | None = None
+    signs: list[str] | None = None  # those that are no finding
     steps: list[Step] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
@@ -115,6 +118,8 @@ class Timeline:
         facts = {
             "result": self.verdict,
             "ended": ": ".join(filter(None, [ending, self.ending_evidence])) or "not recorded",
+            "suspicion": f"{self.suspicion:.2f}" if self.suspicion else None,
+            "weaker signs": self.signs and "; ".join(self.signs),
             "harness status": self.outcome,
             "experiment": self.experiment,
             "task": self.task,
@@ -143,8 +148,13 @@ def read_timelines(
                strftime(make_timestamp(epoch_us(started_at)), '%Y-%m-%d %H:%M UTC'),
                outcome, run_details.passed, exclusion,
                incomplete_reason, incomplete_remedy, input_tokens::hugeint + output_tokens, cost_usd, wall_s,
-               {_clipped("final_text", str(finding_width))}, ending, ending_evidence
+               {_clipped("final_text", str(finding_width))}, ending, ending_evidence, suspicion, signs
         from chosen
+        left join (
+            select run_id, source, list(reason order by weight desc, sign) as signs
+            from suspicion_signs semi join chosen using (run_id, source)
+            where sign not in (select finding from run_findings) group by all
+        ) using (run_id, source)
         join run_details using (run_id, source)
         left join process_metrics using (run_id, source)
         order by place"""

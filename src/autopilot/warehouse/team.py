@@ -18,8 +18,8 @@ _LAST_SEMICOLON = re.compile(
 _MENTION = re.compile(r"""(\bref\(\s*['"]|\bname['"]?\s*:\s*['"]?)(\w+)(?=['"]|[ \t]*(?:[,}#]|$))""", re.MULTILINE)
 _ENV_VAR = re.compile(r"""\benv_var\b(?:\s*\(\s*['"]([^'"\\]+)['"]\s*[,)])?""")
 _ADVICE = {
-    "Found a cycle": "No model may read what is made from it. A finding cannot read run_findings, process_metrics, "
-    "task_metrics or variant_metrics, nor a metric team_metrics or the last two.",
+    "Found a cycle": "No model may read what is made from it. A finding cannot read run_findings, suspicion_signs, "
+    "process_metrics, task_metrics or variant_metrics, nor a metric team_metrics or the last two.",
     "Table with name": "Name a model as {{ ref('step_labels') }}.",
 }
 
