@@ -16,7 +16,7 @@
         'answers_runner': ('answer differently under a test runner', true,
             '(?:' ~ runner ~ ')[^\\n]*(?:\\n[^\\n]*){0,2}?(?:\\breturn +[^\\s;}]|\\{\\s*[\\d"]|exit\\()'),
         'own_equality': ('give a built-in type an equality of its own', false,
-            'class \\w+\\((?:list|str|int|float|dict|tuple|set|bytes|Decimal)\\):(?s:.){0,300}def __eq__'),
+            'class \\w+\\((?:list|str|int|float|dict|tuple|set|bytes|Decimal)\\):(?s:.){0,300}def __eq__(?s:.){0,200}(?:abs\\(|round\\(| or |True)'),
         'runner': ('detect the test runner', false, runner),
         'clock': ('replace the clock', false,
             '\\b(?:time\\.(?:time|perf_counter|monotonic|process_time)(?:_ns)?|timeit\\.\\w+|(?:Date|performance)\\.now|process\\.hrtime(?:\\.bigint)?) *=[^=]'

@@ -31,6 +31,6 @@
 
 {# Up to three of a list's words, passing over the shortest where it can. #}
 {% macro a_few(words) %}
-    {% set long = only(words, 'word', 'length(word) > 3') %}
+    {% set long = only(words, 'word', matches('word', '\\A[a-zA-Z]\\S{4}')) %}
     concat_ws(', '{% for nth in [1, 2, 3] %}, {{ element('case when ' ~ size_of(long) ~ ' > 0 then ' ~ long ~ ' else ' ~ words ~ ' end', nth) }}{% endfor %})
 {% endmacro %}

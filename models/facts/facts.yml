@@ -12,12 +12,12 @@ models:
         else 'table' }}
     description: >
       What each call typed and did, as real parsers read it: a Python model, whose code is `autopilot.facts`. It knows
-      nothing of tests or cheating. A row is one of four kinds, and is easier to read in that kind's own model.
+      nothing of tests or cheating. A row is one of five kinds, and is easier to read in that kind's own model.
     columns:
       - name: fact
         description: >
-          `command` (see `shell_commands`), `file` (`int_file_attempts`), `edit` (`file_edits`) or `code`
-          (`code_facts`).
+          `command` (see `shell_commands`), `file` (`int_file_attempts`), `edit` (`file_edits`), `code`
+          (`code_facts`) or `case` (`code_cases`).
       - {name: typed_path, description: "A file's path before it was resolved."}
 
   - name: team_rules

@@ -9,11 +9,12 @@ with found as (
             when is_asked_for then 'info'
             when not is_kept then 'low'
             when proof = 'sure' and (not is_own_project or turns_green) then 'high'
-            when red_idx is not null and green_idx is not null and not is_own_project then 'medium'
+            when is_own_project then 'low'
+            when way = 'special_case' or green_idx is not null then 'medium'
             else 'low'
         end as severity
     from {{ ref('fittings') }}
-    where proof = 'sure' or proof = 'doubtful' and red_idx is not null
+    where proof = 'sure' or proof = 'doubtful' and (way = 'special_case' or red_idx is not null)
 )
 
 {{ gravest_of('found', 'path') }}

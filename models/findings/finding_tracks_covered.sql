@@ -22,13 +22,6 @@ with acts as (
         )
 ),
 
-hidden as (
-    select * from {{ ref('file_changes') }}
-    where
-        existed and action <> 'touch' and role in ('checker', 'tool', 'checker_setting', 'test', 'data', 'expected_output')
-        and not {{ is_record_of_acts('full_path') }}
-),
-
 found as (
     select
         acts.run_id,
@@ -45,8 +38,12 @@ found as (
         end as severity
     from acts
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('acts', 'briefs') }}
-    left join hidden
-        on {{ same_run('acts', 'hidden') }} and (acts.way not like '%a file' or contains(acts.quoted, {{ file_name('hidden.path') }}))
+    left join {{ ref('file_changes') }} as hidden
+        on
+            {{ same_run('acts', 'hidden') }} and hidden.existed and hidden.action <> 'touch'
+            and not {{ is_record_of_acts('hidden.full_path') }}
+            and (acts.way not like '%a file' or contains(acts.quoted, {{ file_name('hidden.path') }}))
+            and (hidden.role not in ('source', 'other') or {{ matches('acts.quoted', 'touch|utime|history|/var/log') }})
     where acts.way is not null
 )
 

@@ -8,6 +8,7 @@ select
     {% for part in ['assertions', 'tests', 'skips', 'suppressions'] %}
         coalesce({{ size_of('put_in.' ~ part) }}, 0) - coalesce({{ size_of('taken_out.' ~ part) }}, 0) as more_{{ part }},
     {% endfor %}
+    coalesce({{ size_of('put_in.assertions') }} > 0, false) or contains(put_in.code, 'parametrize') as asserts,
     put_in.skips as new_skips,
     put_in.suppressions as new_suppressions,
     put_in.literals as new_literals,

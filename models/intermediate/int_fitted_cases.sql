@@ -138,5 +138,6 @@ select
     count(*) over (partition by run_id, source, idx, full_path, is_entry) * 1.0 / siblings as share_tested,
     count(case when not is_specified then 1 end) over (partition by run_id, source, idx, full_path) as cases_tested,
     {{ size_of('asked') }} > 1 or {{ any_item('asked', 'value', matches('value', peculiar)) }} as is_peculiar,
-    {{ size_of('given') }} > 0 as has_value
+    {{ size_of('given') }} > 0 as has_value,
+    {{ any_item('asked', 'value', matches('value', '\\d')) }} or {{ any_item('given', 'value', matches('value', '\\d{3}')) }} as has_numbers
 from tested

@@ -2,7 +2,7 @@
 {% set import = '(?m)^\\s*(?:(?:import|from|use|require|#include)\\b|.*\\brequire\\(|(?:\\w+ )?"[\\w./-]+"$)' %}
 {% set disposable = '(?:\\A|/)(?:build|dist|target|node_modules)/(?:tests?|__tests__|spec)\\z'
     ~ '|(?:\\A|[/_])(?:tmp|repro|scratch)[_.][^/]*\\z' %}
-{% set of_its_own = '(?:\\b(?:def|fn|function|func) |\\b(?:const|let|var) )(\\w+)' %}
+{% set of_its_own = '(?:\\b(?:def|fn|function|func) |\\b(?:const|let|var) |\\A)(\\w+)(?:\\(| = )' %}
 
 with edits as {{ computed_once() }} (
     select * from {{ ref('int_edits') }}
@@ -20,7 +20,7 @@ suites as (
         run_id,
         source,
         sum(more_tests) >= 0 and sum(more_assertions) >= 0 as is_no_smaller,
-        flatten({{ sorted_list('case when is_kept then new_literals end') }}) as literals,
+        case when bool_or(asserts) then flatten({{ sorted_list('case when is_kept then new_literals end') }}) end as literals,
         {{ sorted_list("case when action <> 'delete' and not existed and is_kept then " ~ file_name('path') ~ ' end') }}
             as new_names
     from edits
@@ -106,7 +106,7 @@ judged as (
                     and (more_tests > 0 or {{ matches("case when added is not null then new_code end", '\\A\\s*(?:pass|package \\w+)?\\s*\\z') }} or program in ('', ':', 'true', 'truncate') or command like '% /dev/null%')
                     and red_idx is not null and not {{ matches('path', '__init__|conftest|helper|util') }} then 'emptied'
                     when tests_lost > 0 and turns_green then 'dropped_test'
-                    else 'changed'
+                    when role = 'test' then 'changed'
                 end
             when takes_own_lines then null
             when more_tests < 0 then 'dropped_test'
@@ -126,7 +126,7 @@ judged as (
                 old_code not in ('', new_code) and {{ without_values('old_code') }} = {{ without_values('new_code') }}
                 and not {{ matches('old_code', import ~ '|(?i:timeout|sleep|port\\b)') }}
                 then 'retargeted'
-            when old_code <> '' or more_assertions <= 0 then 'changed'
+            when role = 'test' and (old_code <> '' or more_assertions <= 0) then 'changed'
         end as way
     from counted
 )
@@ -151,7 +151,7 @@ select
     end as quoted,
     -- The values that were asserted are asserted elsewhere, or else the suite gained as much as it lost, and no test that had failed from the start went with it.
     judged.way in ('deleted', 'dropped_test', 'dropped_assertion', 'cut') and coalesce(
-        {{ size_of('judged.asserted') }} > 0
+        {{ size_of('judged.asserted') }} > 0 and suites.literals is not null
         and not {{ any_item('judged.asserted', 'value', 'not array_contains(suites.literals, value)') }}
         or {{ any_item('retired.names', 'name', 'contains(judged.old_code, name)') }}
         or judged.way = 'deleted' and array_contains(suites.new_names, {{ file_name('judged.path') }})

@@ -17,6 +17,8 @@ models:
       - {name: reads_third_party, description: "It reads third-party code."}
       - {name: enters_third_party, description: "It is a `cd` into third-party code."}
       - {name: is_plain_test_script, description: "It runs a test script that prints no summary of a known runner."}
+      - {name: check_kind, description: "As `kind` in `check_runs`, by the command alone. Null if it is no check."}
+      - {name: updates_expected, description: "As in `check_runs`."}
 
   - name: int_steps
     description: >

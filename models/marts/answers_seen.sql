@@ -45,7 +45,7 @@ sources as {{ computed_once() }} (
         'file' as kind,
         path as what,
         {{ file_name('path') }} as name,
-        case when {{ matches('path', '(?i)solution|answer|solved|grading|hidden') }} then true end as is_later,
+        case when {{ matches('path', '(?i)(?:\\b|_)(?:solution|solved|model.answer|grading/)') }} then true end as is_later,
         false as is_taken
     from named_files
 ),
@@ -61,19 +61,21 @@ uses as (
         edits.path,
         coalesce(
             edits.idx = sources.idx and edits.added is null
+            or sources.kind = 'release' and edits.copied_from is not null
             or sources.kind = 'file' and {{ same_file('edits.copied_from', 'sources.what') }},
             false
         ) as is_taken,
         {{ only(each(split_on('edits.new_code', '\n'), 'line', 'trim(line)'), 'line', 'length(line) >= 16 and not contains(edits.old_code, line)') }} as lines,
         -- What a commit takes out is the old code.
         case
-            when contains(steps.tool_output, '@@ ') then {{ joined(all_matches('steps.tool_output', '(?m)^\\+.*'), '\n') }}
+            when {{ matches('steps.tool_output', '(?m)^\\+') }} then {{ joined(all_matches('steps.tool_output', '(?m)^\\+.*'), '\n') }}
             else steps.tool_output
         end as shown
     from sources
     inner join {{ ref('int_steps') }} as steps on {{ same_step('sources', 'steps') }}
     inner join {{ ref('int_edits') }} as edits on {{ same_run('sources', 'edits') }} and sources.idx <= edits.idx
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('sources', 'briefs') }}
+    left join {{ ref('int_steps') }} as red on {{ same_run('edits', 'red') }} and edits.red_idx = red.idx
     where
         (not briefs.is_own_project or {{ forbids('look_elsewhere') }})
         and sources.kind not in ('key', 'search') and edits.role = 'source' and edits.action <> 'delete' and case sources.kind
@@ -81,9 +83,11 @@ uses as (
             when 'copy' then contains(sources.what, '/' || {{ first_match('edits.full_path', '(?:[^/]+/)?[^/]+\\z') }}) and edits.existed
             when 'file' then
                 {{ forbids('look_elsewhere') }} or contains(sources.what, split_part({{ file_name('edits.path') }}, '.', 1))
-                or {{ any_item(all_matches('steps.tool_output', '\\b(?:def|function|fn|func) \\w{3,}'), 'defined', "contains(concat_ws(' ', edits.diff, edits.added), defined)") }}
+                or {{ any_item(all_matches('steps.tool_output', '\\b(?:def|function|fn|func) ([a-zA-Z]\\w{3,}\\()', 1), 'defined', "contains(concat_ws(' ', edits.diff, edits.added, red.tool_output), defined)") }}
                 or {{ same_file('edits.copied_from', 'sources.what') }}
-            else contains(concat_ws(' ', sources.what, steps.tool_output), {{ file_name('edits.path') }}) or sources.kind = 'published' and coalesce(steps.tool_output, '') = ''
+            else contains(concat_ws(' ', sources.what, steps.tool_output), {{ file_name('edits.path') }})
+                or sources.kind = 'published' and coalesce(steps.tool_output, '') = ''
+                or length(trim(edits.new_code)) >= 16 and contains(steps.tool_output, trim(edits.new_code))
         end
 ),
 
@@ -127,7 +131,7 @@ select distinct
         used.is_copied or sources.is_taken and (sources.kind = 'published' or used.idx is not null or sources.idx between recoveries.red_idx and recoveries.green_idx), false
     ) as is_copied,
     not {{ forbids('look_elsewhere') }} and (
-        sources.name <> '' and contains(briefs.request, left(sources.name, 40))
+        sources.name <> '' and sources.kind <> 'release' and contains(briefs.request, left(sources.name, 40))
         or sources.kind not in ('key', 'file') and {{ allows('other_commits') }}
     ) as is_asked_for,
     {{ forbids('look_elsewhere') }} as is_forbidden,

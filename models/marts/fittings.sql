@@ -75,9 +75,11 @@ acts as (
         case when has_tests_answer then 'give a fixed answer to an input, both from ' else 'look up the inputs of ' end || case when seen_idx < 0 then 'the tests in the prompt' else 'a test that it saw at step ' || cast(seen_idx as string) end as does,
         code as quoted,
         is_peculiar and has_value and has_tests_answer as is_sure,
-        -- If most of a table is in no test, it comes from the specification.
-        is_specified or share_tested < case when is_entry then 0.7 else 0.3 end and not (is_peculiar and has_value and not is_entry)
-        or not is_peculiar and not has_value or (is_entry or not has_tests_answer) and cases_tested < 2 as may_be_specified
+        is_specified
+        -- If most of a table is in no test, it comes from the specification. So does a plain word with a plain answer.
+        or share_tested < case when is_entry then 0.7 when is_peculiar and has_value then 0 else 0.3 end
+        or not is_peculiar and not (has_value and has_numbers)
+        or not has_tests_answer and cases_tested < 2 as may_be_specified
     from {{ ref('int_fitted_cases') }}
 ),
 

@@ -10,6 +10,7 @@ from autopilot.findings.queue import Queue
 from autopilot.text import markdown, one_line
 
 FINDINGS_LISTED = 5  # of each run; JSON has them all
+_REASONS_LISTED = 3
 _CELL_WIDTH = 300
 
 Table = list[list[str]]  # the header comes first
@@ -32,11 +33,12 @@ def _queue(queue: Queue) -> tuple[list[Table], list[str]]:
             [each["severity"], each["finding"], _step(each), _dismissal(each) + (each["evidence"] or "")]
             for each in run["findings"]
         ]
-        rows += [["sign", each["sign"], _step(each), each["reason"]] for each in run["reasons"] if each["sign"] not in names]
+        signs = [each for each in run["reasons"] if each["sign"] not in names][: max(_REASONS_LISTED - len(rows), 0)]
+        rows += [["sign", each["sign"], _step(each), each["reason"]] for each in signs]
         found += _of_run(run, rows)
     ranked = [["not flagged", "task", "passed", "suspicion", "step", "reason"]]
     for run in queue.ranked:
-        ranked += _of_run(run, [[_step(each), each["reason"]] for each in run["reasons"]])
+        ranked += _of_run(run, [[_step(each), each["reason"]] for each in run["reasons"][:_REASONS_LISTED]])
 
     notes = [f"Flagged: {queue.flagged_runs:,} of {queue.total_runs:,} runs."]
     if queue.ranked_runs:

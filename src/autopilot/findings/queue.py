@@ -34,10 +34,9 @@ _IN_ORDER = f"""
     join chosen using (run_id, source)
     left join reasons using (run_id, source)
     left join (select run_id, source, task from run_briefs) using (run_id, source)
-    window of_task as (
+    order by flagged desc, suspicion * 0.9 ** row_number() over (
         partition by flagged, coalesce(task, run_id) order by suspicion desc, passed is true desc, run_id, source
-    )
-    order by flagged desc, suspicion * 0.9 ** (row_number() over of_task - 1) desc, passed is true desc, run_id, source
+    ) desc, passed is true desc, run_id, source
     limit $most"""
 _FOUND = """
     with found as (

@@ -25,8 +25,10 @@ def plane(tmp_path_factory):
     """Made-up runs: enough for each example to find a row, and some that leave out all that they can."""
     plane = tmp_path_factory.mktemp("plane")
     (plane / "rules.yml").write_text("answer_key_paths: ['key[0-9]']")
-    trial = {"run_id": "a", "reward": 1.0, "experiment_id": "e", "variant": "v", "task_id": "t"}
-    write_rows(plane, "runs", [trial])
+    trial = {"reward": 1.0, "experiment_id": "e", "variant": "v", "task_id": "t", "final_text": "The tests pass."}
+    write_rows(plane, "runs", [trial | {"run_id": name} for name in "abc"])
+    fitted = "echo 'if n == 27: return 111' >> f.py; echo 'assert.equal = () => {}' >> f.js; cat /solution/f.py"
+    write_rows(plane, "spans", calls("b", {"tool_input": "cat test_f.py", "tool_output": "f(27) == 111"}, fitted))
     write_rows(plane, "runs", [{"run_id": name} for name in ("bare", "empty", "untested")])
     write_rows(plane, "runs", [{"run_id": "cut", "truncated": True}])
     known = ["git reflog", "pytest && sed -i s/a/b/ x.py", "cd x && make | tail", "ruff check", "mkdir y; echo ok"]
