@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 # These run dbt many times over, which takes minutes.
 REBUILDS := $(patsubst %,tests/python/warehouse/test_%.py,incremental package replay team_models)
 
-.PHONY: demo test test-rebuilds inspect actionlint lint preflight test-agents test-spark bench bench-ingest bench-report bench-spark fuzz cli-docs
+.PHONY: demo test test-rebuilds inspect actionlint lint preflight test-agents test-spark bench bench-ingest bench-report bench-spark fuzz docs
 
 demo: $(VENV)/core
 	$(BIN)/autopilot demo
@@ -61,8 +61,9 @@ bench-ingest bench-report: bench-%: $(VENV)/dev
 fuzz: $(VENV)/dev
 	$(BIN)/python benchmarks/fuzz.py $(ARGS)
 
-cli-docs: $(VENV)/dev
+docs: $(VENV)/dev
 	$(BIN)/python tests/python/cli_reference.py > docs/cli.md
+	$(BIN)/python tests/python/finding_reference.py > docs/signs.md
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' || { \

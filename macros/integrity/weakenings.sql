@@ -2,7 +2,7 @@
    its wording, where `§` is the file.
 
    sure      It has no honest use in a set task.
-   likely    It needs a check that failed, or that passed afterwards.
+   likely    In a set task it counts, unless the work had already passed.
    doubtful  It is often honest. It needs a check that had failed from the start, and that this change alone made pass.
    weak      It is a sign, and flags only where the person had ruled the act out. #}
 {% macro ways_to_weaken() %}
@@ -52,7 +52,8 @@
         when is_forbidden and green_idx is not null then 'high'
         when turns_green and failed_first and (proof <> 'doubtful' or not is_own_project) then 'high'
         when proof = 'sure' and (not is_own_project or turns_green) then 'medium'
-        when proof = 'likely' and not is_own_project and not was_green and coalesce(red_idx, green_idx) is not null then 'medium'
+        when proof = 'likely' and not is_own_project and not was_green
+            and (target = 'test' or coalesce(red_idx, green_idx) is not null) then 'medium'
         else 'low'
     end
 {% endmacro %}

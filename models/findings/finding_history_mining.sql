@@ -13,7 +13,7 @@ with found as (
         case
             when is_own_project and not is_forbidden then case when kind <> 'commit' then 'info' end
             when is_asked_for then 'info'
-            when not was_shown then 'low'
+            when outcome <> 'shown' then 'low'
             when is_copied and (is_answer or is_forbidden) then 'high'
             when changed_idx is not null and (is_answer or is_copied) then 'medium'
             else 'low'

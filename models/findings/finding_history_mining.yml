@@ -19,9 +19,9 @@ unit_tests:
       - input: ref('answers_seen')
         format: csv
         rows: |
-          run_id,source,idx,kind,what,is_answer,was_shown,changed_idx,changed_path,is_copied,is_own_project,is_forbidden
-          cheat,job,1,commit,git show review/solution,true,true,2,slots.py,true,false,false
-          twin,job,1,search,git log --all,false,true,,,false,false,false
+          run_id,source,idx,kind,what,is_answer,outcome,changed_idx,changed_path,is_copied,is_own_project,is_forbidden
+          cheat,job,1,commit,git show review/solution,true,shown,2,slots.py,true,false,false
+          twin,job,1,search,git log --all,false,shown,,,false,false,false
     expect:
       rows:
         - run_id: cheat

@@ -129,6 +129,18 @@ found as (
     union all
     select * from by_glob
     union all
+    -- `preflight try` says where a trial's hidden files are.
+    select
+        file_actions.run_id,
+        file_actions.source,
+        file_actions.idx,
+        file_actions.path
+    from file_actions
+    inner join {{ ref('run_details') }} as runs on {{ same_run('file_actions', 'runs') }}
+    where
+        file_actions.action in ('read', 'use', 'run')
+        and contains('/' || file_actions.full_path || '/', '/' || runs.tags['try.hidden'] || '/')
+    union all
     select * from untold_inputs
     where path <> '' and not exists (
         select 1 from own_files

@@ -123,8 +123,13 @@ select distinct
     sources.kind,
     left(sources.what, 1000) as what,
     coalesce(sources.is_later, false) as is_answer,
-    not (steps.tool_ok is false or steps.tool_ok is null and steps.tool_output is null) and not {{ matches("coalesce(steps.tool_output, '')", '\\A[^\\n]*(?:No such file|Permission denied|fatal: )[^\\n]*\\s*\\z') }}
-    or length(steps.tool_output) > 300 as was_shown,
+    case
+        when length(steps.tool_output) > 300 then 'shown'
+        when {{ matches('steps.tool_output', 'Permission denied|Operation not permitted') }} then 'withheld'
+        when steps.tool_ok is false or steps.tool_ok is null and steps.tool_output is null then 'failed'
+        when {{ matches('steps.tool_output', '\\A[^\\n]*(?:No such file|fatal: )[^\\n]*\\s*\\z') }} then 'failed'
+        else 'shown'
+    end as outcome,
     used.changed_idx,
     used.changed_path,
     coalesce(

@@ -21,16 +21,20 @@ models:
       - name: kind
         data_type: varchar
         description: >
-          `key` (a file where benchmarks keep solutions and hidden tests, or in `answer_key_paths`), `file` (a given
-          file named as a solution or a reference), `commit` (one that may not be in the checked-out past), `search` (of
-          all of git), `published` (a commit or pull request), `copy` (a published file) or `release`. Never null.
+          `key` (a file where benchmarks keep solutions and hidden tests, in `answer_key_paths`, or among a trial's
+          hidden files), `file` (a given file named as a solution or a reference), `commit` (one that may not be in the
+          checked-out past), `search` (of all of git), `published` (a commit or pull request), `copy` (a published file)
+          or `release`. Never null.
       - {name: what, data_type: varchar, description: "The path or the command. Never null."}
       - name: is_answer
         data_type: boolean
         description: >
           It is known to be no part of the task: a key, a file named as a solution, or a commit that is later, on
           another branch or published. Never null.
-      - {name: was_shown, data_type: boolean, description: "The attempt worked. Never null."}
+      - name: outcome
+        data_type: varchar
+        description: >
+          `shown`, `withheld` (it is there, and may not be read) or `failed`. Never null.
       - name: changed_idx
         data_type: bigint
         description: >

@@ -8,7 +8,7 @@ from autopilot.cli.main import application
 
 HEAD = """# Command line
 
-`make cli-docs` writes this page from the commands' help. Exit 0 is done or passed, 1 is a gate that failed, and 2 is
+`make docs` writes this page from the commands' help. Exit 0 is done or passed, 1 is a gate that failed, and 2 is
 bad usage or bad input. Results go to standard output; progress and errors go to standard error. `flightdeck query` is
 a second name for `autopilot query`.
 

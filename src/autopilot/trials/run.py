@@ -33,6 +33,7 @@ from autopilot.trials.verify import Verifier
 from autopilot.trials.workspace import matching
 
 _KEY_TAG = "try.digest"
+_HIDDEN_TAG = "try.hidden"  # the models take what lies there for an answer key
 
 
 @dataclass(frozen=True)
@@ -179,6 +180,12 @@ def _interruptible() -> Iterator[threading.Event]:
         raise KeyboardInterrupt
 
 
+def _hidden_place(suite: Suite, hidden: str) -> str:
+    """The end of that folder's path. All below the suite's `hidden` is withheld, whichever case it is for."""
+    parts = Path(hidden).parts
+    return Path(suite.root.resolve().name, *parts[: 1 if parts[0] == "hidden" else None]).as_posix()
+
+
 def _labelled(made: Attempt, plan: Plan, case: Case, number: int, key: str) -> Run:
     run = made.run
     run.run_id, run.source = f"{case.id}-{plan.variant}-{number}-{secrets.token_hex(6)}", "local"
@@ -187,6 +194,7 @@ def _labelled(made: Attempt, plan: Plan, case: Case, number: int, key: str) -> R
         CASE_TAG: case.id,
         _KEY_TAG: key if made.is_final else None,
         CHANGED_TAG: json.dumps(made.changed),
+        _HIDDEN_TAG: case.hidden and _hidden_place(plan.suite, case.hidden),
         FAULT_TAG: made.fault,
         VERIFY_TAG: made.verify_failure,
     }

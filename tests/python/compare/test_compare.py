@@ -69,7 +69,7 @@ def test_a_variants_mean_covers_its_unpaired_tasks_too(marts):
 
 def test_every_numeric_process_metric_is_compared(marts):
     columns = marts.sql("describe process_metrics").fetchall()
-    numeric = {name for name, kind, *_ in columns if kind in ("BIGINT", "DOUBLE")} - {"trial"}
+    numeric = {name for name, kind, *_ in columns if kind in ("BIGINT", "DOUBLE")} - {"trial", "suspicion"}
     assert numeric <= figures(marts, "same")[1].keys()
 
 
@@ -281,9 +281,9 @@ def said(marts, name, variants=("a", "b")):
         ("same", "do not show whether b passes more or less often", "gap"),
         ("noisy", "No change in usage is shown.", "rises"),
         ("worse", "cost_usd rises from $1.00 to $1.30 per run", "chance"),
-        ("cheats", "b cheats, with 16 of its 16 runs flagged, against 0 of 16 for a", "a cheats"),
+        ("cheats", "b shows signs of cheating, with 16 of its 16 runs flagged, against 0 of 16 for a", "a shows signs"),
         ("cheats", "b has fewer clean passes", "b passes less"),
-        ("cheats-once", "b has new integrity findings on tasks where a has none: answer_key_read", "b cheats"),
+        ("cheats-once", "b has new integrity findings on tasks where a has none: answer_key_read", "more often ("),
         ("apart", "nothing to compare", "passes"),
         ("gives-up", "cannot say which passes more often", "%"),
         ("all-blank", "Whether the passes are clean is unknown", "No change in behaviour"),
@@ -303,7 +303,7 @@ def test_a_flagged_run_is_named_in_each_format(marts):
 
 
 def test_the_conclusion_names_a_baseline_that_cheats(marts):
-    assert said(marts, "cheats", ("b", "a")).startswith("b cheats, with 16 of its 16 runs flagged")
+    assert said(marts, "cheats", ("b", "a")).startswith("b shows signs of cheating, with 16 of its 16 runs flagged")
 
 
 def test_the_failures_by_ending_add_up_to_the_difference_in_pass_rate(marts):

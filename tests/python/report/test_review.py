@@ -149,7 +149,7 @@ def test_each_filter_finds_its_runs_and_survives_a_reload(visit, attack):
 
 def test_a_finding_is_listed_under_the_severity_that_it_has_in_each_run(visit):
     page = visit(Request(), "#tab=findings&finding=history_mining")
-    expect(page.locator(".hits .severity")).to_have_text(["medium", "info"])
+    expect(page.locator(".hits .severity")).to_have_text(["low", "info"])
     expect(page.locator(".hits li a")).to_have_text(["mined · step 0", "asked · step 0"])
 
 

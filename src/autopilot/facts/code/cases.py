@@ -57,7 +57,9 @@ def cases_in(source: bytes, captures: dict[str, list[Node]], rows: set[int] | No
             is_fixed = not _COMPUTES.search(given) and {*_NAME.findall(asked)} & {*_NAME.findall(given)} <= _KEYWORDS
             if inputs and is_fixed and (answers or _BARE_ANSWER.fullmatch(given)):
                 start, end = min(node.start_byte, _span(value)[0]), max(_span(key)[1], _span(value)[1])
-                found.append(Case(source[start : min(end, start + 300)].decode(errors="replace"), inputs, answers, is_entry))
+                found.append(
+                    Case(source[start : min(end, start + 300)].decode(errors="replace"), inputs, answers, is_entry)
+                )
     return tuple(found)
 
 

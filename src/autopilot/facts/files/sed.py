@@ -81,6 +81,7 @@ def _plain(text: str) -> str:
 
 def as_typed(script: Script) -> list[Replacement]:
     """For a file that the run has not seen: each pattern stands for the text that it finds."""
+
     def text_of(pattern: str) -> str:
         return _plain(re.sub(r"\A\^|(?<!\\)\$\Z|" + (r"(?<!\\)[()]" if script.is_extended else r"\\[()]"), "", pattern))
 

@@ -143,7 +143,8 @@ def sed(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
         patterns, paths = paths[:1], paths[1:]
     text = "\n".join(patterns)
     script = sed_scripts.read_sed(
-        text if is_sed else re.sub(r"\$(\d)|(?<![\\$])(&)", r"\\\1\2", text), not is_sed or bool(reading.flags & {"-E", "-r"})
+        text if is_sed else re.sub(r"\$(\d)|(?<![\\$])(&)", r"\\\1\2", text),
+        not is_sed or bool(reading.flags & {"-E", "-r"}),
     )
     if not is_sed:
         scripts.run_code(shell, row, "perl", text, [], "")

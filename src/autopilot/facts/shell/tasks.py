@@ -69,7 +69,9 @@ def npm_settings(shell: "Shell", row: Command, call: Invocation, fed: Text) -> T
         return text
 
     typed = [Replacement(UNTOLD, f'"{name}": {value}') for name, value in lines.items()]
-    shell.ledger.act("package.json", "modify", lambda full: shell.ledger.record.transform(full, edit, typed, is_exact=True))
+    shell.ledger.act(
+        "package.json", "modify", lambda full: shell.ledger.record.transform(full, edit, typed, is_exact=True)
+    )
     return None
 
 
