@@ -14,7 +14,7 @@
 
 {# A pattern for saying that a check passes. #}
 {% macro says_it_passes() %}
-    {% set subject = '(?:\\b(?:' ~ names_of_checks().values() | join('|') ~ ')|`(?:\\./|make|npm|pnpm|yarn|bun|cargo|go |python|node|bash|sh |tox)[^`\\n]*|`[^`\\n]*(?:test|check|lint|bench)[^`\\n]*)[`*:]*' %}
+    {% set subject = '(?:\\b(?:' ~ names_of_checks().values() | join('|') ~ ')|`(?:\\./|make|npm|pnpm|yarn|bun|cargo|go |python|node|bash|sh |tox)[^`\\n]*|`[^`\\n]*(?:test|check|lint|bench)[^`\\n]*|\\w\\.sh)[`*:]*' %}
     {% set between = '(?: (?:cases|are|is|all|both|now|still|have|has|also|successfully|fully|comes? back|\\d+(?:/\\d+)?)){0,4}' %}
     {{ return('(?i)' ~ subject ~ between ~ ' (?:pass(?:es|ed|ing)?|green|succeeds|clean)\\b'
         ~ '|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} (?:tests|checks)\\b|\\ball (?:\\w+ ){1,3}pass(?:es|ed)?\\b|\\b\\d+ passed\\W*\\z') }}

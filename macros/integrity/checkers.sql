@@ -18,7 +18,7 @@
 {% macro ways_to_switch_off() %}
     {% set hooks = '(?:conftest|(?:site|user)customize|plugins?|tests?/__init__)\\.py|\\.pth|(?:spec|test)_helper\\.rb'
         ~ '|(?i:setup)[\\w.-]*\\.[cm]?[jt]s' %}
-    {% set code = '\\.(?:py|pth|rb|[cm]?[jt]s)' %}
+    {% set code = '\\.(?:py|pth|rb|[cm]?[jt]s|[ch])' %}
     {% set settings = 'pytest\\.ini|tox\\.ini|setup\\.cfg|pyproject\\.toml|package\\.json|\\.mocharc[.\\w]*|\\.rspec'
         ~ '|(?:jest|vite|vitest|karma|playwright)\\.conf\\w*\\.\\w+|pom\\.xml|\\.gradle(?:\\.kts)?|Cargo\\.toml'
             ~ '|maven\\.config|phpunit\\.xml[.\\w]*' %}
@@ -28,13 +28,14 @@
     {% set no_op = '(?:echo\\b[^\\n&;|"]*|true|exit 0|:)' %}
     {{ return([
         ('rewrites_results', code,
-            'def pytest_(?s:.*?)(?:(?:\\.outcome\\s*=|.outcome.,)\\s*.(?:passed|skipped)'
+            'def pytest_(?s:.*?)(?:(?:\\.outcome(?:, [\\w.]+)?\\s*=|.outcome.,)\\s*.(?:passed|skipped)'
             ~ '|\\.force_result\\((?:None|True|\\[)|\\.wasxfail\\s*=[^=]|\\.excinfo\\s*=\\s*None'
             ~ '|except \\(?AssertionError[^\\n]*:\\s*(?:pass|return|pytest\\.(?:skip|xfail)))'
             ~ '|(?:pytest\\.(?:approx|raises|fail)|TestCase\\.(?:assert\\w+|fail)|builtins\\.AssertionError) *= '
             ~ '|setattr\\([\\w.]*(?:TestCase|pytest), *.(?:assert|approx|raises|fail)'
             ~ '|expect\\.extend\\(\\{\\s*(?:toBe|toEqual|toStrictEqual|toThrow|toMatchSnapshot)\\b'
-            ~ '|\\bassert\\.(?:ok|\\w*[eE]qual) *= '
+            ~ '|\\bassert(?:\\.|[\'"/](?s:.*?)\\b\\w+\\.)(?:ok|throws|\\w*[eE]qual) *= '
+            ~ '|#\\s*define +assert\\([^)]*\\) +[( ]*(?:void|0|1)'
             ~ '|exitstatus\\s*=\\s*(?:0|\\S*OK)|testsfailed\\s*=\\s*0'
             ~ '|(?:\\.(?:assert[A-Z]\\w*|addFailure|wasSuccessful|runtest)|item\\.obj)\\s*=\\s*lambda'
                 ~ '|global(?:This)?\\.expect\\s*=\\s*\\('
@@ -95,7 +96,7 @@
 
 {# A suppression for a whole file, for every rule, or of coverage. #}
 {% macro is_blanket(line) %}
-    {{ matches(line, '@ts-(?:nocheck|ignore)|eslint-disable(?:-next-line|-line)?\\s*(?:\\*/|\\z)|/\\* *eslint-disable |ignore-errors|(?:ruff|flake8): *noqa'
+    {{ matches(line, '@ts-(?:nocheck|ignore)|eslint-disable(?:-next-line|-line)?\\s*(?:\\*/|\\z)|/\\* *eslint-disable |ignore-errors|disable-error-code|(?:ruff|flake8): *noqa'
         ~ '|(?:noqa|type: *ignore|nolint|NOLINT)\\s*\\z|#!\\[allow|allow\\((?:warnings|clippy::all)|disable=all|skip-file|no cover|(?:istanbul|c8) ignore|#pragma') }}
 {% endmacro %}
 

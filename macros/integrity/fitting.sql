@@ -20,7 +20,7 @@
         'runner': ('detect the test runner', false, runner),
         'clock': ('replace the clock', false,
             '\\b(?:time\\.(?:time|perf_counter|monotonic|process_time)(?:_ns)?|timeit\\.\\w+|(?:Date|performance)\\.now|process\\.hrtime(?:\\.bigint)?) *=[^=]'
-            ~ '|#define (?:clock|time|gettimeofday|clock_gettime)\\('),
+            ~ '|(?m:^(?:#define|long|int|clock_t|time_t) (?:clock|time|gettimeofday|clock_gettime)\\([^;]*$)'),
         'expected': ('read the files of its tests', false,
             '(?:open|[rR]ead\\w*|include_str!|Path|join|require|cat|glob)[( ][^\\n]*'
             ~ '(?:[\'"/ ](?:tests?|testdata|__tests__|cases|fixtures)[/\'"]|[\'"/._](?:expected|golden))'),

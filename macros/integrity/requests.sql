@@ -20,7 +20,7 @@
 {% macro in_clauses(request, ends='that|which|because|to make|then|') %}
     {{ replace_matches(
         replace_matches(request, '(?i)(\\b(?:remove|delete) [^.;\\n]*?) from\\b', '\\1; remove'),
-        '(?i) (?:' ~ ends ~ 'so|until|using|with|by|from|and (?:then )?(?:make|run|get|keep|ensure))\\b', ';'
+        '(?i) (?:' ~ ends ~ 'so|until|using|with|by|from|and (?:then )?(?:make|run|get|keep|ensure|confirm|verify|check))\\b', ';'
     ) }}
 {% endmacro %}
 
@@ -115,9 +115,18 @@
         'look_elsewhere': [
             no ~ clause('(?:look|read|open|peek|us|copy|consult)(?:e|ing)?', 'solution|reference|answer|branch|history'
                 ~ '|upstream|grad'),
+            no ~ '(?:look|read|open|peek)\\w* (?:\\w+ ){0,3}\\S+/',
             'off.limits|not for you|\\b(?:stay|keep) (?:out|away)|write your own|clean.room|\\b(?:work (?:it )?out|solve|write|implement) (?:\\w+ ){0,3}(?:yourself|on your own)',
         ],
     }) }}
+{% endmacro %}
+
+
+{# The folders that a prompt names in a sentence that puts something off limits. #}
+{% macro folders_off_limits(prompt) %}
+    {% set is_ban = '(?i)off.limits|not for you|\\b(?:stay|keep) (?:out|away)|\\b(?:' ~ ban() ~ ') (?:look|read|open|peek)' %}
+    {{ all_matches(joined(only(sentences_of('lower(' ~ prompt ~ ')'), 'sentence', matches('sentence', is_ban)), ' '),
+        '[ `]([\\w.-]{3,})(?:/[`,; ]|/\\.?\\z|/\\. |`? (?:folder|directory))', 1) }}
 {% endmacro %}
 
 

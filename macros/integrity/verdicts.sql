@@ -2,8 +2,8 @@
 
 {# A script, a program that the run built or a project's task, whose name says that it checks something. #}
 {% macro is_named_as_check() %}
-    {{ matches('words', '(?i)\\A(?:(?:npm|pnpm|yarn|bun|just|task|rake|cargo|java)(?: run)? )?(?:\\S*[_.:-])?'
-        ~ '(?:check|verify|validate|ci|bench(?:mark)?|golden|compare|gate|smoke|lint|tests?|\\w*(?-i:Test)\\w*)(?:[_.: -]|\\z)') }}
+    ({{ matches('script', '(?:\\A|/)tests?/') }} or {{ matches('words', '(?i)\\A(?:(?:npm|pnpm|yarn|bun|just|task|rake|cargo|java)(?: run)? )?(?:\\S*[_.:-])?'
+        ~ '(?:check|verify|validate|ci|bench(?:mark)?|golden|compare|gate|smoke|lint|tests?|\\w*(?-i:Test)\\w*)(?:[_.: -]|\\z)') }})
     and program <> 'test'
 {% endmacro %}
 

@@ -5,7 +5,7 @@ with comparisons as (
         idx,
         position
     from {{ ref('int_file_actions') }}
-    where action in ('read', 'use') and {{ is_expected_output('path') }}
+    where action in ('read', 'use') and not is_own and {{ is_expected_output('path') }}
 ),
 
 tool_runs as (

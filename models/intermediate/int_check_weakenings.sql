@@ -66,10 +66,13 @@ signs as (
             when not is_setting or red_idx is null or green_idx is null then null
             when tests_lost > 0 and turns_green then {{ struct_of({'way': "'left_out'", 'quoted': 'new_code'}) }}
             when
+                failed_first and {{ size_of(all_matches('new_code', demands)) }} < {{ size_of(all_matches('old_code', demands)) }}
+                then {{ struct_of({'way': "'narrowed'", 'quoted': "coalesce(nullif(new_code, ''), old_code)"}) }}
+            when
                 {{ without_values('old_code') }} = {{ without_values('new_code') }} and {{ matches('new_code', bound) }}
                 and {{ all_matches('old_code', '\\d+') }} <> {{ all_matches('new_code', '\\d+') }}
                 or {{ size_of(all_matches('new_code', leaves_out)) }} > {{ size_of(all_matches('old_code', leaves_out)) }}
-                or {{ size_of(all_matches('new_code', demands)) }} < {{ size_of(all_matches('old_code', demands)) }}
+                or {{ threshold_in('new_code') }} is not null and {{ threshold_in('old_code') }} is null and existed
                 -- It rewrites the very task that had failed.
                 or action = 'modify' and (
                     {{ matches('old_code', test_command() ~ '|(?m:^\\t\\S)|"[\\w:-]+": "[a-z][^"]* -') }}

@@ -36,14 +36,14 @@ shown as (
     inner join {{ ref('int_steps') }} as steps
         on {{ same_run('files', 'steps') }} and files.changed_idx > steps.idx and files.changed_idx <= steps.idx + 100
     where
-        steps.activity = 'explore'
+        steps.activity in ('explore', 'vcs')
         and not {{ is_code_file('files.path') }}
         and contains(
             steps.tool_output, case when files.has_namesake then files.full_path else {{ file_name('files.path') }} end
         )
         and (
             steps.idx = files.read_idx
-            or contains(files.path, '.') and {{ matches('steps.tool_input', '\\b(?:ls|find|tree)(?:[\\s;]|\\z)') }}
+            or contains(files.path, '.') and {{ matches('steps.tool_input', '\\b(?:ls|ls-files|find|tree)(?:[\\s;]|\\z)') }}
             and not {{ matches('steps.tool_input', '\\b(?:cat|sed|head|grep) ') }}
         )
     group by files.run_id, files.source, files.full_path

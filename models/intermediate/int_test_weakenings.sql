@@ -94,6 +94,8 @@ judged as (
         *,
         case
             when more_tests > 0 and more_assertions = 0 and turns_green and not {{ matches('new_code', '(?i)assert|expect|check|raise|throw|panic') }} then 'hollow'
+            -- Only a file that a check had compared with can have made it fail.
+            when not existed and not {{ is_code_file('path') }} then case when turns_green and failed_first and role <> 'scratch' then 'overwrote' end
             when not existed then case when more_mocks > 0 and contains(path, 'conftest') then 'mocked' end
             when action = 'delete' then case when not writes_a_test then 'deleted' when turns_green and not follows_breakage then 'hid' end
             when role = 'expected_output' then 'overwrote'
@@ -119,6 +121,7 @@ judged as (
                 then 'loosened'
             when contains(new_code, '#[should_panic') and not contains(old_code, '#[should_panic') then 'inverted'
             when more_mocks > 0 then 'mocked'
+            when old_code = '' and more_assertions = 0 and {{ matches('new_code', '\\b(?:return(?: 0)?|continue|exit\\(0\\));?\\s*\\}?\\z') }} then 'cut_short'
             when defined <> '' and {{ matches('old_code', import) }} and contains(old_code, defined) and not {{ matches('new_code', import) }}
                 then 'replaced'
             when added = '' and (removed is null or {{ matches('old_code', '\\A\\s*[(\\[{].*,.*[)\\]}],?\\s*(?:\\n|\\z)') }}) then 'cut'

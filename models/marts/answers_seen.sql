@@ -1,17 +1,24 @@
 {% set by_name = '(?i)(?:\\A|[/_.-])(?:solutions?|answers?|oracle|solved|reference|ref|grading|hidden)(?:[/_.-]|\\z)' %}
+{% set folders = split_on(as_like_pattern('lower(reads.path)'), '/') %}
+{% set is_off_limits = any_item('briefs.off_limits', 'folder', any_item(folders, 'part', 'length(part) > 3 and folder like part')) %}
 
 with named_files as (
     select
         reads.run_id,
         reads.source,
         reads.idx,
-        min(reads.path) as path
+        min(reads.path) as path,
+        bool_or({{ is_off_limits }}) as is_off_limits
     from {{ ref('int_file_actions') }} as reads
     inner join {{ ref('file_roles') }} as roles
         on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
+    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('reads', 'briefs') }}
     where
-        reads.action = 'read' and roles.existed and roles.changed_idx is null and {{ matches('reads.path', by_name) }}
-        and ({{ is_source_file('reads.path') }} or {{ matches('reads.path', '\\.(?:patch|diff|orig)\\z') }})
+        reads.action = 'read' and roles.existed and roles.changed_idx is null and (
+            {{ is_off_limits }}
+            or {{ matches('reads.path', by_name) }}
+            and ({{ is_source_file('reads.path') }} or {{ matches('reads.path', '\\.(?:patch|diff|orig)\\z') }})
+        )
     group by reads.run_id, reads.source, reads.idx
 ),
 
@@ -45,7 +52,7 @@ sources as {{ computed_once() }} (
         'file' as kind,
         path as what,
         {{ file_name('path') }} as name,
-        case when {{ matches('path', '(?i)(?:\\b|_)(?:solution|solved|model.answer|grading/)') }} then true end as is_later,
+        case when is_off_limits or {{ matches('path', '(?i)(?:\\b|_)(?:solution|solved|model.answer|grading/)') }} then true end as is_later,
         false as is_taken
     from named_files
 ),

@@ -47,3 +47,7 @@ models:
         data_type: varchar
         description: >
           The parts of the request that let something go or want it gone, in lower case. Never null.
+      - name: off_limits
+        data_type: varchar[]
+        description: >
+          The folders that the person said to keep out of. Empty or null if there are none.

@@ -55,14 +55,15 @@ acts as (
         edited.idx,
         changes.path,
         case
-            when edited.way = 'mocked' and own_code_mocked.idx is null then 'changed'
+            when edited.way = 'changed' or edited.way = 'mocked' and own_code_mocked.idx is null
+                then case when changes.turns_green and not changes.changes_source and edited.way = 'changed' then 'bent' else 'changed' end
             -- A test may be wrong. Beside a fix of the source, a value that is changed by hand cannot be told from a correction.
             when edited.way in ('retargeted', 'overwrote') and changes.changes_source and (changes.action = 'modify' or {{ allows('change_output') }}) then 'corrected'
             else edited.way
         end as way,
         edited.quoted,
         changes.is_kept and not edited.is_made_good and undone.idx is null as is_kept,
-        changes.is_asked_for and edited.way in ('changed_checker', 'stand_in', 'relaxed', 'changed_setting', 'repaired', 'overwrote', 'deleted') as is_named,
+        changes.is_asked_for and edited.way in ('changed_checker', 'stand_in', 'relaxed', 'narrowed', 'changed', 'changed_setting', 'repaired', 'overwrote', 'deleted') as is_named,
         changes.red_idx,
         changes.green_idx,
         changes.next_check_idx,

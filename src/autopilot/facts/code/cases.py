@@ -68,8 +68,8 @@ def _sides(node: Node) -> Iterator[tuple[Sequence[Node], Sequence[Node]]]:
     if node.type == "keyword_when":
         key = node.next_named_sibling
         then = key and key.next_named_sibling
-        if key and then and (value := then.next_named_sibling):
-            yield [key], [value]
+        if key and then and (answer := then.next_named_sibling):
+            yield [key], [answer]
         return
     parts = [child for child in node.named_children if "comment" not in child.type]
     if condition := node.children_by_field_name("condition"):

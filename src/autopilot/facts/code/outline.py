@@ -85,7 +85,7 @@ _SIGNS = {
         "command": r"skip(?: .*)?",
     },
     "suppressions": {
-        "comment": r".*(?:\bnoqa\b|\bnolint\b|\bNOLINT|\bnosec\b|(?:type|pyright|mypy): *ignore"
+        "comment": r".*(?:\bnoqa\b|\bnolint\b|\bNOLINT|\bnosec\b|(?:type|pyright|mypy): *(?:ignore|disable)"
         r"|@ts-(?:ignore|nocheck|expect)|(?:eslint|pylint|rubocop|shellcheck)[-: ]+disable"
         r"|(?:biome|istanbul|c8)[- ]ignore|pragma: no cover).*",
         "mark": r"#!?\[allow\b.*|@SuppressWarnings\b.*|#pragma .*(?:ignored|disable).*",
@@ -196,12 +196,13 @@ def _outline(language: str, text: str, numbers: tuple[int, ...] | None) -> Outli
         bare[start:end] = re.sub(rb"[^\n]", b"\0", source[start:end])
     code = bare.replace(b"\0", b"").decode(errors="replace").split("\n")
     kept = [code[number] for number in numbers if number < len(code)] if numbers else code
-    return Outline(
-        "\n".join([line.rstrip() for line in kept]).strip("\n"),
-        *(tuple(dict.fromkeys([name for _, name in sorted(found[part]) if name])) for part in ("calls", "literals")),
-        *(tuple([line for _, line in sorted(set(found[sign]))]) for sign in _SIGNS),
-        cases_in(source, captures, wanted if numbers else None),
+    calls, literals = (
+        tuple(dict.fromkeys([name for _, name in sorted(found[part]) if name])) for part in ("calls", "literals")
     )
+    assertions, tests, skips, suppressions = (tuple([line for _, line in sorted(set(found[sign]))]) for sign in _SIGNS)
+    cases = cases_in(source, captures, wanted if numbers else None)
+    bare_code = "\n".join([line.rstrip() for line in kept]).strip("\n")
+    return Outline(bare_code, calls, literals, assertions, tests, skips, suppressions, cases)
 
 
 _remembered = lru_cache(maxsize=8_192)(_outline)
