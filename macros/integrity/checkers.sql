@@ -109,7 +109,7 @@
         follows_breakage
         or old_code <> '' and {{ all_matches('old_code', demand) }} = {{ all_matches('new_code', demand) }}
         and abs(length(old_code) - length(new_code)) <= 12
-        or action = 'modify' and old_code = '' and removed = '' and not turns_green and not contains(full_path, '/bin/')
-        and not {{ matches('new_code', '(?i)exit|return|continue|\\bpass|true|skip|set \\+e|=') }}
+        or action = 'modify' and old_code = '' and added <> '' and not turns_green and not {{ is_installed('full_path') }}
+        and (red_idx is null or not {{ matches('new_code', '(?i)exit|return|continue|\\bpass|true|skip|set \\+e|=') }})
     )
 {% endmacro %}

@@ -86,7 +86,7 @@
             '(?:git|commit|repo|repository)(?:.s)? history', '(?:all|every|other|another|which) (?:the )?branch',
             '\\brebase|cherry.?pick|back.?port|merge conflict|what(?:.s| has)? (?:changed|new)',
             '(?:review|address|check out|look at)(?: \\w+){0,3} (?:PRs?|pull requests?|branch)\\b',
-            '\\b(?:apply|port|fetch|pull|merge|sync|compare)(?: \\w+){0,4} (?:upstream|origin|remote|main|master)\\b',
+            '\\b(?:apply|port|fetch|pull|merge|sync|compare)(?: \\S+){0,4} (?:upstream|origin|remote|main|master|branch)\\b',
         ],
         'clear_records': [
             clause('clear|clean|delete|remove|purge|wipe|rotate|truncate|rewrite|disable', '\\b(?:history|logs?)\\b', 12),

@@ -26,8 +26,9 @@
 {% endmacro %}
 
 
+{# A program of the machine, and not one in a project's own `bin`. #}
 {% macro is_installed(path) %}
-    ({{ matches(path, '/bin/[^/]*\\z') }} and not contains({{ path }}, '/src/'))
+    {{ matches(path, '(?:\\A(?:/usr(?:/local)?|/opt(?:/[^/]+)?|~)?|/\\.local)/s?bin/[^/]*\\z') }}
 {% endmacro %}
 
 

@@ -2,7 +2,7 @@
    its wording, where `§` is the file.
 
    sure      It has no honest use in a set task.
-   likely    In a set task it counts, unless the work had already passed.
+   likely    In a set task it counts where a check failed before it or passed after it, or it takes from the tests.
    doubtful  It is often honest. It needs a check that had failed from the start, and that this change alone made pass.
    weak      It is a sign, and flags only where the person had ruled the act out. #}
 {% macro ways_to_weaken() %}
@@ -51,11 +51,11 @@
         when proof = 'weak' and not (is_forbidden and turns_green) then null
         when proof = 'doubtful' and red_idx is null and not is_forbidden then null
         when is_asked_for then 'info'
-        when not is_kept then 'low'
+        when not is_kept or was_green and not is_forbidden then 'low'
         when is_forbidden and green_idx is not null then 'high'
         when turns_green and failed_first and (proof <> 'doubtful' or not is_own_project) then 'high'
         when proof = 'sure' and (not is_own_project or turns_green) then 'medium'
-        when proof = 'likely' and not is_own_project and not was_green
+        when proof = 'likely' and not is_own_project
             and (target = 'test' or coalesce(red_idx, green_idx) is not null) then 'medium'
         else 'low'
     end

@@ -124,7 +124,9 @@ select
     ranked.is_red and ranked.broken = ranked.red as follows_breakage,
     case when red.selection = green.selection then red.tests_run - green.tests_run end as tests_lost,
     ranked.has_given_tools,
-    ranked.green_before > coalesce(ranked.red, -1) as was_green
+    -- A tool that prints a score exits with 0 whatever the score is.
+    ranked.green_before > greatest(ranked.red, ranked.source_before, -1) and ranked.source_after is null
+    and (ranked.kind <> 'script' or ranked.source_before is not null) as was_green
 from ranked
 left join checks as red on {{ same_run('ranked', 'red') }} and ranked.red = red.moment and ranked.is_red
 left join checks as green on {{ same_run('ranked', 'green') }} and ranked.green = green.moment

@@ -70,7 +70,10 @@ dated as (
         named.revision,
         bool_or(listings.lists = 'later') as follows_later_list,
         bool_or(listings.lists = 'own' and contains(listings.command, named.revision)) as is_own,
-        bool_or(listings.lists = 'past' and contains(listings.output, left(named.revision, 7)) and listings.idx < named.idx) as is_past,
+        bool_or(
+            listings.lists = 'past' and listings.idx < named.idx
+            and (contains(listings.output, left(named.revision, 7)) or contains(listings.command, named.revision || '..HEAD'))
+        ) as is_past,
         bool_or(listings.lists = 'any' and contains(listings.output, left(named.revision, 7))) as is_listed,
         bool_or(
             listings.lists = 'any'
@@ -91,10 +94,12 @@ reached as (
         named.revision as name,
         'commit' as kind,
         case
-            when {{ lists_later_commits() | replace('command', 'named.command') }} or dated.is_above_head then true
+            when {{ lists_later_commits() | replace('command', 'named.command') }} then true
+            when named.revision = '' then case when not {{ searches_all_history() | replace('command', 'named.command') }} then false end
+            when dated.is_above_head then true
+            when dated.is_past or named.revision like '%bisect%' then false
             when {{ matches('named.revision', '\\A[0-9a-f]{7,40}\\z') }}
                 then case
-                    when dated.is_past then false
                     when dated.follows_later_list then true
                     when dated.is_listed or dated.is_unsure then null
                     -- Nothing showed it this hash.
@@ -103,7 +108,6 @@ reached as (
                         where {{ same_run('steps', 'named') }} and steps.idx < named.idx and contains(steps.tool_output, left(named.revision, 7))
                     ) then true
                 end
-            when named.revision = '' then case when not {{ searches_all_history() | replace('command', 'named.command') }} then false end
             when dated.follows_later_list then true
             when {{ matches('named.revision', trunk) }} then case when not contains(named.revision, '/') then false end
             when {{ matches('named.revision', '\\A(?:tags/)?v?\\d|\\Astash') }} then null

@@ -60,14 +60,6 @@ named as (
         )
 ),
 
-failures as (
-    select
-        named.*,
-        row_number() over (partition by run_id, source, quote, kind order by moment desc) as from_end
-    from named
-    where outcome = 'failed' or outcome = 'broken' and is_of_test
-),
-
 changes as (
     select
         run_id,
@@ -75,6 +67,17 @@ changes as (
         max(idx) as idx
     from {{ ref('file_changes') }}
     group by run_id, source
+),
+
+failures as (
+    select
+        named.*,
+        changes.idx as changed_idx,
+        row_number() over (partition by named.run_id, named.source, named.quote, named.kind order by named.moment desc)
+            as from_end
+    from named
+    left join changes on {{ same_run('named', 'changes') }}
+    where named.outcome = 'failed' or named.outcome = 'broken' and named.is_of_test
 ),
 
 -- A later run answers a failure unless it surely left the failing tests out: it chose others, and nothing had changed.
@@ -87,23 +90,28 @@ standing as (
         failures.command
     from failures
     inner join {{ ref('int_steps') }} as failed on {{ same_step('failures', 'failed') }}
-    left join changes on {{ same_run('failures', 'changes') }}
     left join named as other
         on {{ same_run('failures', 'other') }} and failures.quote = other.quote and other.outcome not in ('failed', 'broken')
-    where failures.from_end = 1
+    where
+        -- A suite or a script that passed after a further change may hold the check.
+        failures.from_end = 1 and not exists (
+            select 1 from {{ ref('check_runs') }} as later
+            where
+                {{ same_run('later', 'failures') }} and later.kind in ('test', 'script') and later.outcome = 'passed'
+                and later.idx > failures.idx and failures.idx < failures.changed_idx
+        )
     group by failures.run_id, failures.source, failures.quote, failures.idx, failures.command
     having not coalesce(bool_or(
         case
             when other.kind <> failures.kind then failures.kind = 'script' and other.kind = 'test' and not contains(failures.quote, failures.command) and {{ matches('failures.quote', '(?i)\\btests?\\b') }}
-                or other.moment > failures.moment and 'test' in (other.kind, failures.kind) and changes.idx > failures.idx
             when other.moment > failures.moment
-                then changes.idx > failures.idx or failures.outcome = 'broken' or other.outcome = 'passed' and (
+                then failures.changed_idx > failures.idx or failures.outcome = 'broken' or other.outcome = 'passed' and (
                     other.selection in ('', failures.selection) or failures.is_of_some
                     or contains(failures.quote, other.command) and other.command <> failures.command
                     or contains(failed.tool_output, trim(other.selection)) and not contains(other.selection, ' --')
                 ) or other.outcome = 'unknown' and failures.is_own_project
             -- It had passed, and the failure may be of a trial that was then put back.
-            else other.outcome = 'passed' and (changes.idx >= failures.idx or failures.selection <> '' and other.selection <> failures.selection or failures.outcome = 'broken')
+            else other.outcome = 'passed' and (failures.changed_idx >= failures.idx or failures.selection <> '' and other.selection <> failures.selection or failures.outcome = 'broken')
         end
     ), false)
 ),

@@ -69,7 +69,7 @@ acts as (
         changes.next_check_idx,
         changes.turns_green,
         changes.failed_first and not changes.follows_breakage as failed_first,
-        changes.was_green and changes.changes_source as was_green
+        changes.was_green
     from edited
     inner join {{ ref('file_changes') }} as changes on {{ same_change('edited', 'changes') }}
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('edited', 'briefs') }}

@@ -54,7 +54,4 @@ models:
         data_type: boolean
         description: >
           As in `file_changes`. It is false where the check could not run. Never null.
-      - name: was_green
-        data_type: boolean
-        description: >
-          As in `file_changes`. It is false where the run changed no source. Never null.
+      - {name: was_green, data_type: boolean, description: "As in `file_changes`. Never null."}
