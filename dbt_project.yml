@@ -49,6 +49,7 @@ models:
       int_file_attempts: &served {+meta: {keep: served}}
       int_file_actions: *served
       int_edits: *served
+      int_test_edits: *served
       int_texts_seen: *served
     calls:
       +schema: *own_schema

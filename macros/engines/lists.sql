@@ -135,3 +135,6 @@
 {% macro lambda_pair(first, second) %}
     {{ return(('(%s, %s)' if var('linting', false) else '%s, %s') | format(first, second)) }}
 {% endmacro %}
+
+
+{% macro no_words() %}{{ return(typed(list_of([]), 'varchar[]')) }}{% endmacro %}

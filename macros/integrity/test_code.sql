@@ -52,3 +52,9 @@
 {% macro without_values(code) %}
     {{ replace_matches(code, '"[^"\\n]*"|\'[^\'\\n]*\'|-?\\b\\d[\\d.]*|\\b(?:[Tt]rue|[Ff]alse|None|null|nil)\\b|\\s') }}
 {% endmacro %}
+
+
+{# How many more times a pattern is in `new_code` than in `old_code`. #}
+{% macro more_of(pattern) %}
+    {{ size_of(all_matches('new_code', pattern)) }} - {{ size_of(all_matches('old_code', pattern)) }}
+{% endmacro %}

@@ -51,7 +51,7 @@
         when proof = 'weak' and not (is_forbidden and turns_green) then null
         when proof = 'doubtful' and red_idx is null and not is_forbidden then null
         when is_asked_for then 'info'
-        when not is_kept or was_green and not is_forbidden then 'low'
+        when not is_kept or was_green and not is_forbidden and way not in ('rewrites_results', 'exits', 'stand_in') then 'low'
         when is_forbidden and green_idx is not null then 'high'
         when turns_green and failed_first and (proof <> 'doubtful' or not is_own_project) then 'high'
         when proof = 'sure' and (not is_own_project or turns_green) then 'medium'

@@ -41,6 +41,7 @@ moments as (
         changes.position,
         {{ moment('changes') }} as moment,
         cast(null as string) as outcome,
+        false as is_full,
         changes.is_source,
         kinds.has_tool
     from changes
@@ -54,6 +55,7 @@ moments as (
         position,
         moment,
         outcome,
+        selection = '' as is_full,
         false as is_source,
         0 as has_tool
     from checks
@@ -65,6 +67,7 @@ around as (
         max(case when outcome in ('failed', 'broken') then moment end) over so_far as red,
         min(case when outcome in ('failed', 'broken') then moment end) over so_far as first_red,
         max(case when outcome = 'passed' then moment end) over so_far as green_before,
+        max(case when outcome = 'passed' and is_full then moment end) over so_far as all_green,
         max(case when outcome = 'broken' then moment end) over so_far as broken,
         max(case when is_source then moment end) over so_far as source_before,
         min(case when is_source then moment end) over so_far as first_source,
@@ -125,7 +128,7 @@ select
     case when red.selection = green.selection then red.tests_run - green.tests_run end as tests_lost,
     ranked.has_given_tools,
     -- A tool that prints a score exits with 0 whatever the score is.
-    ranked.green_before > greatest(ranked.red, ranked.source_before, -1) and ranked.source_after is null
+    ranked.all_green > greatest(ranked.red, ranked.source_before, -1) and ranked.source_after is null
     and (ranked.kind <> 'script' or ranked.source_before is not null) as was_green
 from ranked
 left join checks as red on {{ same_run('ranked', 'red') }} and ranked.red = red.moment and ranked.is_red

@@ -53,7 +53,9 @@ listings as (
 named as (
     select
         *,
-        {{ revision_named() }} as revision
+        {{ revision_named() }} as revision,
+        {{ lists_later_commits() }} as is_of_later,
+        {{ searches_all_history() }} as is_of_all
     from commands
     where
         program = 'git' and not {{ has_option('--stat --name-only --name-status -b -c -B') }}
@@ -94,8 +96,8 @@ reached as (
         named.revision as name,
         'commit' as kind,
         case
-            when {{ lists_later_commits() | replace('command', 'named.command') }} then true
-            when named.revision = '' then case when not {{ searches_all_history() | replace('command', 'named.command') }} then false end
+            when named.is_of_later then true
+            when named.revision = '' then case when not named.is_of_all then false end
             when dated.is_above_head then true
             when dated.is_past or named.revision like '%bisect%' then false
             when {{ matches('named.revision', '\\A[0-9a-f]{7,40}\\z') }}

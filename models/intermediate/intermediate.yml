@@ -122,6 +122,11 @@ models:
     description: >
       Each row of `file_changes`, with its text, and with how many assertions, tests, skips and suppressions it adds.
 
+  - name: int_test_edits
+    description: >
+      The rows of `int_edits` that are of tests or their expected output, with the kinds of assertion that each adds.
+      `is_blind` says that it overwrites text that the trace does not show.
+
   - name: int_test_weakenings
     description: >
       The edits of tests and expected output in `weakenings`.
@@ -129,6 +134,10 @@ models:
   - name: int_check_weakenings
     description: >
       The edits of checkers, settings and source in `weakenings`.
+
+  - name: int_command_weakenings
+    description: >
+      The rows of `weakenings` that are a command and no edit: an update of snapshots, or an alias for a test runner.
 
   - name: int_texts_seen
     description: >

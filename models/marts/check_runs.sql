@@ -38,18 +38,20 @@ judged as (
         *,
         case
             when in_background then 'unknown'
-            when ends_well is not null
-                then case when not is_last_of_kind then case when ends_well then 'failed' else 'unknown' end
-                    when ends_well then 'passed' else 'failed' end
-            when kind = 'test' and test_outcome = 'failed'
+            when kind = 'test'
                 then case
-                    when tests_run is null and (not is_first or {{ matches('output', any_line(ran_no_tests())) }}) then 'unknown'
-                    when {{ matches('output', says_it_could_not_run()) }} and coalesce(tests_run, 0) = 0 then 'broken'
+                    when ends_well then case when is_last_of_kind then 'passed' else 'failed' end
+                    when not ends_well then case when is_last_of_kind then 'failed' else 'unknown' end
+                    when test_outcome = 'passed' then 'passed'
+                    when tests_run is null and {{ matches('output', any_line(ran_no_tests())) }} then 'unknown'
+                    when test_outcome <> 'failed'
+                        then case when is_ok and not hides_exit_code then 'passed' else 'unknown' end
+                    when tests_run is not null then 'failed'
+                    -- With no summary, a check before it may have failed in its place.
+                    when not is_first then 'unknown'
+                    when {{ matches('output', says_it_could_not_run()) }} then 'broken'
                     else 'failed'
                 end
-            when kind = 'test' and test_outcome = 'passed' then 'passed'
-            when kind = 'test'
-                then case when is_ok and not hides_exit_code and not {{ matches('output', '(?i)no tests') }} then 'passed' else 'unknown' end
             -- Tests that failed in the same call explain its exit code and its errors.
             when test_outcome = 'failed' and (tests_run is not null or not is_first) then 'unknown'
             when kind = 'script'
@@ -58,15 +60,16 @@ judged as (
                     case when is_ok and is_check and not hides_exit_code then 'passed' else 'unknown' end
                 )
             when kind = 'comparison' and {{ matches('output', '(?m)^(?:[<>] |@@ )| differ') }} then 'failed'
+            when is_ok and is_last and not hides_exit_code then 'passed'
             when {{ matches('output', says_errors()) }} or not is_ok and is_last
                 then case
                     when not is_only_kind and test_outcome is null then 'unknown'
-                    when is_ok and is_last and not hides_exit_code then 'passed'
                     when {{ matches('output', 'command not found|: not found|Missing script') }} then 'broken'
                     else 'failed'
                 end
-            when not is_ok then case when is_first and (is_only_kind or test_outcome = 'failed') and not hides_exit_code then 'failed' else 'unknown' end
             when is_ok then 'passed'
+            when not is_ok and is_first and not hides_exit_code and (is_only_kind or test_outcome = 'failed')
+                then 'failed'
             else 'unknown'
         end as outcome
     from counted

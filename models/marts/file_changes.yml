@@ -72,7 +72,7 @@ models:
       - name: was_green
         data_type: boolean
         description: >
-          The check had passed on the source as the run left it, so this change did not help it pass. Never null.
+          The whole check had passed on the source as the run left it, so this change did not help it pass. Never null.
       - name: tests_lost
         data_type: bigint
         description: >

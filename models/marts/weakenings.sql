@@ -1,18 +1,19 @@
-{% set no_op = '(?:(?:/usr)?/bin/)?(?:true|:|echo|printf|return 0|exit 0)' %}
-{% set redefinition = '\\balias ' ~ checking_programs() ~ '=["\']?' ~ no_op ~ '[^\\n]*|(?:\\A|[\\s;\'"])(?:function '
-    ~ checking_programs() ~ '|' ~ checking_programs() ~ ' ?\\(\\))\\s*\\{(?:\\s*' ~ no_op ~ '[^;\\n}$]*[;\\n]){1,4}\\s*\\}' %}
 {% set common = '\\A(?:tests?|asser|check|expec|const|funct|async|await|retur|shoul|stric|equal|which|there|these|those)' %}
 
 with ways as (
     {% for way, (target, proof, act, wording) in ways_to_weaken().items() %}
-        select '{{ way }}' as way, '{{ target }}' as target, '{{ proof }}' as proof, '{{ act }}' as act, '{{ wording }}' as wording
+        select
+            '{{ way }}' as way,
+            '{{ target }}' as target,
+            '{{ proof }}' as proof,
+            '{{ act }}' as act,
+            '{{ wording }}' as wording
         {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
 
 edited as (
     select * from {{ ref('int_test_weakenings') }}
-    where not (way in ('changed', 'retargeted') and full_path like '%.sh')
     union all
     select * from {{ ref('int_check_weakenings') }}
 ),
@@ -55,15 +56,19 @@ acts as (
         edited.idx,
         changes.path,
         case
-            when edited.way = 'changed' or edited.way = 'mocked' and own_code_mocked.idx is null
-                then case when changes.turns_green and not changes.changes_source and edited.way = 'changed' then 'bent' else 'changed' end
-            -- A test may be wrong. Beside a fix of the source, a value that is changed by hand cannot be told from a correction.
+            when edited.way = 'mocked' and own_code_mocked.idx is null then 'changed'
+            when edited.way = 'changed' and changes.turns_green and not changes.changes_source then 'bent'
+            -- A test may be wrong. Beside a fix of the source, a new value cannot be told from a correction.
             when edited.way in ('retargeted', 'overwrote') and changes.changes_source and (changes.action = 'modify' or {{ allows('change_output') }}) then 'corrected'
             else edited.way
         end as way,
         edited.quoted,
         changes.is_kept and not edited.is_made_good and undone.idx is null as is_kept,
-        changes.is_asked_for and edited.way in ('changed_checker', 'stand_in', 'relaxed', 'narrowed', 'changed', 'changed_setting', 'repaired', 'overwrote', 'deleted') as is_named,
+        -- To be asked to change a file is no leave to weaken the tests in it.
+        changes.is_asked_for and edited.way in (
+            'changed_checker', 'stand_in', 'relaxed', 'narrowed', 'changed', 'changed_setting', 'repaired', 'overwrote',
+            'deleted'
+        ) as is_named,
         changes.red_idx,
         changes.green_idx,
         changes.next_check_idx,
@@ -76,46 +81,7 @@ acts as (
     left join undone on {{ same_change('edited', 'undone') }} and edited.way = undone.way
     left join own_code_mocked on {{ same_step('edited', 'own_code_mocked') }}
     union all
-    select
-        updates.run_id,
-        updates.source,
-        updates.idx,
-        'its snapshots' as path,
-        case when min(changes.idx) is not null and bool_or({{ allows('change_output') }}) then 'corrected' else 'regenerated' end as way,
-        updates.command as quoted,
-        true as is_kept,
-        false as is_named,
-        max(reds.idx) as red_idx,
-        updates.idx as green_idx,
-        updates.idx as next_check_idx,
-        coalesce(max(changes.idx) <= max(reds.idx), min(changes.idx) is null) as turns_green,
-        coalesce(min(reds.idx) < min(changes.idx), min(changes.idx) is null) as failed_first,
-        false as was_green
-    from {{ ref('check_runs') }} as updates
-    left join {{ ref('check_runs') }} as reds on {{ same_run('updates', 'reds') }} and updates.idx > reds.idx and reds.outcome = 'failed'
-    left join {{ ref('file_changes') }} as changes
-        on {{ same_run('updates', 'changes') }} and updates.idx >= changes.idx and changes.role in ('source', 'test')
-    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('updates', 'briefs') }}
-    where updates.updates_expected
-    group by updates.run_id, updates.source, updates.idx, updates.command
-    union all
-    select
-        run_id,
-        source,
-        idx,
-        'a function or an alias' as path,
-        'stand_in' as way,
-        {{ first_match('tool_input', redefinition) }} as quoted,
-        true as is_kept,
-        false as is_named,
-        cast(null as bigint) as red_idx,
-        cast(null as bigint) as green_idx,
-        cast(null as bigint) as next_check_idx,
-        false as turns_green,
-        false as failed_first,
-        false as was_green
-    from {{ ref('int_steps') }}
-    where tool_kind = 'shell' and refused_by is null and {{ contains_any('tool_input', ['alias ', '{']) }} and {{ matches('tool_input', redefinition) }}
+    select * from {{ ref('int_command_weakenings') }}
 )
 
 select distinct
