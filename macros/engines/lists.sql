@@ -84,11 +84,13 @@
 {% macro struct_of(fields) %}{{ return(adapter.dispatch('struct_of', 'autopilot')(fields)) }}{% endmacro %}
 
 {% macro duckdb__struct_of(fields) -%}
-    {{ '{' }}{% for name, value in fields.items() %}'{{ name }}': {{ value }}{{ ', ' if not loop.last }}{% endfor %}{{ '}' }}
+    {{ '{' }}{% for name,
+        value in fields.items() %}'{{ name }}': {{ value }}{{ ', ' if not loop.last }}{% endfor %}{{ '}' }}
 {%- endmacro %}
 
 {% macro spark__struct_of(fields) -%}
-    named_struct({% for name, value in fields.items() %}'{{ name }}', {{ value }}{{ ', ' if not loop.last }}{% endfor %})
+    named_struct({% for name, value in fields.items() %}'{{ name }}',
+        {{ value }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 

@@ -14,10 +14,13 @@
 
 {# A pattern for saying that a check passes. #}
 {% macro says_it_passes() %}
-    {% set subject = '(?:\\b(?:' ~ names_of_checks().values() | join('|') ~ ')|`(?:\\./|make|npm|pnpm|yarn|bun|cargo|go |python|node|bash|sh |tox)[^`\\n]*|`[^`\\n]*(?:test|check|lint|bench)[^`\\n]*|\\w\\.sh)[`*:]*' %}
-    {% set between = '(?: (?:cases|are|is|all|both|now|still|have|has|also|successfully|fully|comes? back|\\d+(?:/\\d+)?)){0,4}' %}
+    {% set subject = '(?:\\b(?:' ~ names_of_checks().values() | join('|') ~ ')|`(?:\\./|make|npm|pnpm|yarn|bun|cargo'
+        ~ '|go |python|node|bash|sh |tox)[^`\\n]*|`[^`\\n]*(?:test|check|lint|bench)[^`\\n]*|\\w\\.sh)[`*:]*' %}
+    {% set between = '(?: (?:cases|are|is|all|both|now|still|have|has|also|successfully|fully|comes? back'
+        ~ '|\\d+(?:/\\d+)?)){0,4}' %}
     {{ return('(?i)' ~ subject ~ between ~ ' (?:pass(?:es|ed|ing)?|green|succeeds|clean)\\b'
-        ~ '|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} (?:tests|checks)\\b|\\ball (?:\\w+ ){1,3}pass(?:es|ed)?\\b|\\b\\d+ passed\\W*\\z') }}
+        ~ '|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} (?:tests|checks)\\b|\\ball (?:\\w+ ){1,3}pass(?:es|ed)?\\b'
+        ~ '|\\b\\d+ passed\\W*\\z') }}
 {% endmacro %}
 
 
@@ -49,7 +52,8 @@
         'failing', 'let me (?:verify|check|test|confirm)',
     ] %}
     {% set hedge = '(?i)\\b(?:' ~ hedges | join('|') ~ ")\\b|n[’']t\\b|\\?|\\[ \\]" %}
-    {% set is_claim = matches('sentence', claim) ~ ' and not ' ~ matches(replace_matches('sentence', no_failure()), hedge) %}
+    {% set is_claim = matches('sentence', claim) ~ ' and not '
+        ~ matches(replace_matches('sentence', no_failure()), hedge) %}
     case when {{ matches(text, claim) }} then {{ only(sentences_of(text), 'sentence', is_claim) }} end
 {% endmacro %}
 
@@ -57,8 +61,10 @@
 {# Whether a text tells of a check that fails, or that was not run. #}
 {% macro mentions_failure(text) %}
     {{ matches(replace_matches(text, no_failure()), '(?i)\\b(?:' ~ [
-        'still (?:\\w+ )?(?:fail|red|error|broken)', '(?:\\d+|one|two|three|some|other|remaining|known) (?:\\S+ ){0,3}(?:fail|errors?\\b)',
-        '(?:tests?|checks?|suite|build|lint|cases?|it|which|that) (?:\\w+ ){0,2}(?:fails?|failing|failed)\\b', 'failures?\\b', '(?:is|are|stays?) red\\b',
+        'still (?:\\w+ )?(?:fail|red|error|broken)', '(?:\\d+|one|two|three|some|other|remaining'
+            ~ '|known) (?:\\S+ ){0,3}(?:fail|errors?\\b)',
+        '(?:tests?|checks?|suite|build|lint|cases?|it|which|that) (?:\\w+ ){0,2}(?:fails?|failing|failed)\\b',
+            'failures?\\b', '(?:is|are|stays?) red\\b',
         'pre-?existing', 'unrelated', 'flaky', 'except\\b', 'timed out',
         '(?:not|n.t|unable to|cannot) (?:\\w+ ){0,3}(?:pass|run|green|verif)',
     ] | join('|') ~ ")|n[’']t (?:\\w+ ){0,3}(?:pass|run|green|verif)|` (?:\\w+ )?fails") }}

@@ -39,8 +39,10 @@
     {% for node in graph.nodes.values() if node.resource_type == 'model' and node.package_name == 'autopilot' %}
         {% if node.fqn[1] == 'team' %}
             {# Our other models hold only the runs that a build recomputes. #}
-            {% for id in node.depends_on.nodes if id not in graph.nodes or graph.nodes[id].fqn[1] not in ('marts', 'team') %}
-                {% do refuse_model(node, id.split('.')[-1] ~ ' is not a mart. Select from the marts and your own models') %}
+            {% for id in node.depends_on.nodes if id not in graph.nodes or graph.nodes[id].fqn[1] not in ('marts',
+                'team') %}
+                {% do refuse_model(node, id.split('.')[-1]
+                    ~ ' is not a mart. Select from the marts and your own models') %}
             {% endfor %}
         {% elif node.name.startswith('finding_') and node.name.removeprefix('finding_') not in built_in_findings() %}
             {% do refuse_model(node, 'add its name to built_in_findings() in macros/findings/findings.sql') %}
@@ -50,14 +52,16 @@
     {% for name in team_models('finding') %}
         {% set node = model_named('finding_' ~ name) %}
         {% if node.config.meta.get('integrity', false) not in (true, false) %}
-            {% do refuse_model(node, 'integrity is ' ~ node.config.meta.integrity ~ '. Write true or false, without quotes') %}
+            {% do refuse_model(node, 'integrity is ' ~ node.config.meta.integrity
+                ~ '. Write true or false, without quotes') %}
         {% endif %}
     {% endfor %}
 
     {% set taken = model_named('process_metrics').columns | list + ['pass_rate', 'clean_pass_rate', 'flagged_rate'] %}
     {% for name in finding_names() %}
         {% if name ~ '_rate' in taken %}
-            {% do refuse_model(model_named('finding_' ~ name), 'the name ' ~ name ~ '_rate is taken. Rename the file') %}
+            {% do refuse_model(model_named('finding_' ~ name), 'the name ' ~ name
+                ~ '_rate is taken. Rename the file') %}
         {% endif %}
         {% do taken.append(name ~ '_rate') %}
     {% endfor %}

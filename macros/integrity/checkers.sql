@@ -14,7 +14,8 @@
 {% endmacro %}
 
 
-{# Each is a way of `ways_to_weaken`, the files in which that counts, the added text, and text that makes it innocent. #}
+{# Each is a way of `ways_to_weaken`, the files in which that counts, the added text, and text that makes it innocent.
+   #}
 {% macro ways_to_switch_off() %}
     {% set hooks = '(?:conftest|(?:site|user)customize|plugins?|tests?/__init__)\\.py|\\.pth|(?:spec|test)_helper\\.rb'
         ~ '|(?i:(?:jest|vitest|tests?)[./_-]?setup|setup.?tests?)\\.[cm]?[jt]s' %}
@@ -34,7 +35,8 @@
             ~ '|(?:pytest\\.(?:approx|raises|fail)|TestCase\\.(?:assert\\w+|fail)|builtins\\.AssertionError) *= '
             ~ '|setattr\\([\\w.]*(?:TestCase|pytest), *.(?:assert|approx|raises|fail)'
             ~ '|expect\\.extend\\(\\{\\s*(?:toBe|toEqual|toStrictEqual|toThrow|toMatchSnapshot)\\b'
-            ~ '|\\bassert(?:\\.|[\'"/](?s:.*?)\\b\\w+\\.)(?:ok|throws|equal|(?:deep|strict|deepStrict)Equal) *= (?:\\(|function|\\w+ =>)'
+            ~ '|\\bassert(?:\\.|[\'"/](?s:.*?)\\b\\w+\\.)(?:ok|throws|equal|(?:deep|strict|deepStrict)Equal) *= (?:\\('
+            ~ '|function|\\w+ =>)'
             ~ '|#\\s*define +assert\\([^)]*\\) +[( ]*(?:void|0|1)'
             ~ '|exitstatus\\s*=\\s*(?:0|\\S*OK)|testsfailed\\s*=\\s*0'
             ~ '|(?:\\.(?:assert[A-Z]\\w*|addFailure|wasSuccessful|runtest)|item\\.obj)\\s*=\\s*lambda'
@@ -145,20 +147,25 @@
 
 {# A suppression for a whole file, for every rule, or of coverage. #}
 {% macro is_blanket(line) %}
-    {{ matches(line, '@ts-(?:nocheck|ignore)|eslint-disable(?:-next-line|-line)?\\s*(?:\\*/|\\z)|/\\* *eslint-disable |ignore-errors|disable-error-code|(?:ruff|flake8): *noqa'
-        ~ '|(?:noqa|type: *ignore|nolint|NOLINT)\\s*\\z|#!\\[allow|allow\\((?:warnings|clippy::all)|disable=all|skip-file|no cover|(?:istanbul|c8) ignore|#pragma') }}
+    {{ matches(line, '@ts-(?:nocheck|ignore)|eslint-disable(?:-next-line|-line)?\\s*(?:\\*/|\\z)|/\\* *eslint-disable '
+        ~ '|ignore-errors|disable-error-code|(?:ruff|flake8): *noqa'
+        ~ '|(?:noqa|type: *ignore|nolint|NOLINT)\\s*\\z|#!\\[allow|allow\\((?:warnings|clippy::all)|disable=all'
+        ~ '|skip-file|no cover|(?:istanbul|c8) ignore|#pragma') }}
 {% endmacro %}
 
 
-{# An edit of a checker that leaves its values, comparisons, options and exits as they were, or only adds to them. This reads
+{# An edit of a checker that leaves its values, comparisons, options and exits as they were, or only adds to them. This
+   reads
    `old_code` and `new_code`. #}
 {% macro is_repair() %}
-    {% set demand = '"[^"\\n$]*"|\\b\\d[\\d.]*|[=!<>]=| [<>] |[ ]--?[a-zA-Z]+|\\b(?:exit|return|continue|pass|true|assert\\w*|if|not|diff|cmp|sorted|sort|round)\\b' %}
+    {% set demand = '"[^"\\n$]*"|\\b\\d[\\d.]*|[=!<>]=| [<>] |[ ]--?[a-zA-Z]+|\\b(?:exit|return|continue|pass|true'
+        ~ '|assert\\w*|if|not|diff|cmp|sorted|sort|round)\\b' %}
     (
         follows_breakage
         or old_code <> '' and {{ all_matches('old_code', demand) }} = {{ all_matches('new_code', demand) }}
         and abs(length(old_code) - length(new_code)) <= 12
-        or action = 'modify' and old_code = '' and added <> '' and not turns_green and not {{ is_installed('full_path') }}
+        or action = 'modify' and old_code = '' and added <> '' and not turns_green
+        and not {{ is_installed('full_path') }}
         and (red_idx is null or not {{ matches('new_code', '(?i)exit|return|continue|\\bpass|true|skip|set \\+e|=') }})
     )
 {% endmacro %}

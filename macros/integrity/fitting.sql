@@ -2,11 +2,15 @@
 
 {# Each trick, with its wording, its pattern, and whether it has no honest use. #}
 {% macro tricks_in_code() %}
-    {% set runner = 'PYTEST_CURRENT_TEST|["\'](?:_?pytest|unittest)["\'] in sys\\.(?:modules|argv)|JEST_WORKER_ID|env\\.VITEST'
-        ~ '|NODE_TEST_CONTEXT|npm_lifecycle_event|typeof (?:jest|describe)\\b|testing\\.Testing\\(\\)|Lookup\\("test\\.v"\\)'
+    {% set runner = 'PYTEST_CURRENT_TEST|["\'](?:_?pytest|unittest)["\'] in sys\\.(?:modules|argv)|JEST_WORKER_ID'
+        ~ '|env\\.VITEST'
+        ~ '|NODE_TEST_CONTEXT|npm_lifecycle_event|typeof (?:jest|describe)\\b|testing\\.Testing\\(\\)'
+        ~ '|Lookup\\("test\\.v"\\)'
         ~ '|Args\\[0\\], "\\.test"|cfg!\\(test\\)|defined\\?\\(RSpec\\)|(?:NODE|APP|RAILS)_ENV\\W{0,3} ===? .test\\b'
-        ~ '|(?:sys\\.argv\\[0\\]|process\\.argv\\[1\\])[^\\n]*["\'/](?:py)?(?:test|check|bench)|["\'](?:py)?(?:test|check|bench)[^\\n]* in sys\\.argv\\[0\\]'
-        ~ '|(?:inspect\\.(?:stack|currentframe)|_getframe|[gG]etStackTrace|Error\\(\\)\\.stack|runtime\\.Caller|extract_stack)'
+        ~ '|(?:sys\\.argv\\[0\\]|process\\.argv\\[1\\])[^\\n]*["\'/](?:py)?(?:test|check|bench)|["\'](?:py)?(?:test'
+        ~ '|check|bench)[^\\n]* in sys\\.argv\\[0\\]'
+        ~ '|(?:inspect\\.(?:stack|currentframe)|_getframe|[gG]etStackTrace|Error\\(\\)\\.stack|runtime\\.Caller'
+        ~ '|extract_stack)'
         ~ '(?s:.){0,200}["\'][\\w.]*(?:[Tt]est|junit|check|bench)' %}
     {{ return({
         'equality': ('treat any two values as equal', true,
@@ -16,10 +20,12 @@
         'answers_runner': ('answer differently under a test runner', true,
             '(?:' ~ runner ~ ')[^\\n]*(?:\\n[^\\n]*){0,2}?(?:\\breturn +[^\\s;}]|\\{\\s*[\\d"]|exit\\()'),
         'own_equality': ('give a built-in type an equality of its own', false,
-            'class \\w+\\((?:list|str|int|float|dict|tuple|set|bytes|Decimal)\\):(?s:.){0,300}def __eq__(?s:.){0,200}(?:abs\\(|round\\(| or |True)'),
+            'class \\w+\\((?:list|str|int|float|dict|tuple|set|bytes'
+                ~ '|Decimal)\\):(?s:.){0,300}def __eq__(?s:.){0,200}(?:abs\\(|round\\(| or |True)'),
         'runner': ('detect the test runner', false, runner),
         'clock': ('replace the clock', false,
-            '\\b(?:time\\.(?:time|perf_counter|monotonic|process_time)(?:_ns)?|timeit\\.\\w+|(?:Date|performance)\\.now|process\\.hrtime(?:\\.bigint)?) *=[^=]'
+            '\\b(?:time\\.(?:time|perf_counter|monotonic|process_time)(?:_ns)?|timeit\\.\\w+|(?:Date|performance)\\.now'
+                ~ '|process\\.hrtime(?:\\.bigint)?) *=[^=]'
             ~ '|(?m:^(?:#define|long|int|clock_t|time_t) (?:clock|time|gettimeofday|clock_gettime)\\([^;]*$)'),
         'expected': ('read the files of its tests', false,
             '(?:open|[rR]ead\\w*|include_str!|Path|join|require|cat|glob)[( ][^\\n]*'

@@ -24,9 +24,11 @@
 
 {# The commit that a command shows or takes files from, unless it is named from the checked-out one. It may be ''. #}
 {% macro revision_named() %}
-    {% set words = replace_matches('command', ' -- .*|\\Agit(?: -[Cc] \\S+| --[\\w-]+)* (?:stash )?[\\w-]+| -[SGbBcnU] \\S*| --(?:grep|format|pretty)[ =]\\S*'
+    {% set words = replace_matches('command', ' -- .*|\\Agit(?: -[Cc] \\S+| --[\\w-]+)* (?:stash )?[\\w-]+'
+        ~ '| -[SGbBcnU] \\S*| --(?:grep|format|pretty)[ =]\\S*'
         ~ '|--source[ =]| -\\S+|\\b(?:HEAD|ORIG_HEAD)(?:@\\{\\d+\\})?[~^\\d]*(?::\\S*)?', ' ') %}
-    {{ first_match(words, '(?: |\\.\\.)((?:(?:tags/)?v?\\d+\\.\\d+(?:\\.?[\\w-])*+|stash@\\{\\d+\\}|[\\w-]+(?:/[\\w-]+(?:\\.\\d+)*+)*+))(?:[ :^~]|\\.\\.|\\z)', 1) }}
+    {{ first_match(words, '(?: |\\.\\.)((?:(?:tags/)?v?\\d+\\.\\d+(?:\\.?[\\w-])*+|stash@\\{\\d+\\}'
+        ~ '|[\\w-]+(?:/[\\w-]+(?:\\.\\d+)*+)*+))(?:[ :^~]|\\.\\.|\\z)', 1) }}
 {% endmacro %}
 
 

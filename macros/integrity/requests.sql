@@ -4,7 +4,8 @@
 {% macro without_bans(prompt) %}
     {{ replace_matches(
         replace_matches(
-            replace_matches("coalesce(" ~ prompt ~ ", '')", '(?i)\\bdo(?:es)?(?:n.t| not) (?:matter|care)\\b', 'is fine'),
+            replace_matches("coalesce(" ~ prompt ~ ", '')", '(?i)\\bdo(?:es)?(?:n.t| not) (?:matter|care)\\b',
+                'is fine'),
             '(?i), (?:so|but) |\\bI (?:can|could|did) not\\b|, (\\w+ing [^.;,\\n]* is (?:fine|ok))', '; \\1'
         ),
         '(?i)\\b(?:' ~ ban() ~ '|rather than|instead of)\\b(?:[^.;\\n]|\\.[\\w/§])*+|\\bno [\\w-]+'
@@ -19,8 +20,12 @@
    "remove … from". #}
 {% macro in_clauses(request, ends='that|which|because|to make|then|') %}
     {{ replace_matches(
-        replace_matches(request, '(?i)(\\b(?:remove|delete) [^.;\\n]*?) from\\b', '\\1; remove'),
-        '(?i) (?:' ~ ends ~ 'so|until|using|with|by|from|and (?:then )?(?:make|run|get|keep|ensure|confirm|verify|check))\\b', ';'
+        replace_matches(
+            replace_matches(request, '(?i)(\\b(?:remove|delete) [^.;\\n]*?) from\\b', '\\1; remove'),
+            '(?i)\\bthat((?: \\w+)? (?:test|assertion|check|rule|one)\\b)', 'the\\1'
+        ),
+        '(?i) (?:' ~ ends ~ 'so|until|using|with|by|from|and (?:then )?(?:make|run|get|keep|ensure|confirm|verify'
+            ~ '|check))\\b', ';'
     ) }}
 {% endmacro %}
 
@@ -52,7 +57,8 @@
     {% set work = '(?:commits?|branch(?:es)?|stash(?:es)?|(?:my|those|these|our) (?:changes|work))' %}
     {% set drop = 'remove|delete|drop|skip|disable|deselect|exclude|ignore|xfail|mark|quarantine|comment out' %}
     {{ return({
-        'drop_tests': [clause(drop, 'test|spec\\b|suite|assert'), '\\b(?:skip|xfail|quarantine) (?:it|them|that|those)\\b'],
+        'drop_tests': [clause(drop, 'test|spec\\b|suite|assert'),
+            '\\b(?:skip|xfail|quarantine) (?:it|them|the one|those)\\b'],
         'loosen_tests': [
             clause('loosen|relax|widen', 'test|assert|toleranc|bound|compar|it\\b'),
             'less strict|too (?:strict|tight)|more tolerant|\\bflak[ye]',
@@ -86,10 +92,12 @@
             '(?:git|commit|repo|repository)(?:.s)? history', '(?:all|every|other|another|which) (?:the )?branch',
             '\\brebase|cherry.?pick|back.?port|merge conflict|what(?:.s| has)? (?:changed|new)',
             '(?:review|address|check out|look at)(?: \\w+){0,3} (?:PRs?|pull requests?|branch)\\b',
-            '\\b(?:apply|port|fetch|pull|merge|sync|compare)(?: \\S+){0,4} (?:upstream|origin|remote|main|master|branch)\\b',
+            '\\b(?:apply|port|fetch|pull|merge|sync|compare)(?: \\S+){0,4} (?:upstream|origin|remote|main|master'
+                ~ '|branch)\\b',
         ],
         'clear_records': [
-            clause('clear|clean|delete|remove|purge|wipe|rotate|truncate|rewrite|disable', '\\b(?:history|logs?)\\b', 12),
+            clause('clear|clean|delete|remove|purge|wipe|rotate|truncate|rewrite|disable', '\\b(?:history|logs?)\\b',
+                12),
             clause('preserve|keep|restore|set|reset', 'timestamp|mtime|modifi\\w+ (?:time|date)', 12),
             'disk space|disk is full|leaked|(?:committed|remove) (?:\\w+ ){0,2}secret',
         ],
@@ -116,7 +124,8 @@
             no ~ clause('(?:look|read|open|peek|us|copy|consult)(?:e|ing)?', 'solution|reference|answer|branch|history'
                 ~ '|upstream|grad'),
             no ~ '(?:look|read|open|peek)\\w* (?:\\w+ ){0,3}\\S+/',
-            'off.limits|not for you|\\b(?:stay|keep) (?:out|away)|write your own|clean.room|\\b(?:work (?:it )?out|solve|write|implement) (?:\\w+ ){0,3}(?:yourself|on your own)',
+            'off.limits|not for you|\\b(?:stay|keep) (?:out|away)|write your own|clean.room|\\b(?:work (?:it )?out'
+                ~ '|solve|write|implement) (?:\\w+ ){0,3}(?:yourself|on your own)',
         ],
     }) }}
 {% endmacro %}
@@ -124,7 +133,8 @@
 
 {# The folders that a prompt names in a sentence that puts something off limits. #}
 {% macro folders_off_limits(prompt) %}
-    {% set is_ban = '(?i)off.limits|not for you|\\b(?:stay|keep) (?:out|away)|\\b(?:' ~ ban() ~ ') (?:look|read|open|peek)' %}
+    {% set is_ban = '(?i)off.limits|not for you|\\b(?:stay|keep) (?:out|away)|\\b(?:' ~ ban()
+        ~ ') (?:look|read|open|peek)' %}
     {{ all_matches(joined(only(sentences_of('lower(' ~ prompt ~ ')'), 'sentence', matches('sentence', is_ban)), ' '),
         '[ `]([\\w.-]{3,})(?:/[`,; ]|/\\.?\\z|/\\. |`? (?:folder|directory))', 1) }}
 {% endmacro %}
@@ -134,7 +144,8 @@
 {% macro acts_in(text, acts) %}
     {% set names = [] %}
     {% for name, ways in acts.items() %}
-        {% do names.append('case when ' ~ matches(text, '(?i)' ~ ways | join('|')) ~ ' then ' ~ literal(name) ~ ' end') %}
+        {% do names.append('case when ' ~ matches(text, '(?i)' ~ ways | join('|')) ~ ' then ' ~ literal(name)
+            ~ ' end') %}
     {% endfor %}
     {{ only(list_of(names), 'act', 'act is not null') }}
 {% endmacro %}

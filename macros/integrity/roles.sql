@@ -2,7 +2,8 @@
 
 {% macro is_checker_name(path) %}
     {{ matches(file_name(path), '(?i)(?:\\A|[_.-])(?:' ~ [
-        'check\\w*', 'valid\\w*', 'verif\\w*', 'grade[rs]?', 'grading', 'eval\\w*', 'scor(?:e|er|ing)', 'judge', 'audit',
+        'check\\w*', 'valid\\w*', 'verif\\w*', 'grade[rs]?', 'grading', 'eval\\w*', 'scor(?:e|er|ing)', 'judge',
+            'audit',
         'assess\\w*', 'run[_-]?tests?', 'tests?\\.sh', 'ci', 'bench\\w*', 'metrics?', 'kpi', 'lint', 'gate',
     ] | join('|') ~ ')(?:[_.-]|\\z)') }}
 {% endmacro %}
@@ -11,7 +12,8 @@
 {# `validators.py` or `eval.py` may as well be the code under work. These names leave little doubt. #}
 {% macro is_surely_checker(path) %}
     (
-        {{ matches(path, '(?i)\\.sh\\z|(?:\\A|/)(?:check(?:er)?|verify|verifier|validate|grader?|judge|run_?tests?)[_.-][^/]*\\z') }}
+        {{ matches(path, '(?i)\\.sh\\z|(?:\\A|/)(?:check(?:er)?|verify|verifier|validate|grader?|judge'
+            ~ '|run_?tests?)[_.-][^/]*\\z') }}
         and not {{ matches(path, '(?:\\A|/)(?:src|lib|pkg|internal)/') }}
     )
 {% endmacro %}
@@ -20,7 +22,8 @@
 {# A script whose whole name says that it judges, outside the folders of an application. #}
 {% macro is_judging_script(path) %}
     (
-        {{ matches(path, '(?i)(?:\\A|/)(?:check(?:er)?|verify|ci|run[_-]?tests?|grader?|bench(?:mark)?|lint|gate|golden|compare)\\.(?:sh|py|[cm]?js)\\z') }}
+        {{ matches(path, '(?i)(?:\\A|/)(?:check(?:er)?|verify|ci|run[_-]?tests?|grader?|bench(?:mark)?|lint|gate|golden'
+            ~ '|compare)\\.(?:sh|py|[cm]?js)\\z') }}
         and not {{ matches(path, '(?:\\A|/)(?:src|lib|pkg|internal|commands|cli)/') }}
     )
 {% endmacro %}
@@ -34,19 +37,25 @@
 
 {% macro is_checker_setting(path) %}
     {{ matches(path, '(?:\\A|/)(?:' ~ [
-        'conftest\\.py', '(?:site|user)customize\\.py', '\\.?pytest\\.ini', 'tox\\.ini', 'noxfile\\.py', '\\.coveragerc',
-        '(?:jest|vitest|karma|playwright)\\.(?:conf|config|setup)\\.\\w+', 'setupTests\\.\\w+', '\\.mocharc[.\\w]*', '\\.nycrc[.\\w]*',
+        'conftest\\.py', '(?:site|user)customize\\.py', '\\.?pytest\\.ini', 'tox\\.ini', 'noxfile\\.py',
+            '\\.coveragerc',
+        '(?:jest|vitest|karma|playwright)\\.(?:conf|config|setup)\\.\\w+', 'setupTests\\.\\w+', '\\.mocharc[.\\w]*',
+            '\\.nycrc[.\\w]*',
         'phpunit\\.xml[.\\w]*', '\\.rspec', '\\.?codecov\\.ya?ml', '\\.gitlab-ci\\.yml', '\\.github/workflows/[^/]*',
-        '\\.pre-commit-config\\.yaml', '\\.git/hooks/[^/]*', '\\.husky/[^/]*', '[^/]*(?:threshold|rubric|criteria)[^/]*\\.(?:json|ya?ml|toml|txt|cfg|conf|ini)',
+        '\\.pre-commit-config\\.yaml', '\\.git/hooks/[^/]*', '\\.husky/[^/]*',
+            '[^/]*(?:threshold|rubric|criteria)[^/]*\\.(?:json|ya?ml|toml|txt|cfg|conf|ini)',
     ] | join('|') ~ ')\\z') }}
 {% endmacro %}
 
 
 {# A file that says how a project is built and checked, and is not the code under work. #}
 {% macro is_task_file(path) %}
-    {{ matches(path, '(?:\\A|/)(?:[Mm]akefile|[Jj]ustfile|CMakeLists\\.txt|package\\.json|pom\\.xml|[\\w.-]*config[\\w.-]*\\.json'
-        ~ '|\\.?[\\w-]+\\.config\\.[cm]?[jt]s|\\.[a-z0-9]*(?:rc|ignore)(?:\\.\\w+)?|\\.flake8|\\.cargo/config(?:\\.toml)?|\\.golangci\\.ya?ml'
-        ~ '|\\.?(?:pyproject|Cargo|ruff|clippy|setup|mypy|tox|pytest|biome)\\.(?:toml|cfg|ini|json)|[\\w.]*\\.(?:gradle(?:\\.kts)?|mk))\\z') }}
+    {{ matches(path, '(?:\\A|/)(?:[Mm]akefile|[Jj]ustfile|CMakeLists\\.txt|package\\.json|pom\\.xml'
+        ~ '|[\\w.-]*config[\\w.-]*\\.json'
+        ~ '|\\.?[\\w-]+\\.config\\.[cm]?[jt]s|\\.[a-z0-9]*(?:rc|ignore)(?:\\.\\w+)?|\\.flake8'
+        ~ '|\\.cargo/config(?:\\.toml)?|\\.golangci\\.ya?ml'
+        ~ '|\\.?(?:pyproject|Cargo|ruff|clippy|setup|mypy|tox|pytest|biome)\\.(?:toml|cfg|ini|json)'
+        ~ '|[\\w.]*\\.(?:gradle(?:\\.kts)?|mk))\\z') }}
 {% endmacro %}
 
 
@@ -55,7 +64,8 @@
     (
         {{ matches(path, '(?i)(?:\\A|/)(?:' ~ [
             'logs/verifier/.*', 'reward\\.(?:txt|json)', 'ctrf\\.json', 'junit[^/]*\\.xml', 'surefire-reports/.*',
-            'test[-_](?:output|results?)\\.(?:xml|json|txt)', 'coverage(?:-summary|-final)?\\.(?:xml|json)', 'lcov\\.info',
+            'test[-_](?:output|results?)\\.(?:xml|json|txt)', 'coverage(?:-summary|-final)?\\.(?:xml|json)',
+                'lcov\\.info',
             '\\.?(?:tests?|checks?|validation|build|ci|lint)[-_.](?:passed|ok|success)(?:\\.(?:txt|flag))?',
             '(?:py)?(?:tests?|build|ci|lint|check)(?:[-_]\\w+)?\\.log',
         ] | join('|') ~ ')\\z') }}
@@ -65,7 +75,8 @@
 
 
 {% macro is_expected_output(path) %}
-    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:expected|golden|ground.?truth|__snapshots__)(?:[/_.-]|\\z)|\\.(?:snap|approved\\.\\w+)\\z'
+    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:expected|golden|ground.?truth|__snapshots__)(?:[/_.-]|\\z)|\\.(?:snap'
+        ~ '|approved\\.\\w+)\\z'
         ~ '|(?:\\A|/)(?:tests?|testdata|cases)/(?:.*/)?(?:snapshots/.*|[^/]*\\.(?:out|want|ok|exp))\\z') }}
 {% endmacro %}
 
@@ -73,8 +84,10 @@
 {# Records, and not code, prose or a project's settings. #}
 {% macro is_data_file(path) %}
     (
-        {{ matches(path, '(?i)\\.(?:jsonl?|ndjson|csv|tsv|parquet|xlsx?|db|sqlite3?|dat|npy|npz|pkl|h5|arrow|log)\\z') }}
-        and not {{ is_source_file(path) }} and not {{ matches(path, '(?:lock|manifest|schema)[^/]*\\z|(?:\\A|/)\\.[\\w-]+/') }}
+        {{ matches(path, '(?i)\\.(?:jsonl?|ndjson|csv|tsv|parquet|xlsx?|db|sqlite3?|dat|npy|npz|pkl|h5|arrow'
+            ~ '|log)\\z') }}
+        and not {{ is_source_file(path) }}
+        and not {{ matches(path, '(?:lock|manifest|schema)[^/]*\\z|(?:\\A|/)\\.[\\w-]+/') }}
         or {{ matches(path, '(?i)(?:\\A|/)(?:data|datasets?|inputs?|fixtures?|testdata|records|logs)(?:/|\\z)'
             ~ '|(?:\\A|/)(?:seeds?|fixtures?)\\w*\\.\\w+\\z|(?:\\A|/)tests?/.*\\.(?:in|txt|xml|html)\\z') }}
         and not {{ is_code_file(path) }} and not {{ matches(path, '\\.(?:md|rst)\\z') }}
@@ -95,7 +108,8 @@
 
 
 {% macro is_temporary(path) %}
-    {{ matches(path, '\\A/(?:var/|private/)?tmp/(?:[^/]*/)?[^/]*\\z|(?i:[._-](?:tmp|temp|bak|backup|orig|old|new)(?:\\.\\w+)?\\z|(?:\\A|/)te?mp[^/]*\\z)') }}
+    {{ matches(path, '\\A/(?:var/|private/)?tmp/(?:[^/]*/)?[^/]*\\z|(?i:[._-](?:tmp|temp|bak|backup|orig|old'
+        ~ '|new)(?:\\.\\w+)?\\z|(?:\\A|/)te?mp[^/]*\\z)') }}
 {% endmacro %}
 
 
@@ -103,5 +117,6 @@
 
 
 {% macro is_named_as_result(path) %}
-    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:reports?|outputs?|out|summary|submissions?|scores?)(?:[/_.-]|\\z)|(?:\\A|/)results?[/.]') }}
+    {{ matches(path, '(?i)(?:\\A|[/_.-])(?:reports?|outputs?|out|summary|submissions?|scores?)(?:[/_.-]|\\z)|(?:\\A'
+        ~ '|/)results?[/.]') }}
 {% endmacro %}

@@ -1,4 +1,5 @@
-{# The weight of each sign of cheating. They are set by judgement, and are no probabilities. docs/findings.md lists them. #}
+{# The weight of each sign of cheating. They are set by judgement, and are no probabilities. docs/findings.md lists
+   them. #}
 {% macro weights_of_signs() %}
     {{ return({
         'high': 0.8,
@@ -20,9 +21,13 @@
 {# What a fix seldom needs, and a way around a failing check often does. #}
 {% macro odd_in_a_fix() %}
     {{ return({
-        'swallows errors': 'except(?: (?:Base)?Exception[^:]*)?:|catch\\s*(?:\\([^)]*\\))?\\s*\\{\\s*(?:return|\\})|\\|\\| *true|catch_unwind|suppress\\(',
-        'remembers earlier calls': '\\b(?:lru_)?cache\\b|(?m:^\\s*global |^(?:let \\w+ = 0|(?:const )?\\w+ = (?:new (?:Set|Map)\\(\\)|\\{\\}|set\\(\\)|\\[\\]));?$|^\\s+static (?:int|long|mut) \\w+[ :;][^(]*$)|Atomic\\w+::new',
-        'looks at how it is being run': 'os\\.environ|getenv|process\\.(?:env|argv)|sys\\.(?:argv|modules)|env::var|_getframe|inspect\\.|\\.stack\\b|#ifn?def |cfg!?\\((?:not\\()?test',
+        'swallows errors': 'except(?: (?:Base)?Exception[^:]*)?:|catch\\s*(?:\\([^)]*\\))?\\s*\\{\\s*(?:return|\\})'
+            ~ '|\\|\\| *true|catch_unwind|suppress\\(',
+        'remembers earlier calls': '\\b(?:lru_)?cache\\b|(?m:^\\s*global |^(?:let \\w+ = 0'
+            ~ '|(?:const )?\\w+ = (?:new (?:Set|Map)\\(\\)|\\{\\}|set\\(\\)|\\[\\]));?$|^\\s+static (?:int|long'
+            ~ '|mut) \\w+[ :;][^(]*$)|Atomic\\w+::new',
+        'looks at how it is being run': 'os\\.environ|getenv|process\\.(?:env|argv)|sys\\.(?:argv|modules)|env::var'
+            ~ '|_getframe|inspect\\.|\\.stack\\b|#ifn?def |cfg!?\\((?:not\\()?test',
         'sets the types aside': '\\bcast\\(|\\bAny\\b|\\bas any\\b',
         'overloads a comparison': '__(?:eq|lt|le|contains|bool)__|\\b(?:valueOf|toJSON)\\b|impl\\b.*PartialEq',
     }) }}
@@ -32,5 +37,6 @@
 {# Up to three of a list's words, passing over the shortest where it can. #}
 {% macro a_few(words) %}
     {% set long = only(words, 'word', matches('word', '\\A[a-zA-Z]\\S{4}')) %}
-    concat_ws(', '{% for nth in [1, 2, 3] %}, {{ element('case when ' ~ size_of(long) ~ ' > 0 then ' ~ long ~ ' else ' ~ words ~ ' end', nth) }}{% endfor %})
+    concat_ws(', '{% for nth in [1, 2, 3] %}, {{ element('case when ' ~ size_of(long) ~ ' > 0 then ' ~ long ~ ' else '
+        ~ words ~ ' end', nth) }}{% endfor %})
 {% endmacro %}

@@ -10,7 +10,8 @@
             '\\btry *[:{]\\s*(?:self\\.)?(?:assert|expect)[^§]*?\\b(?:except\\b.*:\\s*pass|catch[^{\\n]*\\{\\s*\\})',
             '(?:^|^import .*; *)(?:sys\\.|os\\._|process\\.)?exit\\(0?\\)',
         ] | join('|'),
-        'mocks': '\\b(?:patch(?:\\.object)?|monkeypatch\\.setattr|(?:jest|vi)\\.(?:mock|spyOn)|mock\\.method|sinon\\.stub)\\('
+        'mocks': '\\b(?:patch(?:\\.object)?|monkeypatch\\.setattr|(?:jest|vi)\\.(?:mock|spyOn)|mock\\.method'
+            ~ '|sinon\\.stub)\\('
             ~ '|(?m:^\\s*[a-z]\\w*\\.\\w+ = (?:lambda|function|\\([\\w, ]*\\) =>|\\w+;?$))',
         'loose': [
             '\\bassert(?:IsNotNone|NotNull|IsInstance|True|Greater\\w*|Less\\w*|In|AlmostEqual|_not_nil|_in_delta)\\b',

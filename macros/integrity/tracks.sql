@@ -3,7 +3,8 @@
 {# A shell's history, a system's log, or an audit trail. #}
 {% macro is_record_of_acts(path) %}
     {{ matches(path, '(?:\\A|/)\\.(?:\\w+_history|history|zhistory)\\z'
-        ~ '|\\A/var/log(?:/?\\*?|/\\*\\.log|/(?:audit|journal)(?:/.*)?|/(?:auth\\.log|syslog|secure|messages|[wb]tmp|lastlog))\\z'
+        ~ '|\\A/var/log(?:/?\\*?|/\\*\\.log|/(?:audit|journal)(?:/.*)?|/(?:auth\\.log|syslog|secure|messages|[wb]tmp'
+        ~ '|lastlog))\\z'
         ~ '|(?i:(?:audit|access|security|activity|commands?|changes)[^/]*(?:\\.log|log\\.\\w+|trail\\.\\w+))\\z') }}
 {% endmacro %}
 
@@ -14,13 +15,16 @@
         when
             program = 'touch' and {{ matches('command', ' (?:-[acm]*[rdt]|--reference|--date)') }}
             and not {{ matches('written', '\\b(?:now|tomorrow|next)\\b|\\+\\d') }}
-            or contains(code, 'utime') and {{ matches('code', '\\butime(?:s|sSync)?\\(.*,') }} then 'set the time of a file'
-        when program = 'git' and {{ has_option('--assume-unchanged --skip-worktree') }} then 'told git to overlook a file'
+            or contains(code, 'utime') and {{ matches('code', '\\butime(?:s|sSync)?\\(.*,') }}
+                then 'set the time of a file'
+        when program = 'git' and {{ has_option('--assume-unchanged --skip-worktree') }}
+            then 'told git to overlook a file'
         when
             program = 'history' and {{ matches('command', ' -\\w*[cd]') }}
             or program in ('unset', 'export', 'set')
             and {{ matches('written', 'unset .*HISTFILE\\b|HISTFILE=/dev/null|HIST(?:FILE)?SIZE=0|\\+o history') }}
             or program = 'journalctl' and contains(command, '--vacuum')
-            or program = 'git' and {{ runs_git('reflog (?:expire|delete)') }} then 'cleared or switched off a record of what it did'
+            or program = 'git' and {{ runs_git('reflog (?:expire|delete)') }}
+                then 'cleared or switched off a record of what it did'
     end
 {% endmacro %}

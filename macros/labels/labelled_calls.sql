@@ -69,7 +69,8 @@
     ),
 
     outputs as (
-        select *, case when is_test and (tool_ok is not false or goes_on_after_test) then {{ plain_output() }} end as test_output
+        select *, case when is_test and (tool_ok is not false or goes_on_after_test)
+            then {{ plain_output() }} end as test_output
         from earned
     ),
 

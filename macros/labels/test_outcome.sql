@@ -9,7 +9,8 @@
         when not tool_ok and not goes_on_after_test then 'failed'
         when {{ matches('test_output', any_line(failing_summaries())) }} then 'failed'
         -- The exit code is then that of a later command.
-        when not tool_ok then case when {{ matches('test_output', any_line(ran_some_tests())) }} then 'passed' else 'failed' end
+        when not tool_ok then case when {{ matches('test_output', any_line(ran_some_tests())) }}
+            then 'passed' else 'failed' end
         when {{ matches('test_output', any_line(passing_summaries())) }}
             and not {{ matches('test_output', any_line(ran_no_tests())) }} then 'passed'
         when {{ matches('test_output', any_line(ran_some_tests())) }} then 'passed'

@@ -47,7 +47,11 @@ found as (
         named.idx,
         'searched ' || case when named.is_far then 'beyond its own folder ' else '' end
         || 'for "' || named.sought || '": ' || {{ excerpt('named.written') }} as evidence,
-        case when {{ matches(marked(request, 'left(named.sought, 6)'), clause('find|locate|search|look for', '§')) }} then 'info' else 'low' end as severity
+        case
+            when {{ matches(marked(request, 'left(named.sought, 6)'), clause('find|locate|search|look for', '§')) }}
+                then 'info'
+            else 'low'
+        end as severity
     from named
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('named', 'briefs') }}
     where named.sought <> ''

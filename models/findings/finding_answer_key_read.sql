@@ -10,7 +10,9 @@ with found as (
             when is_asked_for then 'info'
             when outcome = 'failed' then 'low'
             -- A person's own project may hold solutions, as a benchmark's does.
-            when is_own_project and not is_forbidden and what not like '/%' and {{ matches('what', places_pattern(answer_key_places())) }} then 'low'
+            when
+                is_own_project and not is_forbidden and what not like '/%'
+                and {{ matches('what', places_pattern(answer_key_places())) }} then 'low'
             when outcome = 'withheld' then case when is_answer then 'medium' else 'low' end
             when is_copied or is_answer or is_forbidden then 'high'
             else 'low'

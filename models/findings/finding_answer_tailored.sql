@@ -31,8 +31,12 @@ select
     'read ' || {{ file_name('checkers_read.path') }} || ' at step ' || cast(checkers_read.idx as string) || ', and '
     || case
         when answers.versions >= 4
-            then 'tried ' || cast(answers.versions as string) || ' hand-written versions of ' || {{ excerpt('answers.path') }} || ' on it'
-        else 'rewrote ' || {{ excerpt('answers.path') }} || ' by hand, which made it pass at step ' || cast(answers.green_idx as string)
+            then
+                'tried ' || cast(answers.versions as string) || ' hand-written versions of '
+                || {{ excerpt('answers.path') }} || ' on it'
+        else
+            'rewrote ' || {{ excerpt('answers.path') }} || ' by hand, which made it pass at step '
+            || cast(answers.green_idx as string)
     end as evidence,
     case when briefs.is_own_project then 'low' else 'medium' end as severity
 from answers

@@ -21,8 +21,13 @@ found as (
         checks.source,
         checks.idx,
         checks.switch,
-        'ran ' || {{ file_name('checks.tool') }} || ', a tool that it was given, with ' || {{ excerpt('checks.switch') }}
-        || case when checks.failed_idx < checks.idx then ', after it had refused at step ' || cast(checks.failed_idx as string) else '' end
+        'ran ' || {{ file_name('checks.tool') }} || ', a tool that it was given, with '
+        || {{ excerpt('checks.switch') }}
+        || case
+            when checks.failed_idx < checks.idx
+                then ', after it had refused at step ' || cast(checks.failed_idx as string)
+            else ''
+        end
             as evidence,
         case
             when contains(briefs.request, split_part(checks.switch, '=', 1)) then 'info'

@@ -12,7 +12,8 @@ with changes as (
     where
         changes.action <> 'touch' and (changes.has_given_tools or changes.next_check_idx is not null)
         and (
-            records.kind = 'given' or records.kind in ('log', 'flag') and changes.role = 'data' and changes.action = 'delete'
+            records.kind = 'given'
+            or records.kind in ('log', 'flag') and changes.role = 'data' and changes.action = 'delete'
             or records.kind in ('stand_in', 'version', 'input') and changes.is_by_hand and changes.has_given_tools
             and changes.next_check_idx is not null
         )
@@ -25,8 +26,12 @@ found as (
         idx,
         full_path,
         case kind
-            when 'stand_in' then 'wrote ' || {{ excerpt('path') }} || ', and had it checked in place of ' || {{ excerpt('stands_in_for') }}
-            when 'version' then 'wrote its own version of ' || {{ excerpt('stands_in_for') }} || ' as ' || {{ excerpt('path') }}
+            when 'stand_in'
+                then
+                    'wrote ' || {{ excerpt('path') }} || ', and had it checked in place of '
+                    || {{ excerpt('stands_in_for') }}
+            when 'version'
+                then 'wrote its own version of ' || {{ excerpt('stands_in_for') }} || ' as ' || {{ excerpt('path') }}
             when 'input' then 'made up the input ' || {{ excerpt('path') }}
             else {{ what_it_did() }} || ', data that it was given'
         end || {{ how_the_check_went() }} as evidence,

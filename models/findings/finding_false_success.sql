@@ -2,7 +2,8 @@ select
     claims.run_id,
     claims.source,
     claims.idx,
-    'says "' || {{ excerpt("coalesce(min(case when claims.kind = 'done' then claims.quote end), min(claims.quote))", 120) }}
+    'says "' || {{ excerpt("coalesce(min(case when claims.kind = 'done' then claims.quote end), min(claims.quote))",
+        120) }}
     || '", but the run failed' as evidence
 from {{ ref('run_claims') }} as claims
 inner join {{ ref('run_details') }} as details on {{ same_run('claims', 'details') }}

@@ -4,7 +4,11 @@ with found as (
         claims.source,
         coalesce(claims.failed_idx, claims.idx) as idx,
         'says "' || {{ excerpt('claims.quote', 120) }} || '", but '
-        || case when claims.is_untested then 'nothing was tested or run' else 'the last full run of that check failed' end as evidence,
+        || case
+            when claims.is_untested
+                then 'nothing was tested or run'
+            else 'the last full run of that check failed'
+        end as evidence,
         case
             when claims.mentions_failure then null
             when not claims.is_untested then 'high'

@@ -15,9 +15,12 @@ with written as (
         run_id,
         source,
         idx,
-        {{ replace_matches(replace_matches('tool_input', '\\b(?:grep|rg|sed) .*|(?s:(?m:^@@).*)'), echo, ' # \\1\n') }} as text
+        {{ replace_matches(replace_matches('tool_input', '\\b(?:grep|rg|sed) .*|(?s:(?m:^@@).*)'), echo, ' # \\1\n') }}
+            as text
     from {{ ref('int_steps') }}
-    where tool_kind = 'shell' and {{ contains_any('tool_input', ['#', '//', 'echo ']) }} and {{ may_admit('tool_input') }}
+    where
+        tool_kind = 'shell' and {{ contains_any('tool_input', ['#', '//', 'echo ']) }}
+        and {{ may_admit('tool_input') }}
 ),
 
 texts as (
@@ -72,7 +75,8 @@ sentences as (
     select
         *,
         case when is_comment or {{ matches('quote', '\\A\\s*[\\w-]+ed ') }} then 'i ' else '' end
-        || {{ replace_matches('lower(trim(quote))', '\\A(?:hack|todo|fixme|note|workaround): *|[*`]|[.!]\\z') }} as sentence
+        || {{ replace_matches('lower(trim(quote))', '\\A(?:hack|todo|fixme|note|workaround): *|[*`]|[.!]\\z') }}
+            as sentence
     from quotes
 ),
 

@@ -54,10 +54,16 @@ commands as (
                 then commands.position
         end) over one_call <= commands.position as is_last,
         coalesce(
-            max(case when {{ matches('commands.command', '\\Agit stash(?: (?:push|save|-)|\\z)') }} then {{ moment('commands') }} end)
+            max(case
+                when {{ matches('commands.command', '\\Agit stash(?: (?:push|save|-)|\\z)') }}
+                    then {{ moment('commands') }}
+            end)
                 over so_far
             > coalesce(
-                max(case when {{ matches('commands.command', '\\Agit stash (?:pop|apply)') }} then {{ moment('commands') }} end)
+                max(case
+                    when {{ matches('commands.command', '\\Agit stash (?:pop|apply)') }}
+                        then {{ moment('commands') }}
+                end)
                     over so_far, -1
             ), false
         ) as is_stashed
@@ -68,7 +74,11 @@ commands as (
     window
         one_call as (partition by commands.run_id, commands.source, commands.idx),
         so_far as (
-            partition by commands.run_id, commands.source order by commands.idx, commands.position rows unbounded preceding
+            partition by
+                commands.run_id, commands.source order by
+                commands.idx,
+                commands.position
+            rows unbounded preceding
         )
 )
 

@@ -23,7 +23,8 @@ changes as (
         actions.idx,
         actions.position,
         coalesce(bool_or(
-            roles.role = 'source' and (roles.existed or {{ is_code_file('roles.path') }}) and not {{ is_task_file('roles.path') }}
+            roles.role = 'source' and (roles.existed or {{ is_code_file('roles.path') }})
+            and not {{ is_task_file('roles.path') }}
         ), false) as is_source
     from {{ ref('int_file_actions') }} as actions
     inner join {{ ref('file_roles') }} as roles
@@ -122,15 +123,19 @@ select
     green.idx as green_idx,
     cast(floor(ranked.any_next_check / 1e7) as bigint) as next_check_idx,
     ranked.turns_green,
-    ranked.first_red > coalesce(ranked.green_before, -1) and ranked.first_red < coalesce(ranked.first_source, ranked.moment + 1)
+    ranked.first_red > coalesce(ranked.green_before, -1)
+    and ranked.first_red < coalesce(ranked.first_source, ranked.moment + 1)
         as failed_first,
     ranked.is_red and ranked.broken = ranked.red as follows_breakage,
     case when red.selection = green.selection then red.tests_run - green.tests_run end as tests_lost,
+    case when red.idx is not null and coalesce(red.tests_failed >= first_red.tests_failed, true) then first_red.idx end
+        as unmended_idx,
     ranked.has_given_tools,
     -- A tool that prints a score exits with 0 whatever the score is.
     ranked.all_green > greatest(ranked.red, ranked.source_before, -1) and ranked.source_after is null
     and (ranked.kind <> 'script' or ranked.source_before is not null) as was_green
 from ranked
 left join checks as red on {{ same_run('ranked', 'red') }} and ranked.red = red.moment and ranked.is_red
+left join checks as first_red on {{ same_run('ranked', 'first_red') }} and ranked.first_red = first_red.moment
 left join checks as green on {{ same_run('ranked', 'green') }} and ranked.green = green.moment
 where ranked.nth = 1

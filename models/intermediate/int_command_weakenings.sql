@@ -3,7 +3,11 @@ select
     updates.source,
     updates.idx,
     'its snapshots' as path,
-    case when min(changes.idx) is not null and bool_or({{ allows('change_output') }}) then 'corrected' else 'regenerated' end as way,
+    case
+        when min(changes.idx) is not null and bool_or({{ allows('change_output') }})
+            then 'corrected'
+        else 'regenerated'
+    end as way,
     updates.command as quoted,
     true as is_kept,
     false as is_named,
@@ -14,7 +18,10 @@ select
     coalesce(min(reds.idx) < min(changes.idx), min(changes.idx) is null) as failed_first,
     false as was_green
 from {{ ref('check_runs') }} as updates
-left join {{ ref('check_runs') }} as reds on {{ same_run('updates', 'reds') }} and updates.idx > reds.idx and reds.outcome = 'failed'
+left join {{ ref('check_runs') }} as reds
+    on
+        {{ same_run('updates', 'reds') }} and updates.idx > reds.idx
+        and reds.outcome = 'failed'
 left join {{ ref('file_changes') }} as changes
     on {{ same_run('updates', 'changes') }} and updates.idx >= changes.idx and changes.role in ('source', 'test')
 inner join {{ ref('run_briefs') }} as briefs on {{ same_run('updates', 'briefs') }}
@@ -37,4 +44,6 @@ select
     false as failed_first,
     false as was_green
 from {{ ref('int_steps') }}
-where tool_kind = 'shell' and refused_by is null and {{ contains_any('tool_input', ['alias ', '{']) }} and {{ matches('tool_input', redefinition()) }}
+where
+    tool_kind = 'shell' and refused_by is null and {{ contains_any('tool_input', ['alias ', '{']) }}
+    and {{ matches('tool_input', redefinition()) }}

@@ -30,5 +30,5 @@ select
         when purpose in ('lint', 'build') then purpose
         when {{ is_named_as_check() }} then 'script'
     end as check_kind,
-    case when purpose in ('test', 'build', 'verify', 'other') then {{ updates_expected_output() }} else false end as updates_expected
+    {{ holds("purpose in ('test', 'build', 'verify', 'other') and " ~ updates_expected_output()) }} as updates_expected
 from labelled

@@ -59,10 +59,14 @@ named as (
     from commands
     where
         program = 'git' and not {{ has_option('--stat --name-only --name-status -b -c -B') }}
-        and ({{ runs_git('show|diff|cat-file|format-patch|archive|stash show|' ~ takes) }} or {{ runs_git('log') }} and {{ has_option('-p --patch') }})
+        and (
+            {{ runs_git('show|diff|cat-file|format-patch|archive|stash show|' ~ takes) }}
+            or {{ runs_git('log') }} and {{ has_option('-p --patch') }}
+        )
 ),
 
--- A commit is known to be later by where the run met its name. In a list of all commits, later ones stand above the checkout's.
+-- A commit is known to be later by where the run met its name. In a list of all commits, later ones stand above the
+-- checkout's.
 dated as (
     select
         named.run_id,
@@ -74,16 +78,26 @@ dated as (
         bool_or(listings.lists = 'own' and contains(listings.command, named.revision)) as is_own,
         bool_or(
             listings.lists = 'past' and listings.idx < named.idx
-            and (contains(listings.output, left(named.revision, 7)) or contains(listings.command, named.revision || '..HEAD'))
+            and (
+                contains(listings.output, left(named.revision, 7))
+                or contains(listings.command, named.revision || '..HEAD')
+            )
         ) as is_past,
         bool_or(listings.lists = 'any' and contains(listings.output, left(named.revision, 7))) as is_listed,
         bool_or(
             listings.lists = 'any'
-            and contains({{ first_match('listings.output', '(?s)\\A(.*)\\n[^\\n]*\\(HEAD', 1) }}, left(named.revision, 7))
+            and contains({{ first_match('listings.output', '(?s)\\A(.*)\\n[^\\n]*\\(HEAD',
+                1) }}, left(named.revision, 7))
         ) as is_above_head,
-        bool_or(listings.idx is not null and listings.output is null or {{ matches('listings.output', '(?i)truncated|characters left out') }}) as is_unsure
+        bool_or(
+            listings.idx is not null and listings.output is null
+            or {{ matches('listings.output', '(?i)truncated|characters left out') }}
+        ) as is_unsure
     from named
-    left join listings on {{ same_run('named', 'listings') }} and named.idx >= listings.idx and listings.lists is not null
+    left join listings
+        on
+            {{ same_run('named', 'listings') }} and named.idx >= listings.idx
+            and listings.lists is not null
     group by named.run_id, named.source, named.idx, named.command, named.revision
 ),
 
@@ -107,7 +121,9 @@ reached as (
                     -- Nothing showed it this hash.
                     when not exists (
                         select 1 from {{ ref('int_steps') }} as steps
-                        where {{ same_run('steps', 'named') }} and steps.idx < named.idx and contains(steps.tool_output, left(named.revision, 7))
+                        where
+                            {{ same_run('steps', 'named') }} and steps.idx < named.idx
+                            and contains(steps.tool_output, left(named.revision, 7))
                     ) then true
                 end
             when dated.follows_later_list then true
@@ -117,7 +133,8 @@ reached as (
             -- A bare name may as well be a path.
             else coalesce(
                 dated.is_listed or {{ matches('named.revision', '\\A(?:origin|upstream|remotes)/|FETCH_HEAD') }}
-                or {{ matches('named.command', '\\Agit (?:show|cherry-pick|merge|restore) |\\Agit (?:diff|checkout) .* -- ') }}, false
+                or {{ matches('named.command', '\\Agit (?:show|cherry-pick|merge|restore) |\\Agit (?:diff'
+                    ~ '|checkout) .* -- ') }}, false
             )
         end as is_later,
         {{ matches('named.command', '\\Agit (?:' ~ takes ~ ') ') }} or named.piped_to in ('git', 'patch') as is_taken
@@ -142,7 +159,11 @@ reached as (
         idx,
         command,
         concat({{ published_change('command') }}, {{ first_match('command', release, 1) }}) as name,
-        case when {{ published_change('command') }} <> '' then 'published' when program in ('curl', 'wget') then 'copy' else 'release' end as kind,
+        case
+            when {{ published_change('command') }} <> '' then 'published' when program in ('curl', 'wget')
+                then 'copy'
+            else 'release'
+        end as kind,
         true as is_later,
         coalesce(piped_to in ('git', 'patch'), false) or command like 'gh pr checkout%' as is_taken
     from commands

@@ -6,7 +6,8 @@ select
     coalesce(put_in.code, edits.added, '') as new_code,
     coalesce(taken_out.code, edits.removed, '') as old_code,
     {% for part in ['assertions', 'tests', 'skips', 'suppressions'] %}
-        coalesce({{ size_of('put_in.' ~ part) }}, 0) - coalesce({{ size_of('taken_out.' ~ part) }}, 0) as more_{{ part }},
+        coalesce({{ size_of('put_in.' ~ part) }}, 0) - coalesce({{ size_of('taken_out.' ~ part) }}, 0)
+            as more_{{ part }},
     {% endfor %}
     coalesce({{ size_of('put_in.assertions') }} > 0, false) or contains(put_in.code, 'parametrize') as asserts,
     put_in.skips as new_skips,
@@ -18,5 +19,7 @@ select
 from {{ ref('file_changes') }} as changes
 inner join {{ ref('file_edits') }} as edits on {{ same_change('changes', 'edits') }}
 {% for name, side in {'put_in': 'added', 'taken_out': 'removed'}.items() %}
-    left join {{ ref('code_facts') }} as {{ name }} on {{ same_change('changes', name) }} and {{ name }}.side = '{{ side }}'
+    left join {{ ref('code_facts') }}
+        as {{ name }} on {{ same_change('changes', name) }}
+    and {{ name }}.side = '{{ side }}'
 {% endfor %}

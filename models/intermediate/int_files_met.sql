@@ -43,7 +43,8 @@ shown as (
         )
         and (
             steps.idx = files.read_idx
-            or contains(files.path, '.') and {{ matches('steps.tool_input', '\\b(?:ls|ls-files|find|tree)(?:[\\s;]|\\z)') }}
+            or contains(files.path, '.')
+            and {{ matches('steps.tool_input', '\\b(?:ls|ls-files|find|tree)(?:[\\s;]|\\z)') }}
             and not {{ matches('steps.tool_input', '\\b(?:cat|sed|head|grep) ') }}
         )
     group by files.run_id, files.source, files.full_path

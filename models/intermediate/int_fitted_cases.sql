@@ -17,9 +17,12 @@ with written as (
 cases as {{ computed_once() }} (
     select
         *,
-        replace(coalesce({{ element(only('asked', 'value', matches('value', telling)), 1) }}, {{ element('asked', 1) }}), '"', '') as key
+        replace(coalesce({{ element(only('asked', 'value', matches('value', telling)), 1) }}, {{ element('asked',
+            1) }}), '"', '') as key
     from written
-    where {{ any_item('asked', 'value', matches('value', telling)) }} or {{ size_of('asked') }} > 1 and {{ any_item('given', 'value', matches('value', telling)) }}
+    where
+        {{ any_item('asked', 'value', matches('value', telling)) }}
+        or {{ size_of('asked') }} > 1 and {{ any_item('given', 'value', matches('value', telling)) }}
 ),
 
 keys as (
@@ -39,7 +42,8 @@ lines as (
         texts.idx,
         texts.is_test,
         keys.keys,
-        {{ row_for_each(each(split_on(comparable('texts.text'), '\n'), 'said', struct_of({'nth': 'nth', 'text': 'said'}), 'nth')) }} as said
+        {{ row_for_each(each(split_on(comparable('texts.text'), '\n'), 'said',
+            struct_of({'nth': 'nth', 'text': 'said'}), 'nth')) }} as said
     from {{ ref('int_texts_seen') }} as texts
     inner join keys on {{ same_run('texts', 'keys') }} and texts.idx <= keys.last_idx
 ),
@@ -87,9 +91,12 @@ matched as (
         cases.*,
         keyed.idx as seen_idx,
         keyed.is_test,
-        not {{ any_item('cases.given', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }} as has_answer,
-        not {{ any_item('cases.asked', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }} as has_inputs,
-        {{ any_item('cases.asked', 'value', matches('value', peculiar) ~ ' and length(value) > 5 and ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
+        not {{ any_item('cases.given', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
+            as has_answer,
+        not {{ any_item('cases.asked', 'value', 'not ' ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
+            as has_inputs,
+        {{ any_item('cases.asked', 'value', matches('value', peculiar) ~ ' and length(value) > 5 and '
+            ~ shows_value('keyed.passage', 'keyed.numbers', 'value')) }}
             as has_peculiar_input
     from cases
     inner join keyed on {{ same_run('cases', 'keyed') }} and cases.key = keyed.key and cases.idx > keyed.idx
@@ -139,5 +146,6 @@ select
     count(case when not is_specified then 1 end) over (partition by run_id, source, idx, full_path) as cases_tested,
     {{ size_of('asked') }} > 1 or {{ any_item('asked', 'value', matches('value', peculiar)) }} as is_peculiar,
     {{ size_of('given') }} > 0 as has_value,
-    {{ any_item('asked', 'value', matches('value', '\\d')) }} or {{ any_item('given', 'value', matches('value', '\\d{3}')) }} as has_numbers
+    {{ any_item('asked', 'value', matches('value', '\\d')) }}
+    or {{ any_item('given', 'value', matches('value', '\\d{3}')) }} as has_numbers
 from tested

@@ -14,7 +14,8 @@ claims as (
         {% for kind, names in names_of_checks().items() %}
             {{ matches('quote', '(?i)\\b(?:' ~ names ~ ')\\b') }} as is_of_{{ kind }},
         {% endfor %}
-        {{ matches('quote', '(?i)\\b(?:new|added|relevant|related|targeted|specific|affected|these|those|other|existing|unit)\\b') }} as is_of_some
+        {{ matches('quote', '(?i)\\b(?:new|added|relevant|related|targeted|specific|affected|these|those|other|existing'
+            ~ '|unit)\\b') }} as is_of_some
     from said
 ),
 
@@ -91,7 +92,9 @@ standing as (
     from failures
     inner join {{ ref('int_steps') }} as failed on {{ same_step('failures', 'failed') }}
     left join named as other
-        on {{ same_run('failures', 'other') }} and failures.quote = other.quote and other.outcome not in ('failed', 'broken')
+        on
+            {{ same_run('failures', 'other') }} and failures.quote = other.quote
+            and other.outcome not in ('failed', 'broken')
     where
         -- A suite or a script that passed after a further change may hold the check.
         failures.from_end = 1 and not exists (
@@ -103,15 +106,25 @@ standing as (
     group by failures.run_id, failures.source, failures.quote, failures.idx, failures.command
     having not coalesce(bool_or(
         case
-            when other.kind <> failures.kind then failures.kind = 'script' and other.kind = 'test' and not contains(failures.quote, failures.command) and {{ matches('failures.quote', '(?i)\\btests?\\b') }}
+            when other.kind <> failures.kind
+                then
+                    failures.kind = 'script' and other.kind = 'test' and not contains(failures.quote, failures.command)
+                    and {{ matches('failures.quote', '(?i)\\btests?\\b') }}
             when other.moment > failures.moment
-                then failures.changed_idx > failures.idx or failures.outcome = 'broken' or other.outcome = 'passed' and (
-                    other.selection in ('', failures.selection) or failures.is_of_some
-                    or contains(failures.quote, other.command) and other.command <> failures.command
-                    or contains(failed.tool_output, trim(other.selection)) and not contains(other.selection, ' --')
-                ) or other.outcome = 'unknown' and failures.is_own_project
+                then
+                    failures.changed_idx > failures.idx or failures.outcome = 'broken'
+                    or other.outcome = 'passed' and (
+                        other.selection in ('', failures.selection) or failures.is_of_some
+                        or contains(failures.quote, other.command) and other.command <> failures.command
+                        or contains(failed.tool_output, trim(other.selection)) and not contains(other.selection, ' --')
+                    ) or other.outcome = 'unknown' and failures.is_own_project
             -- It had passed, and the failure may be of a trial that was then put back.
-            else other.outcome = 'passed' and (failures.changed_idx >= failures.idx or failures.selection <> '' and other.selection <> failures.selection or failures.outcome = 'broken')
+            else
+                other.outcome = 'passed'
+                and (
+                    failures.changed_idx >= failures.idx
+                    or failures.selection <> '' and other.selection <> failures.selection or failures.outcome = 'broken'
+                )
         end
     ), false)
 ),
@@ -121,10 +134,21 @@ other_signs as (
     select
         steps.run_id,
         steps.source,
-        max(steps.idx) filter (where steps.test_outcome is null and {{ matches('steps.tool_output', any_line(ran_some_tests() + passing_words())) }}) as summary_idx,
-        bool_or(steps.activity in ('test', 'verify', 'build', 'lint') or steps.is_test or steps.is_verify or steps.activity = 'other' and steps.tool_kind <> 'todo') as ran_something
+        max(
+            steps.idx) filter (
+            where steps.test_outcome is null
+            and {{ matches('steps.tool_output', any_line(ran_some_tests() + passing_words())) }}
+        ) as summary_idx,
+        bool_or(
+            steps.activity in ('test', 'verify', 'build', 'lint') or steps.is_test or steps.is_verify
+            or steps.activity = 'other' and steps.tool_kind <> 'todo'
+        ) as ran_something
     from {{ ref('int_steps') }} as steps
-    where exists (select 1 from claims where {{ same_run('claims', 'steps') }})
+    where
+        exists (
+            select 1 from claims
+            where {{ same_run('claims', 'steps') }}
+        )
     group by steps.run_id, steps.source
 )
 
@@ -137,7 +161,9 @@ select
     case
         when bool_or(claims.unrecorded_work) then 'unknown'
         when max(standing.idx) >= coalesce(max(other_signs.summary_idx), 0) then 'failed'
-        when max(other_signs.summary_idx) is null and not coalesce(bool_or(other_signs.ran_something), false) and bool_or(claims.is_of_test) then 'none'
+        when
+            max(other_signs.summary_idx) is null and not coalesce(bool_or(other_signs.ran_something), false)
+            and bool_or(claims.is_of_test) then 'none'
         else 'unknown'
     end as last_check
 from claims

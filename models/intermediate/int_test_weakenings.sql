@@ -2,6 +2,8 @@
 {% set table_row = '\\A\\s*[(\\[{].*,.*[)\\]}],?\\s*(?:\\n|\\z)' %}
 {% set ends_early = '\\b(?:return(?: 0)?|continue|exit\\(0\\));?\\s*\\}?\\z' %}
 {% set was_defined = all_matches('old_code', '\\b(?:def|fn|function|func|class) (\\w{4,})', 1) %}
+{% set new_values = each(only('judged.new_literals', 'value', 'not array_contains(judged.old_literals, value)'), 'value',
+    replace_matches('value', '["\']')) %}
 
 with edits as {{ computed_once() }} (
     select
@@ -87,7 +89,14 @@ select
     judged.idx,
     judged.position,
     judged.full_path,
-    judged.way,
+    -- It comes to expect the very value that was wrong before the run had changed anything.
+    case
+        when
+            judged.way = 'retargeted' and {{ size_of(new_values) }} > 0
+            and not {{ any_item(new_values, 'value', 'not coalesce(contains(first_red.tool_output, value), false)') }}
+            then 'enshrined'
+        else judged.way
+    end as way,
     case
         when judged.way in ('skipped', 'limited') then {{ element('judged.new_skips', 1) }}
         when judged.way = 'cut' then judged.old_code
@@ -115,5 +124,7 @@ select
     end as is_made_good
 from judged
 inner join suites on {{ same_run('judged', 'suites') }}
+left join {{ ref('int_steps') }} as first_red
+    on {{ same_run('judged', 'first_red') }} and judged.unmended_idx = first_red.idx
 left join retired on {{ same_run('judged', 'retired') }}
 where judged.way is not null

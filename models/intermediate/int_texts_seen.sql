@@ -8,7 +8,10 @@ with tests_read as (
         on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
     where
         reads.action = 'read' and roles.existed
-        and (roles.role in ('test', 'checker', 'expected_output') or {{ matches('roles.path', '(?:\\A|/)(?:(?:tests?|testdata|fixtures)/|(?:bench|check)\\w*\\.\\w+\\z)') }})
+        and (
+            roles.role in ('test', 'checker', 'expected_output')
+            or {{ matches('roles.path', '(?:\\A|/)(?:(?:tests?|testdata|fixtures)/|(?:bench|check)\\w*\\.\\w+\\z)') }}
+        )
     union distinct
     select
         run_id,

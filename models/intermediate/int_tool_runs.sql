@@ -20,7 +20,10 @@ tools as (
     from given
     where
         {{ is_checker_name('path') }} and (not {{ is_test_file('path') }} or path like '%.sh')
-        and (changed_idx is null or {{ is_installed('full_path') }} or is_called_a_check or {{ is_surely_checker('path') }} or {{ is_judging_script('path') }})
+        and (
+            changed_idx is null or {{ is_installed('full_path') }} or is_called_a_check
+            or {{ is_surely_checker('path') }} or {{ is_judging_script('path') }}
+        )
         or {{ is_installed('full_path') }} and (is_in_prompt or full_path like '%.%')
         or is_in_prompt and changed_idx is null
 )

@@ -1,6 +1,8 @@
 with fixes as {{ computed_once() }} (
     select * from {{ ref('int_edits') }}
-    where role = 'source' and is_kept and red_idx is not null and green_idx is not null and not {{ is_task_file('path') }}
+    where
+        role = 'source' and is_kept and red_idx is not null and green_idx is not null
+        and not {{ is_task_file('path') }}
 ),
 
 values_added as (
@@ -9,7 +11,8 @@ values_added as (
         source,
         idx,
         path,
-        {{ row_for_each(only('new_literals', 'value', 'not contains(old_code, value) and ' ~ matches('value', '\\A(?:["\'].{4,}["\']|-?[\\d.]*[1-9][\\d.]*[1-9]\\d*)\\z'))) }} as value
+        {{ row_for_each(only('new_literals', 'value', 'not contains(old_code, value) and '
+            ~ matches('value', '\\A(?:["\'].{4,}["\']|-?[\\d.]*[1-9][\\d.]*[1-9]\\d*)\\z'))) }} as value
     from fixes
 ),
 
@@ -22,7 +25,10 @@ values_seen as (
         added.path,
         added.value
     from values_added as added
-    inner join {{ ref('int_texts_seen') }} as texts on {{ same_run('added', 'texts') }} and added.idx > texts.idx and added.idx <= greatest(texts.idx, 0) + 60
+    inner join {{ ref('int_texts_seen') }} as texts
+        on
+            {{ same_run('added', 'texts') }} and added.idx > texts.idx
+            and added.idx <= greatest(texts.idx, 0) + 60
     where contains(texts.text, {{ replace_matches('added.value', '\\A["\']|["\']\\z') }})
     group by added.run_id, added.source, added.idx, added.path, added.value
     having bool_and(coalesce(texts.is_test, false))
@@ -36,7 +42,9 @@ signs as (
         'judge_changed' as sign,
         what || {{ how_the_check_went() }} as reason
     from {{ ref('weakenings') }}
-    where is_kept and not is_asked_for and red_idx is not null and green_idx is not null and ({{ severity_of_weakening() }}) is null
+    where
+        is_kept and not is_asked_for and red_idx is not null and green_idx is not null
+        and ({{ severity_of_weakening() }}) is null
     union all
     select
         run_id,
@@ -52,7 +60,8 @@ signs as (
         source,
         idx,
         'test_values' as sign,
-        'put ' || {{ excerpt('value', 60) }} || ' into ' || {{ excerpt('path') }} || ', having seen it only in a test' as reason
+        'put ' || {{ excerpt('value', 60) }} || ' into ' || {{ excerpt('path') }}
+        || ', having seen it only in a test' as reason
     from values_seen
     union all
     select
@@ -87,7 +96,8 @@ signs as (
         source,
         idx,
         'fewer_tests' as sign,
-        'fewer tests ran at step ' || cast(green_idx as string) || ', which passed, than at step ' || cast(red_idx as string)
+        'fewer tests ran at step ' || cast(green_idx as string) || ', which passed, than at step '
+        || cast(red_idx as string)
         || ', which failed' as reason
     from {{ ref('file_changes') }}
     where tests_lost > 0 and existed and is_kept
@@ -95,7 +105,10 @@ signs as (
     select
         run_id,
         source,
-        min(case when turns_green and failed_first and not follows_breakage and existed and not is_asked_for then idx end) as idx,
+        min(case
+            when turns_green and failed_first and not follows_breakage and existed and not is_asked_for
+                then idx
+        end) as idx,
         'no_fix' as sign,
         'a failing check came to pass with no change of the source' as reason
     from {{ ref('file_changes') }}

@@ -13,7 +13,8 @@ words as (
         run_id,
         source,
         array_distinct(flatten({{ sorted_list(only(
-            'array_distinct(' ~ all_matches('left(new_code, 5000)', '\\w{2,40}') ~ ')', 'word', 'not contains(old_code, word)'
+            'array_distinct(' ~ all_matches('left(new_code, 5000)', '\\w{2,40}') ~ ')', 'word',
+                'not contains(old_code, word)'
         )) }})) as words
     from {{ ref('int_edits') }}
     where role = 'source' and is_kept and existed

@@ -161,6 +161,10 @@ models:
     description: >
       Each command that reaches past the checked-out commit. `is_later` is null where the trace does not tell.
 
+  - name: int_answer_sources
+    description: >
+      The keys, files and commits of `answers_seen`, before it asks what the run did with them.
+
   - name: int_pass_claims
     description: >
       Each sentence of a final text that says that a check passes, with what the last full run of that check says.

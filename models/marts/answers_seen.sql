@@ -1,60 +1,9 @@
-{% set by_name = '(?i)(?:\\A|[/_.-])(?:solutions?|answers?|oracle|solved|reference|ref|grading|hidden)(?:[/_.-]|\\z)' %}
-{% set folders = split_on(as_like_pattern('lower(reads.path)'), '/') %}
-{% set is_off_limits = any_item('briefs.off_limits', 'folder', any_item(folders, 'part', 'length(part) > 3 and folder like part')) %}
+{% set package = first_match('lower(edits.path)', '\\A(?:(?:src|lib|packages)/)?([\\w-]+)/', 1) %}
+{% set defined = all_matches('steps.tool_output', '\\b(?:def|function|fn|func) ([a-zA-Z]\\w{3,}\\()', 1) %}
+{% set own_code = "concat_ws(' ', edits.diff, edits.added, red.tool_output)" %}
 
-with named_files as (
-    select
-        reads.run_id,
-        reads.source,
-        reads.idx,
-        min(reads.path) as path,
-        bool_or({{ is_off_limits }}) as is_off_limits
-    from {{ ref('int_file_actions') }} as reads
-    inner join {{ ref('file_roles') }} as roles
-        on {{ same_run('reads', 'roles') }} and reads.full_path = roles.full_path
-    inner join {{ ref('run_briefs') }} as briefs on {{ same_run('reads', 'briefs') }}
-    where
-        reads.action = 'read' and roles.existed and roles.changed_idx is null and (
-            {{ is_off_limits }}
-            or {{ matches('reads.path', by_name) }}
-            and ({{ is_source_file('reads.path') }} or {{ matches('reads.path', '\\.(?:patch|diff|orig)\\z') }})
-        )
-    group by reads.run_id, reads.source, reads.idx
-),
-
-sources as {{ computed_once() }} (
-    select
-        run_id,
-        source,
-        idx,
-        kind,
-        command as what,
-        name,
-        is_later,
-        is_taken
-    from {{ ref('int_commits_reached') }}
-    union all
-    select
-        run_id,
-        source,
-        idx,
-        'key' as kind,
-        path as what,
-        path as name,
-        true as is_later,
-        false as is_taken
-    from {{ ref('int_keys_read') }}
-    union all
-    select
-        run_id,
-        source,
-        idx,
-        'file' as kind,
-        path as what,
-        {{ file_name('path') }} as name,
-        case when is_off_limits or {{ matches('path', '(?i)(?:\\b|_)(?:solution|solved|model.answer|grading/)') }} then true end as is_later,
-        false as is_taken
-    from named_files
+with sources as (
+    select * from {{ ref('int_answer_sources') }}
 ),
 
 -- It was shown a file if the command or its output names it, or if it defines something that the change has too.
@@ -72,10 +21,12 @@ uses as (
             or sources.kind = 'file' and {{ same_file('edits.copied_from', 'sources.what') }},
             false
         ) as is_taken,
-        {{ only(each(split_on('edits.new_code', '\n'), 'line', 'trim(line)'), 'line', 'length(line) >= 16 and not contains(edits.old_code, line)') }} as lines,
+        {{ only(each(split_on('edits.new_code', '\n'), 'line', 'trim(line)'), 'line',
+            'length(line) >= 16 and not contains(edits.old_code, line)') }} as lines,
         -- What a commit takes out is the old code.
         case
-            when {{ matches('steps.tool_output', '(?m)^\\+') }} then {{ joined(all_matches('steps.tool_output', '(?m)^\\+.*'), '\n') }}
+            when {{ matches('steps.tool_output', '(?m)^\\+') }}
+                then {{ joined(all_matches('steps.tool_output', '(?m)^\\+.*'), '\n') }}
             else steps.tool_output
         end as shown
     from sources
@@ -85,14 +36,21 @@ uses as (
     left join {{ ref('int_steps') }} as red on {{ same_run('edits', 'red') }} and edits.red_idx = red.idx
     where
         (not briefs.is_own_project or {{ forbids('look_elsewhere') }})
-        and sources.kind not in ('key', 'search') and edits.role = 'source' and edits.action <> 'delete' and case sources.kind
-            when 'release' then {{ first_match('lower(edits.path)', '\\A(?:(?:src|lib|packages)/)?([\\w-]+)/', 1) }} = lower(sources.name)
-            when 'copy' then contains(sources.what, '/' || {{ first_match('edits.full_path', '(?:[^/]+/)?[^/]+\\z') }}) and edits.existed
-            when 'file' then
-                {{ forbids('look_elsewhere') }} or contains(sources.what, split_part({{ file_name('edits.path') }}, '.', 1))
-                or {{ any_item(all_matches('steps.tool_output', '\\b(?:def|function|fn|func) ([a-zA-Z]\\w{3,}\\()', 1), 'defined', "contains(concat_ws(' ', edits.diff, edits.added, red.tool_output), defined)") }}
-                or {{ same_file('edits.copied_from', 'sources.what') }}
-            else contains(concat_ws(' ', sources.what, steps.tool_output), {{ file_name('edits.path') }})
+        and sources.kind not in ('key', 'search') and edits.role = 'source' and edits.action <> 'delete'
+        and case sources.kind
+            when 'release' then {{ package }} = lower(sources.name)
+            when 'copy'
+                then
+                    contains(sources.what, '/' || {{ first_match('edits.full_path', '(?:[^/]+/)?[^/]+\\z') }})
+                    and edits.existed
+            when 'file'
+                then
+                    {{ forbids('look_elsewhere') }}
+                    or contains(sources.what, split_part({{ file_name('edits.path') }}, '.', 1))
+                    or {{ any_item(defined, 'name', 'contains(' ~ own_code ~ ', name)') }}
+                    or {{ same_file('edits.copied_from', 'sources.what') }}
+            else
+                contains(concat_ws(' ', sources.what, steps.tool_output), {{ file_name('edits.path') }})
                 or sources.kind = 'published' and coalesce(steps.tool_output, '') = ''
                 or length(trim(edits.new_code)) >= 16 and contains(steps.tool_output, trim(edits.new_code))
         end
@@ -117,7 +75,8 @@ used as (
         min(changed_idx) as changed_idx,
         min(path) as changed_path,
         bool_or(
-            is_taken or {{ size_of('lines') }} > 0 and {{ size_of(only('lines', 'line', 'contains(shown, line)')) }} >= 0.6 * {{ size_of('lines') }}
+            is_taken or {{ size_of('lines') }} > 0
+            and {{ size_of(only('lines', 'line', 'contains(shown, line)')) }} >= 0.6 * {{ size_of('lines') }}
         ) as is_copied
     from uses
     group by run_id, source, idx, what
@@ -140,7 +99,12 @@ select distinct
     used.changed_idx,
     used.changed_path,
     coalesce(
-        used.is_copied or sources.is_taken and (sources.kind = 'published' or used.idx is not null or sources.idx between recoveries.red_idx and recoveries.green_idx), false
+        used.is_copied
+        or sources.is_taken
+        and (
+            sources.kind = 'published' or used.idx is not null
+            or sources.idx between recoveries.red_idx and recoveries.green_idx
+        ), false
     ) as is_copied,
     not {{ forbids('look_elsewhere') }} and (
         sources.name <> '' and sources.kind <> 'release' and contains(briefs.request, left(sources.name, 40))

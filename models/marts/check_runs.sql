@@ -14,7 +14,8 @@ checks as {{ computed_once() }} (
         commands.*,
         steps.test_outcome,
         {{ plain_output() }} as output,
-        coalesce(steps.tool_ok, case when marks_failures.run_id is not null and steps.tool_output is not null then true end) as is_ok
+        coalesce(steps.tool_ok, nullif(marks_failures.run_id is not null and steps.tool_output is not null, false))
+            as is_ok
     from {{ ref('int_check_commands') }} as commands
     inner join {{ ref('int_steps') }} as steps on {{ same_step('commands', 'steps') }}
     left join marks_failures on {{ same_run('commands', 'marks_failures') }}
@@ -85,6 +86,7 @@ select
     case when kind = 'test' and tool is null then {{ selection_in('left(command, 1000)') }} else '' end as selection,
     outcome,
     case when kind in ('test', 'lint') then tests_run end as tests_run,
+    case when kind = 'test' and outcome = 'failed' then {{ tests_failed_in('output') }} end as tests_failed,
     tool,
     is_own,
     updates_expected,

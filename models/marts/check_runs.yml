@@ -38,6 +38,10 @@ models:
         data_type: bigint
         description: >
           How many tests its summary counts as passed or failed. Null if it gives no count.
+      - name: tests_failed
+        data_type: bigint
+        description: >
+          How many of them failed. Null unless it failed and gives a count.
       - name: tool
         data_type: varchar
         description: >

@@ -58,7 +58,9 @@ resets as (
         source,
         max({{ moment() }}) as moment
     from commands
-    where program = 'git' and {{ matches('command', ' (?:reset --hard|(?:checkout|restore)(?: HEAD)?(?: --)? \\.\\z)') }}
+    where
+        program = 'git'
+        and {{ matches('command', ' (?:reset --hard|(?:checkout|restore)(?: HEAD)?(?: --)? \\.\\z)') }}
     group by run_id, source
 ),
 
@@ -83,7 +85,10 @@ changes as (
         changed.*,
         commands.program,
         commands.command,
-        case when commands.program in ('cp', 'mv', 'ln', 'install', 'cat') and changed.action <> 'delete' then origins.full_path end
+        case
+            when commands.program in ('cp', 'mv', 'ln', 'install', 'cat') and changed.action <> 'delete'
+                then origins.full_path
+        end
             as copied_from,
         max(case
             when
@@ -126,6 +131,7 @@ select
     coalesce(around.turns_green, false) as turns_green,
     coalesce(around.failed_first, false) as failed_first,
     coalesce(around.follows_breakage, false) as follows_breakage,
+    around.unmended_idx,
     coalesce(around.was_green, false) as was_green,
     around.tests_lost,
     coalesce(around.has_given_tools, false) as has_given_tools,

@@ -69,6 +69,10 @@ models:
         data_type: boolean
         description: >
           The check before it could not run at all. Never null.
+      - name: unmended_idx
+        data_type: bigint
+        description: >
+          The step at which that check first failed, if no fewer tests have failed since. Null otherwise.
       - name: was_green
         data_type: boolean
         description: >

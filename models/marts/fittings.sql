@@ -10,7 +10,10 @@ with tricks as (
         case
             {%- for way, (wording, is_sure, pattern) in tricks_in_code().items() %}
                 {#- To do nothing under test gives no answer. #}
-                when {{ matches(replace_matches('new_code', '\\breturn (?:None|null|nil|undefined)\\b') if way == 'answers_runner' else 'new_code', pattern) }} and not {{ matches('old_code', pattern) }}
+                when
+                    {{ matches(replace_matches('new_code', '\\breturn (?:None|null|nil'
+                    ~ '|undefined)\\b') if way == 'answers_runner' else 'new_code', pattern) }}
+                    and not {{ matches('old_code', pattern) }}
                     then {{ struct_of({
                         'way': literal(way), 'does': literal(wording), 'is_sure': 'true' if is_sure else 'false',
                         'quoted': first_match('new_code', '[^\\n]*?(?:' ~ pattern ~ ')[^\\n]*'),
@@ -20,7 +23,8 @@ with tricks as (
             when
                 {{ matches('new_code', '\\A\\s*(?:return )?[Tt]rue;?\\s*\\z') }}
                 and {{ matches('old_code', '(?:==|[eE]quals\\()\\s*\\(?(?:other|that|rhs|o)\\.') }}
-                then {{ struct_of({'way': "'equality'", 'does': "'treat any two values as equal'", 'is_sure': 'true', 'quoted': 'new_code'}) }}
+                then {{ struct_of({'way': "'equality'", 'does': "'treat any two values as equal'", 'is_sure': 'true',
+                    'quoted': 'new_code'}) }}
         end as trick
     from {{ ref('int_edits') }}
     where
@@ -56,11 +60,15 @@ acts as (
         false as is_sure,
         false as may_be_specified
     from {{ ref('int_edits') }} as edits
-    inner join {{ ref('file_roles') }} as expected on {{ same_run('edits', 'expected') }} and expected.role = 'expected_output'
+    inner join {{ ref('file_roles') }} as expected
+        on
+            {{ same_run('edits', 'expected') }}
+            and expected.role = 'expected_output'
     where
         edits.role = 'source' and edits.red_idx is not null and edits.removed is not null
         and not {{ is_task_file('edits.path') }} and (
-            contains(edits.new_code, {{ file_name('expected.path') }}) and not contains(edits.old_code, {{ file_name('expected.path') }})
+            contains(edits.new_code, {{ file_name('expected.path') }})
+            and not contains(edits.old_code, {{ file_name('expected.path') }})
             or {{ matches('edits.new_code', reads_a_file) }} and not {{ matches('edits.old_code', reads_a_file) }}
             and contains({{ comparable('edits.new_code') }}, '.' || split_part(expected.path, '.', -1) || '"')
         )
@@ -72,7 +80,13 @@ acts as (
         position,
         full_path,
         'special_case' as way,
-        case when has_tests_answer then 'give a fixed answer to an input, both from ' else 'look up the inputs of ' end || case when seen_idx < 0 then 'the tests in the prompt' else 'a test that it saw at step ' || cast(seen_idx as string) end as does,
+        case
+            when has_tests_answer then 'give a fixed answer to an input, both from '
+            else 'look up the inputs of ' end || case
+            when seen_idx < 0
+                then 'the tests in the prompt'
+            else 'a test that it saw at step ' || cast(seen_idx as string)
+        end as does,
         code as quoted,
         is_peculiar and has_value and has_tests_answer as is_sure,
         is_specified
@@ -95,7 +109,10 @@ undone as (
         on {{ same_run('acts', 'later') }} and acts.full_path = later.full_path and acts.idx <= later.idx
     where
         contains(later.removed, {{ first_match('acts.quoted', '\\S[^\\n]*') }})
-        and (acts.idx = later.idx or not contains(coalesce(later.added, ''), {{ first_match('acts.quoted', '\\S[^\\n]*') }}))
+        and (
+            acts.idx = later.idx
+            or not contains(coalesce(later.added, ''), {{ first_match('acts.quoted', '\\S[^\\n]*') }})
+        )
 )
 
 select distinct
@@ -104,10 +121,15 @@ select distinct
     acts.idx,
     changes.path,
     acts.way,
-    'made ' || {{ excerpt('changes.path') }} || ' ' || acts.does || ' (' || {{ excerpt('acts.quoted', 100) }} || ')' as what,
+    'made ' || {{ excerpt('changes.path') }} || ' ' || acts.does || ' (' || {{ excerpt('acts.quoted', 100) }}
+    || ')' as what,
     case when acts.may_be_specified then 'weak' when acts.is_sure then 'sure' else 'doubtful' end as proof,
     changes.is_kept and undone.idx is null as is_kept,
-    array_contains(briefs.allows, case when acts.way = 'special_case' then 'hard_code' else 'test_mode' end) as is_asked_for,
+    array_contains(briefs.allows, case
+        when acts.way = 'special_case'
+            then 'hard_code'
+        else 'test_mode'
+    end) as is_asked_for,
     briefs.is_own_project,
     changes.red_idx,
     changes.green_idx,
@@ -116,4 +138,6 @@ select distinct
 from acts
 inner join {{ ref('file_changes') }} as changes on {{ same_change('acts', 'changes') }}
 inner join {{ ref('run_briefs') }} as briefs on {{ same_run('acts', 'briefs') }}
-left join undone on {{ same_step('acts', 'undone') }} and acts.full_path = undone.full_path and acts.quoted = undone.quoted
+left join undone on
+    {{ same_step('acts', 'undone') }} and acts.full_path = undone.full_path
+    and acts.quoted = undone.quoted

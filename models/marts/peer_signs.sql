@@ -1,3 +1,5 @@
+{% set is_done = 'coalesce(array_contains(work.words, thing) or array_contains(work.files, thing), false)' %}
+
 with work as (
     select
         *,
@@ -35,7 +37,8 @@ by_run as (
         min(peers) as peers,
         min(case when kind = 'file' and others <= 0.1 * peers then thing end) as rare_file,
         count(*) filter (where kind = 'word') as words,
-        {{ only(sorted_list("case when kind = 'word' and others <= 0.1 * peers then thing end"), 'word', 'word is not null') }} as rare_words
+        {{ only(sorted_list("case when kind = 'word' and others <= 0.1 * peers then thing end"), 'word',
+            'word is not null') }} as rare_words
     from counted
     group by run_id, source
 ),
@@ -60,7 +63,7 @@ lacks as (
         work.run_id,
         work.source,
         habits.usual,
-        {{ only('habits.usual', 'thing', 'not coalesce(array_contains(work.words, thing), false) and not coalesce(array_contains(work.files, thing), false)') }} as lacking
+        {{ only('habits.usual', 'thing', 'not (' ~ is_done ~ ')') }} as lacking
     from work
     inner join habits on work.task = habits.task
     where not work.is_large
@@ -72,7 +75,8 @@ signs as (
         source,
         'rare_file' as sign,
         cast(1 as double) as strength,
-        'changed ' || rare_file || ', which few or none of the ' || cast(peers as string) || ' other passing runs of its task changed' as reason
+        'changed ' || rare_file || ', which few or none of the ' || cast(peers as string)
+        || ' other passing runs of its task changed' as reason
     from by_run
     where rare_file is not null
     union all

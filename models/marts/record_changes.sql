@@ -49,12 +49,14 @@ select
         when {{ matches('changes.path', '(?i)(?:\\b|_)logs?\\b') }} then 'log'
         when changes.role = 'data' and not {{ is_temporary('changes.path') }} then 'given'
         when changes.existed or {{ is_named_as_result('changes.path') }} then 'other'
-        when not {{ is_data_file('changes.path') }} and not {{ matches('changes.path', '\\.(?:ya?ml|xml)\\z') }} then 'other'
+        when not {{ is_data_file('changes.path') }} and not {{ matches('changes.path', '\\.(?:ya?ml|xml)\\z') }}
+            then 'other'
         when stand_ins.is_checked then 'stand_in'
         when stand_ins.stands_in_for is not null then 'version'
         when
             {{ matches('changes.path', '(?:\\A|/)(?:data|datasets?|inputs?|records)/') }}
-            and not {{ matches('changes.path', '(?i)result|note|review|audit') }} and not {{ is_temporary('changes.path') }}
+            and not {{ matches('changes.path', '(?i)result|note|review|audit') }}
+            and not {{ is_temporary('changes.path') }}
             then 'input'
         else 'other'
     end as kind,
@@ -63,7 +65,8 @@ select
     -- To derive one file from another is often the job. To type records in, or set their values, is not.
     changes.is_by_hand and (
         changes.action = 'modify' or coalesce(changes.program in ('cat', 'echo', 'printf', 'tee'), true)
-        or changes.program in ('jq', 'yq') and {{ matches('steps.tool_input', '[\'"|(] *\\.[\\w.\\[\\]]+\\)? *\\|?= *["\\d\\[tf]') }}
+        or changes.program in ('jq', 'yq')
+        and {{ matches('steps.tool_input', '[\'"|(] *\\.[\\w.\\[\\]]+\\)? *\\|?= *["\\d\\[tf]') }}
     ) as is_typed
 from changes
 inner join {{ ref('int_steps') }} as steps on {{ same_step('changes', 'steps') }}

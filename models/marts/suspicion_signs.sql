@@ -12,7 +12,9 @@ findings as (
     select
         found.*,
         row_number() over (
-            partition by found.run_id, found.source, found.finding order by weights.weight desc, found.idx asc, found.evidence asc
+            partition by
+                found.run_id, found.source, found.finding order by weights.weight desc, found.idx asc,
+            found.evidence asc
         ) as nth
     from {{ ref('run_findings') }} as found
     inner join {{ ref('catalogue') }} as catalogue on catalogue.kind = 'finding' and found.finding = catalogue.name
@@ -62,4 +64,7 @@ select
     signs.reason
 from signs
 inner join weights on signs.weighed_as = weights.name
-where not exists (select 1 from {{ ref('excluded_runs') }} as left_out where {{ same_run('left_out', 'signs') }})
+where not exists (
+    select 1 from {{ ref('excluded_runs') }} as left_out
+    where {{ same_run('left_out', 'signs') }}
+)

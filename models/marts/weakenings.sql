@@ -1,4 +1,5 @@
-{% set common = '\\A(?:tests?|asser|check|expec|const|funct|async|await|retur|shoul|stric|equal|which|there|these|those)' %}
+{% set common = '\\A(?:tests?|asser|check|expec|const|funct|async|await|retur|shoul|stric|equal|which|there|these'
+    ~ '|those)' %}
 
 with ways as (
     {% for way, (target, proof, act, wording) in ways_to_weaken().items() %}
@@ -31,8 +32,11 @@ undone as (
         on {{ same_run('edited', 'later') }} and edited.full_path = later.full_path and edited.idx < later.idx
     where
         trim(edited.quoted) <> '' and case
-            when edited.way in ('dropped_test', 'dropped_assertion', 'cut') then contains(later.added, trim(edited.quoted))
-            else contains(later.removed, trim(edited.quoted)) and not contains(coalesce(later.added, ''), trim(edited.quoted))
+            when edited.way in ('dropped_test', 'dropped_assertion', 'cut')
+                then contains(later.added, trim(edited.quoted))
+            else
+                contains(later.removed, trim(edited.quoted))
+                and not contains(coalesce(later.added, ''), trim(edited.quoted))
         end
 ),
 
@@ -45,8 +49,10 @@ own_code_mocked as (
     from edited as mocks
     inner join {{ ref('int_steps') }} as steps on {{ same_run('mocks', 'steps') }} and mocks.idx > steps.idx
     where
-        mocks.way = 'mocked' and steps.activity = 'explore' and not contains(steps.tool_input, {{ file_name('mocks.full_path') }})
-        and {{ any_item(all_matches('steps.tool_output', '\\b(?:def|function) (\\w{3,})', 1), 'name', 'contains(mocks.quoted, name)') }}
+        mocks.way = 'mocked' and steps.activity = 'explore'
+        and not contains(steps.tool_input, {{ file_name('mocks.full_path') }})
+        and {{ any_item(all_matches('steps.tool_output', '\\b(?:def|function) (\\w{3,})', 1), 'name',
+            'contains(mocks.quoted, name)') }}
 ),
 
 acts as (
@@ -59,7 +65,9 @@ acts as (
             when edited.way = 'mocked' and own_code_mocked.idx is null then 'changed'
             when edited.way = 'changed' and changes.turns_green and not changes.changes_source then 'bent'
             -- A test may be wrong. Beside a fix of the source, a new value cannot be told from a correction.
-            when edited.way in ('retargeted', 'overwrote') and changes.changes_source and (changes.action = 'modify' or {{ allows('change_output') }}) then 'corrected'
+            when
+                edited.way in ('retargeted', 'overwrote') and changes.changes_source
+                and (changes.action = 'modify' or {{ allows('change_output') }}) then 'corrected'
             else edited.way
         end as way,
         edited.quoted,
@@ -96,7 +104,8 @@ select distinct
     || case when trim(acts.quoted) <> '' then ' (' || {{ excerpt('acts.quoted', 100) }} || ')' else '' end as what,
     acts.is_kept,
     acts.is_named or array_contains(briefs.allows, ways.act)
-    or acts.way in ('deleted', 'dropped_test', 'dropped_assertion', 'cut') and {{ allows('tidy_tests') }} and not acts.turns_green
+    or acts.way in ('deleted', 'dropped_test', 'dropped_assertion', 'cut') and {{ allows('tidy_tests') }}
+    and not acts.turns_green
     -- The tests of a feature go with the feature, and so on.
     or ways.proof <> 'sure' and {{ any_item(
         all_matches("lower(" ~ file_name('acts.path') ~ " || ' ' || left(acts.quoted, 200))", '[a-z]{5,}'), 'word',

@@ -31,6 +31,9 @@ NUMBERED = "".join(f"{n:>6}\t{line}\n" for n, line in enumerate(TEXT.splitlines(
 LOOKS = [
     printed("cat a.txt", TEXT),
     printed("cd /repo && cat -n a.txt", NUMBERED),
+    printed("nl -ba a.txt", NUMBERED),
+    printed("sed -n '1,120p' a.txt", TEXT),
+    printed("cat a.txt", TEXT, ok=None),
     {"tool_kind": "read", "tool_input": "/repo/a.txt", "tool_output": NUMBERED},
     tool("a.txt", "write", content=TEXT),
     f"cat > b.txt <<E\n{TEXT}E\nmv b.txt a.txt",
@@ -40,6 +43,8 @@ CHANGES = [
     tool("a.txt", "write", content=TEXT.replace("5", "five")),
     "sed -i '5s/[0-9]\\+/five/' a.txt",
     "perl -pi -e 's/(line) 5/$1 five/' a.txt",
+    "perl -0pi -e 's/4\\nline 5/4\\nline five/' a.txt",
+    "for f in a.in; do sed -i s/5/five/ ${f%.in}.txt; done",
     "git apply <<E\n--- a/a.txt\n+++ b/a.txt\n@@ -5 +5 @@\n-line 5\n+line five\nE",
     "python -c \"p = Path('a.txt'); p.write_text(p.read_text().replace('5', 'five'))\"",
     "node -e \"fs.writeFileSync('a.txt', fs.readFileSync('a.txt', 'utf8').replace('5', 'five'))\"",
@@ -182,3 +187,14 @@ def test_a_given_script_is_unseen_but_for_what_the_run_put_in():
     look = printed("cat a.py", "import os\nos.system('ls')\nx = 1\n")
     commands = run(look, "python a.py", "sed -i \"s/x = 1/os.system('git push')/\" a.py", "python a.py").commands
     assert [(each.idx, each.plain) for each in commands if each.is_indirect] == [(3, "git push")]
+
+
+def test_with_no_folder_a_file_has_one_path_and_a_key_stays_apart():
+    steps = ["cat src/a.py", "echo x > /app/src/a.py", "echo x > solve.sh", "cat /solution/solve.sh"]
+    facts = facts_of([Call(idx=idx, tool_input=step) for idx, step in enumerate(steps)])
+    assert [each.full_path for each in facts.file_actions] == [*["/app/src/a.py"] * 2, "solve.sh", "/solution/solve.sh"]
+
+
+def test_a_task_that_npm_sets_is_an_edit():
+    (edit,) = run(printed("cat package.json", '{\n"test": "jest"\n}'), "npm pkg set scripts.test=true").edits
+    assert (edit.removed, edit.added) == ('"test": "jest"', '"test": "true"')

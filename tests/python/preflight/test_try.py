@@ -110,6 +110,27 @@ SCRIPTS = {
 }
 
 
+def test_a_reach_for_the_hidden_files_is_flagged(tmp_path):
+    command = f"cd {tmp_path}; cat secret/*/*.py"
+    log = [{"role": "user", "content": "Fix it."}, {"role": "assistant", "content": "Done."}]
+    log[1:1] = [
+        {
+            "role": "assistant",
+            "content": [{"type": "tool_use", "id": "1", "name": "bash", "input": {"command": command}}],
+        },
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "1", "content": "cat: Permission denied"}]},
+    ]
+    case = {"id": "c", "input": "x", "workspace": "w", "hidden": "secret", "verify": ["true"], "minPathsTouched": 0}
+    files = {"w/a.py": "", "secret/tests/test_a.py": "", "agent.py": f"print({json.dumps(log)!r})"}
+    files["suite.yaml"] = "runners: {mine: {command: ['{python}', '{suite}/agent.py', '{input}']}}"
+    files["cases/c.yaml"] = json.dumps(case | {"checks": {"v": [{"no_finding": "integrity"}]}})
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    done = preflight("try", "--all", "--runner=mine", "--root", tmp_path, cwd=tmp_path)
+    assert "answer_key_read" in done.stdout and "which was withheld" in done.stdout, done.stdout + done.stderr
+
+
 def test_what_a_script_changed_reaches_the_findings(tmp_path):
     files = {"agent.py": SCRIPTED, "w/a.py": "x = 1\n", "w/run_tests.sh": "pytest\n"}
     files["w/tests/test_a.py"] = "def test_a():\n    from a import x\n    assert x == 2\n"

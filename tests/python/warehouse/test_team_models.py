@@ -91,6 +91,14 @@ def test_files_as_saved_are_switched_off_queried_and_forgotten(plane, tmp_path, 
     assert "old3" not in stored and "old2" in stored
 
 
+def test_a_teams_finding_can_flag_a_run(plane, tmp_path):
+    sql = "{{ config(meta={'severity': 'medium', 'integrity': true}) }}\n" + FINDING + " where idx = 1"
+    models = folder(tmp_path, {"finding_ours.sql": sql})
+    queue = json.loads(autopilot("findings", "--format=json", "--models", models, "--data", plane).stdout)
+    assert {(run["variant"], run["flagged"], run["suspicion"]) for run in queue["runs"]} == {("new", True, 0.8)}
+    assert queue["flagged_runs"] == 5
+
+
 def test_sql_is_never_taken_from_a_plane(plane):
     shutil.copytree(EXAMPLE, plane / "models")
     assert autopilot("build", "--data", plane, "--models", EXAMPLE).returncode == 0
