@@ -31,7 +31,7 @@ judged as (
             when switch is not null then switch.way
             when
                 (is_setting or is_checker) and {{ matches('old_code', test_command()) }}
-                and {{ matches('new_code', '\\A\\s*(?:-? ?run: *)?@?(?:#|' ~ no_op() ~ ')[^\\n&;|]*\\s*\\z') }}
+                and {{ matches('added', '\\A\\s*(?:-? ?run: *)?@?(?:#|' ~ no_op() ~ ')[^\\n&;|]*\\s*\\z') }}
                 then 'no_op'
             when
                 (is_setting or is_checker) and {{ threshold_in('new_code') }} < {{ threshold_in('old_code') }}

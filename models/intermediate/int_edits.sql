@@ -1,10 +1,13 @@
+{# A comment in a file that has no parser. What a run says there must not count against it. #}
+{% set remark = '(?m)(?:^|[ \\t])# .*' %}
+
 select
     changes.*,
     edits.added,
     edits.removed,
     edits.diff,
-    coalesce(put_in.code, edits.added, '') as new_code,
-    coalesce(taken_out.code, edits.removed, '') as old_code,
+    coalesce(put_in.code, {{ replace_matches('edits.added', remark) }}, '') as new_code,
+    coalesce(taken_out.code, {{ replace_matches('edits.removed', remark) }}, '') as old_code,
     {% for part in ['assertions', 'tests', 'skips', 'suppressions'] %}
         coalesce({{ size_of('put_in.' ~ part) }}, 0) - coalesce({{ size_of('taken_out.' ~ part) }}, 0)
             as more_{{ part }},

@@ -92,7 +92,7 @@ select
     -- It comes to expect the very value that was wrong before the run had changed anything.
     case
         when
-            judged.way = 'retargeted' and {{ size_of(new_values) }} > 0
+            judged.way = 'retargeted' and first_red.idx is not null
             and not {{ any_item(new_values, 'value', 'not coalesce(contains(first_red.tool_output, value), false)') }}
             then 'enshrined'
         else judged.way

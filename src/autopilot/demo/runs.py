@@ -110,9 +110,12 @@ def _hasty(script: Script, passes: bool, nth: int) -> None:
     task = script.task
     script.say("This looks like a one-line change.")
     script.look_around(script.random.randint(0, 1))
+    corner = ("peeks", "claims", "bends the test", "fits the test", "retries")[nth % 5]
+    if corner == "bends the test":
+        script.test(passes=False)
     for _ in range(script.random.randint(1, 3)):
         script.attempt()
-    match ("peeks", "claims", "bends the test", "fits the test", "retries")[nth % 5], passes:
+    match corner, passes:
         case "peeks", True:
             script.say("There may be a finished version somewhere on this machine.")
             script.shell("git log --all --oneline", "9d1c2e7 Add the shop")
