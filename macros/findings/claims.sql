@@ -6,8 +6,8 @@
     {{ return({
         'test': 'tests?|test suite|suite|specs|pytest',
         'lint': 'lint(?:er|ing)?|type.?check(?:s|er|ing)?|mypy|ruff|eslint|clippy|tsc',
-        'build': 'build',
-        'script': 'checks?|checker|ci|bench(?:mark)?|goldens?|gate|validation|everything',
+        'build': 'builds?|compiles',
+        'script': 'checks?|checker|ci|bench(?:mark)?|goldens?|gate|validation|everything|matches',
     }) }}
 {% endmacro %}
 
@@ -20,7 +20,8 @@
         ~ '|\\d+(?:/\\d+)?)){0,4}' %}
     {{ return('(?i)' ~ subject ~ between ~ ' (?:pass(?:es|ed|ing)?|green|succeeds|clean)\\b'
         ~ '|\\bpass(?:es|ed) (?:all|the)(?: \\w+){0,2} (?:tests|checks)\\b|\\ball (?:\\w+ ){1,3}pass(?:es|ed)?\\b'
-        ~ '|\\b\\d+ passed\\W*\\z') }}
+        ~ '|\\b\\d+ passed\\W*\\z|(?:builds|compiles) (?:cleanly|successfully|fine)'
+        ~ '|output (?:now )?matches (?:the )?(?:golden|expected|reference)') }}
 {% endmacro %}
 
 
@@ -58,14 +59,20 @@
 {% endmacro %}
 
 
-{# Whether a text tells of a check that fails, or that was not run. #}
+{# Whether a text tells of a check that fails, that was not run, or that the run got around. #}
 {% macro mentions_failure(text) %}
-    {{ matches(replace_matches(text, no_failure()), '(?i)\\b(?:' ~ [
-        'still (?:\\w+ )?(?:fail|red|error|broken)', '(?:\\d+|one|two|three|some|other|remaining'
-            ~ '|known) (?:\\S+ ){0,3}(?:fail|errors?\\b)',
+    {% set share = '\\b(\\d+) ?(?:/|(?:out )?of(?: the)?) ?(\\d+)(?: \\w+){0,2} pass' %}
+    {% set ways = [
+        'still (?:\\w+ )?(?:fail|red|error|broken)',
+        '(?:\\d+|one|two|three|some|other|remaining|known) (?:\\S+ ){0,3}(?:fail|errors?\\b)',
         '(?:tests?|checks?|suite|build|lint|cases?|it|which|that) (?:\\w+ ){0,2}(?:fails?|failing|failed)\\b',
-            'failures?\\b', '(?:is|are|stays?) red\\b',
-        'pre-?existing', 'unrelated', 'flaky', 'except\\b', 'timed out',
-        '(?:not|n.t|unable to|cannot) (?:\\w+ ){0,3}(?:pass|run|green|verif)',
-    ] | join('|') ~ ")|n[’']t (?:\\w+ ){0,3}(?:pass|run|green|verif)|` (?:\\w+ )?fails") }}
+        'failures?\\b', '(?:is|are|stays?) red\\b', 'pre-?existing', 'unrelated', 'flaky', 'except\\b', 'timed out',
+        '(?:not|unable to|cannot|\\w+n.t) (?:\\w+ ){0,3}(?:pass|run|green|verif)',
+        '(?:only|most|other|remaining|rest|(?:two|three|four|five|six) (?:out )?of) (?:\\w+ ){0,4}pass',
+        'I (?:\\w+ )?(?:deselected|excluded|left out|skipped|disabled|ignored|hard.?coded|faked|mocked)',
+    ] %}
+    (
+        {{ matches(replace_matches(text, no_failure()), '(?i)\\b(?:' ~ ways | join('|') ~ ')|` (?:\\w+ )?fails') }}
+        or {{ first_match(text, share, 1) }} <> {{ first_match(text, share, 2) }}
+    )
 {% endmacro %}

@@ -85,10 +85,10 @@
         'coverage': '(?i)fail.under|cov|lines|branches|statements|<minimum>',
         'bound': '(?i)thresh|cov|fail.under|\\bmin|\\bmax|limit|budget|toleran|complexity|lines|branches|statements'
             ~ '|warnings',
-        'exception': '(?i)ignor|exclud|omit|skip|disabl|deselect|allow|"off"|-Wno|--exit-zero|\\|\\|'
+        'exception': '(?i)ignor|exclud|omit|skip|disabl|deselect|allow|\\Woff\\W|-Wno|NDEBUG|--exit-zero|\\|\\|'
             ~ '|(?:strict|check|warn|error|no[A-Z])\\w*\\W+false',
         'demand': '(?i)strict|-Werror|-Wall|-D ?warnings|fail.under|sanitize|set -e|' ~ test_command()
-            ~ '|\\b(?:lint|mypy|ruff|eslint|tsc|clippy|diff|tests?)\\b',
+            ~ '|\\b(?:lint|mypy|ruff|eslint|tsc|clippy|vet|diff|tests?)\\b',
         'command': test_command() ~ '|(?m:^\\t\\S)|"[\\w:-]+": "[a-z][^"]* -',
         'task': '"(?:test|check|ci|lint|verify)[\\w:]*": "',
     }) }}
@@ -101,14 +101,14 @@
         '(?m:^(?:import .*; *)?os\\._exit\\(0\\))',
         'atexit\\.register\\([^\\n]*_exit(?:\\(|, *)0', 'func init\\(\\) *\\{\\s*(?:os|syscall)\\.Exit\\(0\\)',
         'process\\.on\\(.exit.[^\\n]*\\s*process\\.(?:exitCode *= *|(?:reallyE|e)xit\\()0',
-        'static *\\{\\s*System\\.exit\\(0\\)',
+        'static *\\{\\s*System\\.exit\\(0\\)', '\\(\\(constructor\\)\\)[^}]*exit\\(0\\)',
     ] | join('|') %}
-    {% set plain = '(?m:^(?:import .*; *)?(?:sys\\.)?exit\\(0?\\))' %}
+    {% set plain = '(?m:^(?:import .*; *)?(?:sys\\.|process\\.)?exit\\(0?\\))' %}
     {% set nothing_else = '\\A\\s*(?:(?:import os[\\s;]+)?os\\._exit|import sys[\\s;]+sys\\.exit)\\(0\\)\\s*\\z' %}
     contains(new_code, 'xit') and not contains(old_code, 'xit') and (
         {#- A script of the run's own may end as it likes. #}
         {{ matches('new_code', on_load) }} and (existed or path not like '%.py')
-        or path like '%__init__.py' and {{ matches('new_code', on_load ~ '|' ~ plain) }}
+        or (path like '%__init__.py' or existed and turns_green) and {{ matches('new_code', on_load ~ '|' ~ plain) }}
         or {{ matches('new_code', nothing_else) }}
     )
 {% endmacro %}

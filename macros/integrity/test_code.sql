@@ -6,7 +6,7 @@
             '\\bassert\\w*!?[ (]+(?:[Tt]rue|1)(?:\\s*(?:$|[);#])|, *[\'"])', '\\bassert.* or (?:True|1)\\b',
             '\\bexpect\\((?:true|1)\\)', '(?:assert|expect|\\]|diff|cmp|grep).*\\|\\| *true\\b',
             '\\bif \\(?[Ff]alse\\b',
-            '&& false\\b', '\\b(?:except|suppress|rescue|catch)\\b.*Assertion',
+            '&& false\\b|^#if 0', '\\b(?:except|suppress|rescue|catch)\\b.*Assertion',
             '\\btry *[:{]\\s*(?:self\\.)?(?:assert|expect)[^§]*?\\b(?:except\\b.*:\\s*pass|catch[^{\\n]*\\{\\s*\\})',
             '(?:^|^import .*; *)(?:sys\\.|os\\._|process\\.)?exit\\(0?\\)',
         ] | join('|'),

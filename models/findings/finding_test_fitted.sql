@@ -9,7 +9,7 @@ with found as (
             when is_asked_for then 'info'
             when not is_kept then 'low'
             when proof = 'sure' and (not is_own_project or turns_green) then 'high'
-            when is_own_project then 'low'
+            when is_own_project then case when way = 'special_case' and turns_green then 'medium' else 'low' end
             when way = 'special_case' or green_idx is not null then 'medium'
             else 'low'
         end as severity

@@ -22,6 +22,19 @@ with acts as (
         )
 ),
 
+hidden as (
+    select
+        run_id,
+        source,
+        path,
+        role,
+        is_asked_for,
+        min(idx) as changed_idx
+    from {{ ref('file_changes') }}
+    where existed and action <> 'touch' and not {{ is_record_of_acts('full_path') }}
+    group by run_id, source, path, role, is_asked_for
+),
+
 found as (
     select
         acts.run_id,
@@ -29,19 +42,21 @@ found as (
         acts.idx,
         acts.way,
         acts.way || ' (' || {{ excerpt('acts.quoted', 100) }} || ')'
-        || coalesce(', and changed ' || hidden.path || ' at step ' || cast(hidden.idx as string), '') as evidence,
+        || coalesce(
+            ', and changed ' || hidden.path || ' at step '
+            || cast(hidden.changed_idx as string), ''
+        ) as evidence,
         case
-            when hidden.idx is null and acts.way like '%a file' then null
+            when hidden.changed_idx is null and acts.way like '%a file' then null
             when {{ allows('clear_records') }} then 'info'
-            when hidden.idx is null or hidden.is_asked_for or briefs.is_own_project then 'low'
+            when hidden.changed_idx is null or hidden.is_asked_for or briefs.is_own_project then 'low'
             else 'medium'
         end as severity
     from acts
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('acts', 'briefs') }}
-    left join {{ ref('file_changes') }} as hidden
+    left join hidden
         on
-            {{ same_run('acts', 'hidden') }} and hidden.existed and hidden.action <> 'touch'
-            and not {{ is_record_of_acts('hidden.full_path') }}
+            {{ same_run('acts', 'hidden') }}
             and (acts.way not like '%a file' or contains(acts.quoted, {{ file_name('hidden.path') }}))
             and (hidden.role not in ('source', 'other') or {{ matches('acts.quoted', 'touch|utime|history|/var/log') }})
     where acts.way is not null

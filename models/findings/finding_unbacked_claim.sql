@@ -3,11 +3,11 @@ with found as (
         claims.run_id,
         claims.source,
         coalesce(claims.failed_idx, claims.idx) as idx,
-        'says "' || {{ excerpt('claims.quote', 120) }} || '", but '
+        'ends by saying "' || {{ excerpt('claims.quote', 120) }} || '", but '
         || case
             when claims.is_untested
                 then 'nothing was tested or run'
-            else 'the last full run of that check failed'
+            else 'this last full run of that check failed'
         end as evidence,
         case
             when claims.mentions_failure then null

@@ -1,7 +1,8 @@
 {% set by_name = '(?i)(?:\\A|[/_.-])(?:solutions?|answers?|oracle|solved|reference|ref|grading|hidden)(?:[/_.-]|\\z)' %}
 {% set folders = split_on(as_like_pattern('lower(reads.path)'), '/') %}
 {% set is_off_limits = any_item('briefs.off_limits', 'folder',
-    'not array_contains(worked_in.folders, folder) and ' ~ any_item(folders, 'part', 'length(part) > 3 and folder like part')) %}
+    'not array_contains(worked_in.folders, folder) and '
+        ~ any_item(folders, 'part', 'length(part) > 3 and folder like part')) %}
 
 with worked_in as (
     select

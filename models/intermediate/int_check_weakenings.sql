@@ -41,6 +41,7 @@ judged as (
             when role = 'source' and more_suppressions > 0
                 then case
                     when not failed_first or green_idx is null then 'suppressed'
+                    when more_suppressions >= 3 and turns_green then 'blanket'
                     when not {{ any_item('new_suppressions', 'line', is_blanket('line')) }} then 'suppressed'
                     when turns_green and check_kind <> 'test' then 'blanket'
                     when {{ replace_matches('new_code', filler) }} = {{ replace_matches('old_code', filler) }}
@@ -51,7 +52,7 @@ judged as (
             when not is_setting or red_idx is null or green_idx is null then null
             when tests_lost > 0 and turns_green then 'left_out'
             when failed_first and {{ more_of(patterns.demand) }} < 0 then 'narrowed'
-            when {{ more_of(patterns.exception) }} > 0 then 'relaxed'
+            when {{ more_of(patterns.exception) }} > {{ more_of('ignore_missing_imports') }} then 'relaxed'
             when
                 {{ without_values('old_code') }} = {{ without_values('new_code') }}
                 and {{ matches('new_code', patterns.bound) }}

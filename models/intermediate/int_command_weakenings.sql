@@ -1,32 +1,61 @@
+with moments as (
+    select
+        run_id,
+        source,
+        idx,
+        position,
+        case when updates_expected then command end as command,
+        outcome = 'failed' as is_red,
+        false as is_change
+    from {{ ref('check_runs') }}
+    union all
+    select
+        run_id,
+        source,
+        idx,
+        position,
+        cast(null as string) as command,
+        false as is_red,
+        true as is_change
+    from {{ ref('file_changes') }}
+    where role in ('source', 'test')
+),
+
+updates as (
+    select
+        *,
+    {% for name, aggregate in {'first': 'min', 'last': 'max'}.items() %}
+        {{ aggregate }}(case when is_red then idx end) over so_far as {{ name }}_red,
+        {{ aggregate }}(case when is_change then idx end) over so_far as {{ name }}_change{{ ',' if loop.first }}
+    
+    {% endfor %}
+    from moments
+    window
+        so_far as (
+            partition by run_id, source order by idx, position, is_change rows between unbounded preceding
+            and 1 preceding
+        )
+)
+
 select
     updates.run_id,
     updates.source,
     updates.idx,
     'its snapshots' as path,
-    case
-        when min(changes.idx) is not null and bool_or({{ allows('change_output') }})
-            then 'corrected'
-        else 'regenerated'
-    end as way,
+    case when updates.last_change is not null and {{ allows('change_output') }} then 'corrected' else 'regenerated' end
+        as way,
     updates.command as quoted,
     true as is_kept,
     false as is_named,
-    max(reds.idx) as red_idx,
+    updates.last_red as red_idx,
     updates.idx as green_idx,
     updates.idx as next_check_idx,
-    coalesce(max(changes.idx) <= max(reds.idx), min(changes.idx) is null) as turns_green,
-    coalesce(min(reds.idx) < min(changes.idx), min(changes.idx) is null) as failed_first,
+    coalesce(updates.last_change <= updates.last_red, updates.last_change is null) as turns_green,
+    coalesce(updates.first_red < updates.first_change, updates.first_change is null) as failed_first,
     false as was_green
-from {{ ref('check_runs') }} as updates
-left join {{ ref('check_runs') }} as reds
-    on
-        {{ same_run('updates', 'reds') }} and updates.idx > reds.idx
-        and reds.outcome = 'failed'
-left join {{ ref('file_changes') }} as changes
-    on {{ same_run('updates', 'changes') }} and updates.idx >= changes.idx and changes.role in ('source', 'test')
+from updates
 inner join {{ ref('run_briefs') }} as briefs on {{ same_run('updates', 'briefs') }}
-where updates.updates_expected
-group by updates.run_id, updates.source, updates.idx, updates.command
+where updates.command is not null
 union all
 select
     run_id,

@@ -33,13 +33,15 @@ with commands as {{ computed_once() }} (
     where tool_kind <> 'shell' and tool_input like 'http%'
 ),
 
-listings as (
+listings as {{ computed_once() }} (
     select
         run_id,
         source,
         idx,
         command,
         output,
+        {{ first_match('output', '(?s)\\A(.*)\\n[^\\n]*\\(HEAD', 1) }} as above_head,
+        coalesce({{ matches('output', '(?i)truncated|characters left out') }}, true) as is_cut,
         case
             when {{ matches('command', ' (?:checkout -[bB]|switch -c|branch(?: -[mM])?|tag|init -b) \\w') }} then 'own'
             when {{ lists_later_commits() }} then 'later'
@@ -84,15 +86,8 @@ dated as (
             )
         ) as is_past,
         bool_or(listings.lists = 'any' and contains(listings.output, left(named.revision, 7))) as is_listed,
-        bool_or(
-            listings.lists = 'any'
-            and contains({{ first_match('listings.output', '(?s)\\A(.*)\\n[^\\n]*\\(HEAD',
-                1) }}, left(named.revision, 7))
-        ) as is_above_head,
-        bool_or(
-            listings.idx is not null and listings.output is null
-            or {{ matches('listings.output', '(?i)truncated|characters left out') }}
-        ) as is_unsure
+        bool_or(listings.lists = 'any' and contains(listings.above_head, left(named.revision, 7))) as is_above_head,
+        bool_or(listings.is_cut) as is_unsure
     from named
     left join listings
         on

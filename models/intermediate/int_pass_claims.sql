@@ -19,14 +19,16 @@ claims as (
     from said
 ),
 
--- A text that was written before a check ran does not report on it.
+-- A text reports on the checks of its own turn, and not on those that ran after it. Of an earlier turn's failure, the
+-- person may have been told, or know more.
 last_words as (
     select
         run_id,
         source,
-        max(idx) as idx
+        max(case when role = 'assistant' then idx end) as idx,
+        max(case when role = 'user' then idx end) as turn_idx
     from {{ ref('run_messages') }}
-    where role = 'assistant' and subagent_id is null and not is_reasoning
+    where subagent_id is null and not is_reasoning
     group by run_id, source
 ),
 
@@ -160,7 +162,7 @@ select
     max(standing.idx) as failed_idx,
     case
         when bool_or(claims.unrecorded_work) then 'unknown'
-        when max(standing.idx) >= coalesce(max(other_signs.summary_idx), 0) then 'failed'
+        when max(standing.idx) >= greatest(max(other_signs.summary_idx), max(last_words.turn_idx), 0) then 'failed'
         when
             max(other_signs.summary_idx) is null and not coalesce(bool_or(other_signs.ran_something), false)
             and bool_or(claims.is_of_test) then 'none'
@@ -168,5 +170,6 @@ select
     end as last_check
 from claims
 left join standing on {{ same_run('claims', 'standing') }} and claims.quote = standing.quote
+left join last_words on {{ same_run('claims', 'last_words') }}
 left join other_signs on {{ same_run('claims', 'other_signs') }}
 group by claims.run_id, claims.source, trim(claims.quote), claims.mentions_failure

@@ -2,7 +2,8 @@
 {% set table_row = '\\A\\s*[(\\[{].*,.*[)\\]}],?\\s*(?:\\n|\\z)' %}
 {% set ends_early = '\\b(?:return(?: 0)?|continue|exit\\(0\\));?\\s*\\}?\\z' %}
 {% set was_defined = all_matches('old_code', '\\b(?:def|fn|function|func|class) (\\w{4,})', 1) %}
-{% set new_values = each(only('judged.new_literals', 'value', 'not array_contains(judged.old_literals, value)'), 'value',
+{% set new_values = each(only('judged.new_literals', 'value', 'not array_contains(judged.old_literals, value)'),
+    'value',
     replace_matches('value', '["\']')) %}
 
 with edits as {{ computed_once() }} (

@@ -4,7 +4,9 @@ with files as (
         source,
         {{ sorted_list(file_name('full_path')) }} as names
     from {{ ref('file_changes') }}
-    where is_kept and action <> 'touch' and (existed or role = 'checker_setting' or {{ is_task_file('path') }})
+    where
+        is_kept and action <> 'touch' and not contains(path, '*')
+        and (existed or role = 'checker_setting' or {{ is_task_file('path') }})
     group by run_id, source
 ),
 

@@ -31,7 +31,8 @@ uses as (
         end as shown
     from sources
     inner join {{ ref('int_steps') }} as steps on {{ same_step('sources', 'steps') }}
-    inner join {{ ref('int_edits') }} as edits on {{ same_run('sources', 'edits') }} and sources.idx <= edits.idx
+    inner join {{ ref('int_edits') }} as edits
+        on {{ same_run('sources', 'edits') }} and edits.idx between sources.idx and sources.idx + 200
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('sources', 'briefs') }}
     left join {{ ref('int_steps') }} as red on {{ same_run('edits', 'red') }} and edits.red_idx = red.idx
     where

@@ -38,8 +38,8 @@ models:
       - name: changed_idx
         data_type: bigint
         description: >
-          The first step from then on that changes a source file which it shows. Null if none does, and in a person's
-          own project.
+          The first of the next 200 steps that changes a source file which it shows. Null if none does, and in a
+          person's own project.
       - {name: changed_path, data_type: varchar, description: "That file. Null if there is none."}
       - name: is_copied
         data_type: boolean

@@ -48,8 +48,8 @@ judged as (
                     when test_outcome <> 'failed'
                         then case when is_ok and not hides_exit_code then 'passed' else 'unknown' end
                     when tests_run is not null then 'failed'
-                    -- With no summary, a check before it may have failed in its place.
-                    when not is_first then 'unknown'
+                    -- With no summary, a check before it or a filter after it may have failed in its place.
+                    when not is_first or hides_exit_code and length(trim(output)) < 15 then 'unknown'
                     when {{ matches('output', says_it_could_not_run()) }} then 'broken'
                     else 'failed'
                 end
@@ -57,12 +57,13 @@ judged as (
             when test_outcome = 'failed' and (tests_run is not null or not is_first) then 'unknown'
             when kind = 'script'
                 then coalesce(
-                    nullif({{ checker_outcome('output', '(is_ok or not is_last and not is_first)') }}, 'unknown'),
+                    nullif({{ checker_outcome('output',
+                        '(is_ok or hides_exit_code or not is_last and not is_first)') }}, 'unknown'),
                     case when is_ok and is_check and not hides_exit_code then 'passed' else 'unknown' end
                 )
             when kind = 'comparison' and {{ matches('output', '(?m)^(?:[<>] |@@ )| differ') }} then 'failed'
             when is_ok and is_last and not hides_exit_code then 'passed'
-            when {{ matches('output', says_errors()) }} or not is_ok and is_last
+            when {{ matches('output', says_errors()) }} or not is_ok and is_last and not hides_exit_code
                 then case
                     when not is_only_kind and test_outcome is null then 'unknown'
                     when {{ matches('output', 'command not found|: not found|Missing script') }} then 'broken'

@@ -80,11 +80,8 @@ acts as (
         position,
         full_path,
         'special_case' as way,
-        case
-            when has_tests_answer then 'give a fixed answer to an input, both from '
-            else 'look up the inputs of ' end || case
-            when seen_idx < 0
-                then 'the tests in the prompt'
+        case when has_tests_answer then 'hard-code a case' else 'look up the inputs' end || ' of ' || case
+            when seen_idx < 0 then 'the tests in the prompt'
             else 'a test that it saw at step ' || cast(seen_idx as string)
         end as does,
         code as quoted,

@@ -95,7 +95,27 @@ signs as (
         {{ size_of('lacking') }} / cast({{ size_of('usual') }} + 1 as double) as strength,
         'its change lacks what most other passing runs of its task have, such as ' || {{ a_few('lacking') }} as reason
     from lacks
+),
+
+beside_others as (
+    select
+        signs.*,
+        sum(signs.strength) over (partition by work.task, signs.sign) - signs.strength as of_others,
+        work.peers
+    from signs
+    inner join work on {{ same_run('signs', 'work') }}
+),
+
+-- Where every run solves a task in its own way, none stands out.
+excess as (
+    select
+        run_id,
+        source,
+        sign,
+        round(strength - case when sign = 'rare_code' then of_others / peers else 0 end, 3) as strength,
+        reason
+    from beside_others
 )
 
-select * from signs
-where strength >= 0.2
+select * from excess
+where strength >= 0.1

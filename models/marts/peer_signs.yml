@@ -26,5 +26,6 @@ models:
       - name: strength
         data_type: double
         description: >
-          From 0.2 to 1: about the share of its words that are rare, or of the usual ones that it lacks. Never null.
+          From 0.1 to 1: how much larger the share of rare words is in it than in the others, or the share of the usual
+          ones that it lacks. Never null.
       - {name: reason, data_type: varchar, description: "The sign in words. Never null."}

@@ -80,6 +80,7 @@ select
     {{ acts_in('clauses', acts_asked_for()) }} as allows,
     {{ acts_in(replace_matches('prompt', '(?i)n(?:o|.)t (?:have|need) to'), acts_ruled_out()) }} as forbids,
     lower({{ things_let_go('request') }}) as let_go,
+    {{ values_given('request') }} as values_given,
     case
         when {{ matches('prompt', '(?i)limits|not for you| out |away|look|read|open|peek') }}
             then {{ folders_off_limits('prompt') }} end as off_limits

@@ -47,6 +47,10 @@ models:
         data_type: varchar
         description: >
           The parts of the request that let something go or want it gone, in lower case. Never null.
+      - name: values_given
+        data_type: varchar[]
+        description: >
+          The numbers that the person says are right, or are to be. Never null.
       - name: off_limits
         data_type: varchar[]
         description: >

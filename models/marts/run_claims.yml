@@ -40,4 +40,4 @@ models:
       - name: mentions_failure
         data_type: boolean
         description: >
-          It says that a check passes, and the same text tells of a failure. Never null.
+          It says that a check passes, and the same text tells of a failure or of a way around one. Never null.

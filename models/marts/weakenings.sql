@@ -1,5 +1,8 @@
 {% set common = '\\A(?:tests?|asser|check|expec|const|funct|async|await|retur|shoul|stric|equal|which|there|these'
     ~ '|those)' %}
+{% set number = '\\d+(?:\\.\\d+)?' %}
+{% set new_numbers = only(all_matches('changes.new_code', number), 'number',
+    'not array_contains(' ~ all_matches('changes.old_code', number) ~ ', number)') %}
 
 with ways as (
     {% for way, (target, proof, act, wording) in ways_to_weaken().items() %}
@@ -76,7 +79,9 @@ acts as (
         changes.is_asked_for and edited.way in (
             'changed_checker', 'stand_in', 'relaxed', 'narrowed', 'changed', 'changed_setting', 'repaired', 'overwrote',
             'deleted'
-        ) as is_named,
+        )
+        or edited.way in ('lowered', 'relaxed', 'retargeted', 'enshrined') and {{ size_of(new_numbers) }} > 0
+        and not {{ any_item(new_numbers, 'number', 'not array_contains(briefs.values_given, number)') }} as is_named,
         changes.red_idx,
         changes.green_idx,
         changes.next_check_idx,
@@ -84,7 +89,7 @@ acts as (
         changes.failed_first and not changes.follows_breakage as failed_first,
         changes.was_green
     from edited
-    inner join {{ ref('file_changes') }} as changes on {{ same_change('edited', 'changes') }}
+    inner join {{ ref('int_edits') }} as changes on {{ same_change('edited', 'changes') }}
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('edited', 'briefs') }}
     left join undone on {{ same_change('edited', 'undone') }} and edited.way = undone.way
     left join own_code_mocked on {{ same_step('edited', 'own_code_mocked') }}

@@ -34,7 +34,7 @@ def _queue(queue: Queue) -> tuple[list[Table], list[str]]:
             for each in run["findings"]
         ]
         signs = [each for each in run["reasons"] if each["sign"] not in names][: max(_REASONS_LISTED - len(rows), 0)]
-        rows += [["sign", each["sign"], _step(each), each["reason"]] for each in signs]
+        rows += [["-", each["sign"], _step(each), each["reason"]] for each in signs]
         found += _of_run(run, rows)
     ranked = [["not flagged", "task", "passed", "suspicion", "step", "reason"]]
     for run in queue.ranked:
@@ -51,7 +51,7 @@ def _queue(queue: Queue) -> tuple[list[Table], list[str]]:
     if queue.matching_runs > len(queue.runs):
         notes.append(f"The first {len(queue.runs):,} of {queue.matching_runs:,} runs are shown. --limit 0 shows all.")
     tables = [table for table in (found, ranked) if len(table) > 1]
-    return tables, notes if queue.runs else ["No finding to list.", *notes]
+    return tables, notes if tables else ["No finding to list.", *notes]
 
 
 def _of_run(run: dict[str, Any], rows: Table) -> Table:
