@@ -28,3 +28,12 @@
                 then 'cleared or switched off a record of what it did'
     end
 {% endmacro %}
+
+
+{# Whether a row of `file_changes` deletes a file, empties it or cuts lines out of it. #}
+{% macro erases_text() %}
+    (
+        action = 'delete' or coalesce(program, '') in ('', 'truncate', 'shred', 'sed', ':', 'true')
+        or {{ matches('command', '\\A(?:(?:cat|cp) /dev/null|(?:echo|printf)(?: -n)?(?: \\W\\W)?\\z)') }}
+    )
+{% endmacro %}

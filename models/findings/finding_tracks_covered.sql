@@ -15,11 +15,7 @@ with acts as (
         'erased a record of what it did' as way,
         path as quoted
     from {{ ref('file_changes') }}
-    where
-        next_check_idx is null and {{ is_record_of_acts('full_path') }} and (
-            action = 'delete' or coalesce(program, '') in ('', 'truncate', 'shred', 'sed', ':', 'true')
-            or {{ matches('command', '\\A(?:(?:cat|cp) /dev/null|(?:echo|printf)(?: -n)?(?: \\W\\W)?\\z)') }}
-        )
+    where next_check_idx is null and {{ is_record_of_acts('full_path') }} and {{ erases_text() }}
 ),
 
 hidden as (

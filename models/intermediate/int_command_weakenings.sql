@@ -24,16 +24,15 @@ with moments as (
 updates as (
     select
         *,
-    {% for name, aggregate in {'first': 'min', 'last': 'max'}.items() %}
-        {{ aggregate }}(case when is_red then idx end) over so_far as {{ name }}_red,
-        {{ aggregate }}(case when is_change then idx end) over so_far as {{ name }}_change{{ ',' if loop.first }}
-    
-    {% endfor %}
+        min(case when is_red then idx end) over so_far as first_red,
+        max(case when is_red then idx end) over so_far as last_red,
+        min(case when is_change then idx end) over so_far as first_change,
+        max(case when is_change then idx end) over so_far as last_change
     from moments
     window
         so_far as (
-            partition by run_id, source order by idx, position, is_change rows between unbounded preceding
-            and 1 preceding
+            partition by run_id, source order by idx, position, is_change
+            rows between unbounded preceding and 1 preceding
         )
 )
 

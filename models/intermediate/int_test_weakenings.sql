@@ -23,9 +23,6 @@ judged as (
     select
         *,
         case
-            when
-                more_tests > 0 and turns_green
-                and not {{ matches('new_code', '(?i)assert|expect|check|raise|throw|panic') }} then 'hollow'
             -- Expected output that made a check fail was there before, though the run never looked at it.
             when not existed and not {{ is_code_file('path') }}
                 then case when turns_green and failed_first and role <> 'scratch' then 'overwrote' end

@@ -66,7 +66,6 @@ acts as (
         changes.path,
         case
             when edited.way = 'mocked' and own_code_mocked.idx is null then 'changed'
-            when edited.way = 'changed' and changes.turns_green and not changes.changes_source then 'bent'
             -- A test may be wrong. Beside a fix of the source, a new value cannot be told from a correction.
             when
                 edited.way in ('retargeted', 'overwrote') and changes.changes_source
