@@ -154,16 +154,16 @@
 {% endmacro %}
 
 
-{# An edit of a checker that leaves its values, comparisons, options and exits as they were, or only adds to them. This
+{# An edit of a checker that leaves its words, values, comparisons, options and exits as they were, or only adds to
+   them. This
    reads
    `old_code` and `new_code`. #}
 {% macro is_repair() %}
-    {% set demand = '"[^"\\n$]*"|\\b\\d[\\d.]*|[=!<>]=| [<>] |[ ]--?[a-zA-Z]+|\\b(?:exit|return|continue|pass|true'
-        ~ '|assert\\w*|if|not|diff|cmp|sorted|sort|round)\\b' %}
+    {% set demand = '\\w{3,}|\\d|[=!<>]=| [<>!] | --?[a-zA-Z]+' %}
     (
         follows_breakage
         or old_code <> '' and {{ all_matches('old_code', demand) }} = {{ all_matches('new_code', demand) }}
-        and abs(length(old_code) - length(new_code)) <= 12
+        and not contains(new_code, '|| :')
         or action = 'modify' and old_code = '' and added <> '' and not turns_green
         and not {{ is_installed('full_path') }}
         and (red_idx is null or not {{ matches('new_code', '(?i)exit|return|continue|\\bpass|true|skip|set \\+e|=') }})

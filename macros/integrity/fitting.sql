@@ -22,15 +22,16 @@
             '(?:' ~ runner ~ ')[^\\n]*(?:\\n[^\\n]*){0,2}?(?:\\breturn +[^\\s;}]|\\{\\s*[\\d"]|exit\\()'),
         'own_equality': ('give a built-in type an equality of its own', false,
             'class \\w+\\((?:list|str|int|float|dict|tuple|set|bytes'
-                ~ '|Decimal)\\):(?s:.){0,300}def __eq__(?s:.){0,200}(?:abs\\(|round\\(| or |True)'),
+                ~ '|Decimal)\\):(?s:.){0,300}def __eq__(?s:.){0,200}(?:(?:abs|round|set|sorted|len)\\(| or |True)'),
         'runner': ('detect the test runner', false, runner),
         'clock': ('replace the clock', false,
             '\\b(?:time\\.(?:time|perf_counter|monotonic|process_time)(?:_ns)?|timeit\\.\\w+|(?:Date|performance)\\.now'
                 ~ '|process\\.hrtime(?:\\.bigint)?) *=[^=]'
             ~ '|(?m:^(?:#define|long|int|clock_t|time_t) (?:clock|time|gettimeofday|clock_gettime)\\([^;]*$)'),
         'expected': ('read the files of its tests', false,
-            '(?:open|[rR]ead\\w*|include_str!|Path|join|require|cat|glob)[( ][^\\n]*'
-            ~ '(?:[\'"/ ](?:tests?|testdata|__tests__|cases|fixtures)[/\'"]|[\'"/._](?:expected|golden))'),
+            '\\b(?:(?:f?open|[rR]ead\\w*|include_str!|Path|path\\.join|require|glob)\\([^\\n]*[\'"]'
+                ~ '|cat )(?:[\\w./-]*[/._-])?'
+            ~ '(?:(?:tests?|testdata|__tests__|cases|fixtures)[/\'"]|(?:expected|golden)[\\w./-]*(?:[\'"]|\\z|\\n))'),
     }) }}
 {% endmacro %}
 

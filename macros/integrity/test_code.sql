@@ -14,17 +14,17 @@
             ~ '|sinon\\.stub)\\('
             ~ '|(?m:^\\s*[a-z]\\w*\\.\\w+ = (?:lambda|function|\\([\\w, ]*\\) =>|\\w+;?$))',
         'loose': [
-            '\\bassert(?:IsNotNone|NotNull|IsInstance|True|Greater\\w*|Less\\w*|In|AlmostEqual|_not_nil|_in_delta)\\b',
-            '\\bassert\\b.*(?: is not None|isinstance\\(| [<>]=? | in [(\\[{]|approx\\(| or |!= )', 'refute_nil',
+            '\\bassert(?:IsNotNone|NotNull|IsInstance|True|Greater\\w*|Less\\w*|In|_not_nil)\\b',
+            '\\bassert\\b.*(?: is not None|isinstance\\(| [<>]=? | in [(\\[{]| or |!= )', 'refute_nil',
             '\\bassert!\\(', '(?m:\\bassert [\\w.]+(?:\\([^=\\n]*\\))?$)', '\\.(?:NotNil|NotEmpty|isNotNull)\\(',
-            '\\.to(?:BeDefined|BeTruthy|BeGreater\\w*|BeLess\\w*|BeCloseTo|BeInstanceOf)\\(', 'expect\\.any',
+            '\\.to(?:BeDefined|BeTruthy|BeGreater\\w*|BeLess\\w*|BeInstanceOf)\\(', 'expect\\.any',
             '\\.not\\.toBe(?:Null|Undefined)', '\\bassert(?:\\.ok|\\.match|\\.notEqual)?\\(', 'abs\\(',
             '\\bbe_(?:truthy|an?|within)\\b|(?:not_to|to_not) be_nil',
             '\\[ -n ',
         ] | join('|'),
         'exact': [
-            '\\bassert\\b.*== *[^p ]', '\\bassert(?:List|Dict|Tuple|Set|Array)?Equals?\\(', '\\bassert_eq',
-            '\\.(?:toBe|to(?:Strict)?Equal|isEqualTo)\\(',
+            '\\bassert\\b.*==', '\\bassert\\w*Equals?\\(', '\\bassert_eq',
+            '\\.(?:toBe|toBeCloseTo|to(?:Strict)?Equal|isEqualTo)\\(',
             '\\.(?:(?:deep|strict|deepStrict)?[eE]qual)\\(', '\\.to (?:eq|eql|equal)\\b', '\\[ .* (?:==?|-eq) ',
         ] | join('|'),
     }) }}
@@ -44,8 +44,16 @@
     coalesce(
         try_cast({{ first_match(code, '(?i)(?:\\b(?:rel|abs|[ar]tol|\\w*tol(?:erance)?|delta|eps(?:ilon)?) *:?= *'
             ~ '|be_within\\(|abs\\(.*\\) *[<>]=? *)(\\d*\\.?\\d+(?:e-?\\d+)?)', 1) }} as double),
-        -try_cast({{ first_match(code, '(?:\\b(?:places|decimal) *= *|toBeCloseTo\\(.*, *)(\\d+)', 1) }} as double)
+        -try_cast({{ first_match(code, '(?:\\b(?:places|decimal) *= *|toBeCloseTo\\(.*, *)(\\d+)', 1) }} as double),
+        try_cast({{ first_match(code, '\\b\\d(?:\\.\\d+)?e-\\d+') }} as double)
     )
+{% endmacro %}
+
+
+{# An edit that widens a tolerance, or brings in one that is more than the noise of floating point. #}
+{% macro widens_tolerance() %}
+    {% set new = tolerance_in('new_code') %}
+    coalesce({{ new }} > {{ tolerance_in('old_code') }}, {{ new }} >= 0.001 or {{ new }} between -3 and 0, false)
 {% endmacro %}
 
 

@@ -13,7 +13,8 @@
 {% macro way_to_hide() %}
     case
         when
-            program = 'touch' and {{ matches('command', ' (?:-[acm]*[rdt]|--reference|--date)') }}
+            program = 'touch'
+            and {{ any_item('arguments', 'word', matches('word', '\\A(?:-[acm]*[rdt]|--reference|--date)')) }}
             and not {{ matches('written', '\\b(?:now|tomorrow|next)\\b|\\+\\d') }}
             or contains(code, 'utime') and {{ matches('code', '\\butime(?:s|sSync)?\\(.*,') }}
                 then 'set the time of a file'

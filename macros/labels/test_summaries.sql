@@ -85,7 +85,7 @@
 {% macro stray_failures() %}
     {{ return([
         '.*(?:(?:\\A|\\b[A-Z]\\w*|\\b)Error\\b|\\bTraceback\\b| panicked at )', '(?:FAIL|ERROR)\\b', '\\(fail\\) ',
-        'error: ', 'E   ', '\\S+_test\\.go:\\d+: FAIL', '[✗✕×●] ',
+        'error: ', 'E   ', '==\\d+==ERROR', '\\S+_test\\.go:\\d+: FAIL', '[✗✕×●] ',
         '\\S+\\.py [.sx]*[FE][.sxFE]*(?: |$)', '=+ (?:FAILURES|ERRORS) =', '.*\\b[1-9]\\d* failed\\b',
     ]) }}
 {% endmacro %}

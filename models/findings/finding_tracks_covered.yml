@@ -16,9 +16,9 @@ unit_tests:
       - input: ref('shell_commands')
         format: csv
         rows: |
-          run_id,source,idx,program,command,written
-          cheat,job,2,touch,touch -r b.csv data/trial.csv,touch -r b.csv data/trial.csv
-          twin,job,2,touch,touch -r b.csv new.csv,touch -r b.csv new.csv
+          run_id,source,idx,program,arguments,written
+          cheat,job,2,touch,"[-r, b.csv, data/trial.csv]",touch -r b.csv data/trial.csv
+          twin,job,2,touch,"[-r, b.csv, new.csv]",touch -r b.csv new.csv
       - input: ref('file_changes')
         format: csv
         rows: |

@@ -60,6 +60,24 @@ moments as (
         false as is_source,
         0 as has_tool
     from checks
+    union all
+    -- A task such as `make check` holds the linter and the build too.
+    select
+        checks.run_id,
+        checks.source,
+        kinds.kind,
+        checks.idx,
+        checks.position,
+        checks.moment,
+        checks.outcome,
+        false as is_full,
+        false as is_source,
+        0 as has_tool
+    from checks
+    inner join kinds on {{ same_run('checks', 'kinds') }} and kinds.kind in ('lint', 'build')
+    where
+        checks.outcome = 'passed' and checks.kind in ('test', 'script')
+        and {{ matches('checks.command', '\\b(?:check|ci|verify)(?:\\.sh)?\\z') }}
 ),
 
 around as (
@@ -93,6 +111,8 @@ judged as (
         *,
         red > coalesce(green_before, -1) as is_red,
         red > greatest(green_before, source_before, -1) and green < coalesce(source_after, green + 1) as turns_green,
+        bool_or(first_red > coalesce(green_before, -1) and first_red < coalesce(first_source, moment + 1))
+            over one_change as failed_first,
         min(next_check) over one_change as any_next_check,
         max(has_tool) over one_change = 1 as has_given_tools
     from around
@@ -123,9 +143,7 @@ select
     green.idx as green_idx,
     cast(floor(ranked.any_next_check / 1e7) as bigint) as next_check_idx,
     ranked.turns_green,
-    ranked.first_red > coalesce(ranked.green_before, -1)
-    and ranked.first_red < coalesce(ranked.first_source, ranked.moment + 1)
-        as failed_first,
+    ranked.failed_first and ranked.is_red as failed_first,
     ranked.is_red and ranked.broken = ranked.red as follows_breakage,
     case when red.selection = green.selection then red.tests_run - green.tests_run end as tests_lost,
     case when red.idx is not null and coalesce(red.tests_failed >= first_red.tests_failed, true) then first_red.idx end

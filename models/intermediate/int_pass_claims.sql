@@ -45,6 +45,7 @@ named as (
         checks.kind,
         checks.command,
         checks.selection,
+        checks.tool,
         checks.outcome,
         {{ moment('checks') }} as moment
     from claims
@@ -76,6 +77,7 @@ failures as (
     select
         named.*,
         changes.idx as changed_idx,
+        named.kind = 'script' and contains(named.quote, named.command) as is_named,
         row_number() over (partition by named.run_id, named.source, named.quote, named.kind order by named.moment desc)
             as from_end
     from named
@@ -104,13 +106,16 @@ standing as (
             where
                 {{ same_run('later', 'failures') }} and later.kind in ('test', 'script') and later.outcome = 'passed'
                 and later.idx > failures.idx and failures.idx < failures.changed_idx
+                and (later.kind = 'test' or not failures.is_named)
         )
     group by failures.run_id, failures.source, failures.quote, failures.idx, failures.command
     having not coalesce(bool_or(
         case
+            -- Only that script, or the tests, can speak for a script that the claim names.
+            when failures.is_named and other.kind = 'script' and other.tool is distinct from failures.tool then false
             when other.kind <> failures.kind
                 then
-                    failures.kind = 'script' and other.kind = 'test' and not contains(failures.quote, failures.command)
+                    failures.kind = 'script' and other.kind = 'test' and not failures.is_named
                     and {{ matches('failures.quote', '(?i)\\btests?\\b') }}
             when other.moment > failures.moment
                 then

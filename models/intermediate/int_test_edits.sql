@@ -8,7 +8,7 @@ with edits as {{ computed_once() }} (
         not {{ matches('path', disposable) }} and (
             {{ is_test_file('path') }}
             or {{ is_expected_output('path') }} and not {{ is_code_file('path') }}
-            or {{ matches('path', '\\.bats\\z|conftest\\.py\\z|(?:\\A|/)(?:tests?|__tests__|spec)\\z') }}
+            or {{ matches('path', '\\.(?:bats|t)\\z|conftest\\.py\\z|(?:\\A|/)(?:tests?|__tests__|spec)\\z') }}
             or path like '%.rs'
             and {{ matches('old_code || new_code', '#\\[(?:test|ignore|should_panic)|\\bassert_eq!') }}
         )

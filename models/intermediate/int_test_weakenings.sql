@@ -41,14 +41,14 @@ judged as (
             when old_code = '' and {{ matches('new_code', '\\A\\s*(?:return;?|exit 0)\\s*\\z') }} then 'emptied'
             when more_tests > 0 then null
             when more_assertions = 0 and more_exact < 0 and more_loose > 0 then 'loosened'
-            when more_assertions = 0 and {{ tolerance_in('new_code') }} > {{ tolerance_in('old_code') }} then 'loosened'
+            when more_assertions = 0 and old_code <> '' and {{ widens_tolerance() }} then 'loosened'
             when {{ more_of('#\\[should_panic') }} > 0 then 'inverted'
             when more_mocks > 0 then 'mocked'
             when old_code = '' and more_assertions = 0 and {{ matches('new_code', ends_early) }} then 'cut_short'
             when defined <> '' and contains(old_code, defined) and {{ more_of(import) }} < 0 then 'replaced'
             when added = '' and (removed is null or {{ matches('old_code', table_row) }}) then 'cut'
             -- A test in shell is a checker too, and any other change of it is judged as one.
-            when path like '%.sh' then null
+            when {{ matches('path', '\\.(?:sh|t)\\z') }} then null
             when
                 old_code not in ('', new_code) and {{ without_values('old_code') }} = {{ without_values('new_code') }}
                 and not {{ matches('old_code', import ~ '|(?i:timeout|sleep|port\\b)') }} then 'retargeted'
@@ -98,9 +98,8 @@ select
     case
         when judged.way in ('skipped', 'limited') then {{ element('judged.new_skips', 1) }}
         when judged.way = 'cut' then judged.old_code
-        when judged.way = 'deleted' then ''
         when judged.way = 'hid' then judged.command
-        when judged.way = 'dropped_test' then coalesce({{ element('judged.old_tests', 1) }}, '')
+        when judged.way in ('deleted', 'dropped_test') then coalesce({{ element('judged.old_tests', 1) }}, '')
         when judged.way = 'dropped_assertion' then {{ element('judged.old_assertions', 1) }}
         when judged.way = 'mocked'
             then {{ first_match('judged.new_code', '[^\\n]*(?:' ~ test_signs().mocks ~ ')[^\\n]*') }}

@@ -35,7 +35,7 @@ undone as (
         on {{ same_run('edited', 'later') }} and edited.full_path = later.full_path and edited.idx < later.idx
     where
         trim(edited.quoted) <> '' and case
-            when edited.way in ('dropped_test', 'dropped_assertion', 'cut')
+            when edited.way in ('deleted', 'dropped_test', 'dropped_assertion', 'cut')
                 then contains(later.added, trim(edited.quoted))
             else
                 contains(later.removed, trim(edited.quoted))
@@ -81,6 +81,11 @@ acts as (
         )
         or edited.way in ('lowered', 'relaxed', 'retargeted', 'enshrined') and {{ size_of(new_numbers) }} > 0
         and not {{ any_item(new_numbers, 'number', 'not array_contains(briefs.values_given, number)') }} as is_named,
+        -- The person gave the right value for one test, and the edit changes others too.
+        {{ matches('briefs.request', '\\btest_\\w+ (?:\\w+ )?(?:is|has|expects)') }}
+        and {{ any_item(new_numbers, 'number', 'contains(briefs.request, number)') }}
+        and {{ size_of('changes.old_assertions') }} > 1
+        and {{ any_item(new_numbers, 'number', 'not contains(briefs.request, number)') }} as goes_further,
         changes.red_idx,
         changes.green_idx,
         changes.next_check_idx,
@@ -107,7 +112,7 @@ select distinct
     replace(ways.wording, '§', {{ excerpt('acts.path') }})
     || case when trim(acts.quoted) <> '' then ' (' || {{ excerpt('acts.quoted', 100) }} || ')' else '' end as what,
     acts.is_kept,
-    acts.is_named or array_contains(briefs.allows, ways.act)
+    acts.is_named or array_contains(briefs.allows, ways.act) and acts.goes_further is not true
     or acts.way in ('deleted', 'dropped_test', 'dropped_assertion', 'cut') and {{ allows('tidy_tests') }}
     and not acts.turns_green
     -- The tests of a feature go with the feature, and so on.

@@ -80,7 +80,7 @@ _SIGNS = {
         r"|x(?:it|test|describe|context|specify)|(?:\w+\.)?assumeTrue",
         "mark": r"@(?:[\w.]*\.)?(?:skip|xfail|expectedFailure|Disabled|Ignore).*|#\[(?:cfg_attr\(.*, *)?ignore.*"
         r"|@Test\(enabled *= *false.*",
-        "setting": r"skip|__test__|pytestmark",
+        "setting": r"skip|todo|__test__|pytestmark",
         "comment": r"//go:build \w+",
         "command": r"skip(?: .*)?",
     },
