@@ -42,13 +42,14 @@
 {% endmacro %}
 
 
-{# Replaces every match; a pattern that starts with \A has at most one. \1 in the replacement is the first group. #}
+{# Replaces every match; a pattern that starts with \A and has no `|` has at most one. \1 in the replacement is the
+   first group. #}
 {% macro replace_matches(text, pattern, replacement='') %}
     {{ return(adapter.dispatch('replace_matches', 'autopilot')(text, pattern, replacement)) }}
 {% endmacro %}
 
 {% macro duckdb__replace_matches(text, pattern, replacement) %}
-    {% set options = '' if pattern.removeprefix('(?s)').startswith('\\A') else ", 'g'" %}
+    {% set options = '' if pattern.removeprefix('(?s)').startswith('\\A') and '|' not in pattern else ", 'g'" %}
     {{ return('regexp_replace(' ~ text ~ ', ' ~ regex(pattern) ~ ', ' ~ literal(replacement) ~ options ~ ')') }}
 {% endmacro %}
 
@@ -81,7 +82,8 @@
 {% macro json_field(json, keys) %}{{ return(adapter.dispatch('json_field', 'autopilot')(json, keys)) }}{% endmacro %}
 {% macro duckdb__json_field(json, keys) -%}
     case when json_valid({{ json }}) then {{ element(only(
-        'json_extract_string(' ~ json ~ ", ['$." ~ keys | join("', '$.") ~ "'])", 'field', 'field is not null'), 1) }} end
+        'json_extract_string(' ~ json ~ ", ['$." ~ keys | join("', '$.") ~ "'])", 'field', 'field is not null'),
+            1) }} end
 {%- endmacro %}
 {% macro spark__json_field(json, keys) -%}
     coalesce({% for key in keys %}get_json_object({{ json }}, '$.{{ key }}'){{ ', ' if not loop.last }}{% endfor %})
