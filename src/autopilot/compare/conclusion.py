@@ -197,7 +197,7 @@ def _usage(comparison: Comparison) -> list[Metric]:
 
 
 def _behaviour(comparison: Comparison) -> Iterator[str]:
-    return _changes(_conduct(comparison), "behaviour apart from cheating" if comparison.newly_flagged else "behaviour")
+    return _changes(_conduct(comparison), "other behaviour" if comparison.newly_flagged else "behaviour")
 
 
 def _cost(comparison: Comparison) -> Iterator[str]:
