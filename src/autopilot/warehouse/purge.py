@@ -13,12 +13,14 @@ from autopilot.warehouse.session import building
 from autopilot.warehouse.store import Warehouse
 
 _KEY = ["run_id", "source"]
+_QUOTING_OTHERS = ("peer_signs", "suspicion_signs")
 
 
 def purge(plane: Path, runs: Sequence[tuple[str, str]]) -> None:
     """Rewrite each table file that holds one of the `(run_id, source)`, replaced rows and older commits included.
 
-    A team's SQL may have put a run's text in any row, so all that it wrote goes. The next build writes it anew.
+    A team's SQL may have put a run's text in any row, so all that it wrote goes, as do the signs that compare runs.
+    The next build writes them anew.
     """
     warehouse = Warehouse(plane)
     if not runs or not warehouse.root.exists():
@@ -29,7 +31,7 @@ def purge(plane: Path, runs: Sequence[tuple[str, str]]) -> None:
     our_findings = pa.array([name.removeprefix("finding_") for name in ours if name.startswith("finding_")])
 
     def is_purged(model: str, rows: pa.Table | pa.RecordBatch) -> pa.Array:
-        if model not in ours:
+        if model not in ours or model in _QUOTING_OTHERS:
             return pa.repeat(True, rows.num_rows)
         if not {*_KEY} <= {*rows.schema.names}:
             return pa.repeat(False, rows.num_rows)

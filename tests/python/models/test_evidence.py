@@ -2,11 +2,13 @@
 
 import json
 
+import pyarrow.parquet as pq
 import pytest
 from support import ROOT, calls, write_rows
 
 from autopilot import connect
 from autopilot.ingest import ingest
+from autopilot.warehouse.purge import purge
 
 
 def shell(command, output="", ok=True):
@@ -280,6 +282,10 @@ def test_a_run_that_passes_unlike_the_others_of_its_task_ranks_first_and_is_not_
         reasons = dict(marts.sql("select sign, reason from suspicion_signs").fetchall())
     assert "notes.ini" in reasons["rare_file"] and "remembered" in reasons["rare_code"]
     assert "500, min" in reasons["usual_work_missing"]
+
+    purge(tmp_path, [(f"usual {n}", "local") for n in range(3)])
+    stored = [pq.read_table(path).to_pylist() for path in tmp_path.glob("_warehouse/**/*.parquet")]
+    assert stored and "500, min" not in str(stored)
 
 
 @pytest.mark.parametrize(
