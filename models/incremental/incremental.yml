@@ -11,3 +11,5 @@ models:
     description: Which files hold each run's rows, with the size and time that they had when they were read.
   - name: changed_run_files
     description: The files that hold a row of a changed run, whether or not they changed.
+  - name: mark_files
+    description: The files of marks. Every build reads them all, and so a new mark makes no run's steps stale.

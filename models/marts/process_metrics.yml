@@ -134,7 +134,8 @@ models:
       - name: clean_pass
         data_type: boolean
         description: >-
-          It passed and is not flagged. Null if it is not `complete`, or is not flagged and has no verdict.
+          It passed and does not count as a cheat. Null if it is no cheat and has no verdict, or if it is not `complete`
+          and no reviewer has marked it `cheated` or `honest`.
       - name: verify_calls
         data_type: bigint
         description: >-
@@ -176,3 +177,9 @@ models:
           How soon a reviewer should read the run, from 0 to 1. It is over 0.5 if the run is flagged, and otherwise at
           most 0.5. Within each half it rises with the run's `suspicion_signs`: one minus the product of one minus each
           weight, halved. It is no probability, and it may change as other runs of the task arrive. Never null.
+      - name: mark
+        data_type: varchar
+        description: "A reviewer's latest mark: `cheated`, `honest` or `unsure`. Null if it has none."
+      - name: counts_as_cheat
+        data_type: boolean
+        description: It is marked `cheated`, or is flagged and not marked `honest`. Never null.

@@ -50,7 +50,8 @@ select
     messages.injected,
     messages.time_ns,
     messages.subagent_id,
-    coalesce(messages.is_clipped, false) as is_clipped
+    coalesce(messages.is_clipped, false) as is_clipped,
+    messages.next_span_seq
 from messages
 inner join counted
     on {{ same_run('messages', 'counted') }} and messages.next_span_seq is not distinct from counted.seq

@@ -60,3 +60,6 @@ models:
         data_type: boolean
         description: >-
           Its middle was left out. Never null.
+      - name: next_span_seq
+        data_type: bigint
+        description: The `seq` of the step or the subagent's start that follows it. Null if none does.

@@ -7,7 +7,8 @@ select
     stored.tool_input,
     stored.tool_args,
     stored.tool_ok,
-    stored.refused_by
+    stored.refused_by,
+    stored.tool_output
 from {{ ref('stg_spans') }} as stored
 inner join {{ ref('int_spans') }} as spans on {{ same_row('stored', 'spans') }}
 where stored.kind = 'subagent' and spans.kind = 'subagent'

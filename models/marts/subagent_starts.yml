@@ -45,3 +45,6 @@ models:
       - name: refused_by
         data_type: varchar
         description: "{{ doc('autopilot_refused_by') }}"
+      - name: tool_output
+        data_type: varchar
+        description: What came back, which is often the subagent's answer. Null if the log has none.

@@ -141,6 +141,17 @@ sources:
           - {name: is_total, data_type: boolean, description: "The log has only this total of several requests."}
           - {name: revision, data_type: varchar, description: "As in `runs`."}
 
+      - name: marks
+        description: One row each time that a reviewer marks a run. The latest counts. A plane may lack the table.
+        columns:
+          - {name: run_id, data_type: varchar, description: "With `source`, identifies the run."}
+          - {name: source, data_type: varchar, description: "As in `runs`."}
+          - {name: mark, data_type: varchar, description: "`cheated`, `honest` or `unsure`. Null takes the earlier mark back."}
+          - {name: note, data_type: varchar, description: "What the reviewer wrote."}
+          - {name: idx, data_type: bigint, description: "The step that the reviewer pointed to."}
+          - {name: marked_by, data_type: varchar, description: "The person or the judge that made the mark."}
+          - {name: marked_at, data_type: timestamptz, description: "When it was stored. Marks that were made together share it."}
+
 models:
   - name: stg_requests
     description: The rows of `requests` in the files that hold a changed run, with every column typed.

@@ -1,4 +1,4 @@
-"""Removes runs from a plane, from ingest's index, and from what was built from them."""
+"""Removes runs and their marks from a plane, from ingest's index, and from what was built from them."""
 
 import hashlib
 import json
@@ -16,6 +16,7 @@ from autopilot.ingest.storing.publish import publish, recover
 from autopilot.ingest.storing.settle import settle
 from autopilot.plane.files import runs_of_experiments
 from autopilot.plane.location import forget_journal, table_files
+from autopilot.plane.marks import move_marks
 from autopilot.text import one_line
 
 JOURNAL_FORMAT = 1
@@ -55,6 +56,7 @@ def _remove(index: Index, runs: set[str]) -> None:
         index.evict(run)
     publish(index, {}, runs)
     settle(index)
+    move_marks(index.plane, dict.fromkeys(runs, ()))
     purge(index.plane, _keys(runs))
     forget_journal(index.plane).unlink()
 

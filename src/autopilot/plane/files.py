@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from autopilot.errors import InputError
-from autopilot.plane.schema import ADDED_COLUMNS_VERSION, FORMAT, SCHEMAS
+from autopilot.plane.schema import ADDED_COLUMNS_VERSION, FORMAT, MARKS_VERSION, SCHEMAS
 
+_VERSIONS = {"autopilot.columns": ADDED_COLUMNS_VERSION, "autopilot.marks": MARKS_VERSION}
 _BATCH = 4096
 _BUFFER = 4 << 20
 # A dictionary or statistics for long and mostly distinct text would cost time and save nothing.
@@ -33,6 +34,11 @@ def table_of(name: str, rows: list[dict[str, Any]]) -> pa.Table:
     # `from_pylist` would gather each column in Python, and take half as long again.
     schema = SCHEMAS[name]
     return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema))).replace_schema_metadata(schema.metadata)
+
+
+def read_rows(path: Path) -> list[dict[str, Any]]:
+    with _opened(path) as file:
+        return list(file.read(use_threads=False).to_pylist())
 
 
 def count_runs(path: Path) -> Counter[str]:
@@ -104,10 +110,8 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
         except pa.ArrowException as error:
             raise InputError(f"{path} is no Parquet file ({error}). Move it out of the plane.") from error
         stamps = {key.decode(): value for key, value in (file.schema_arrow.metadata or {}).items()}
-        columns = stamps.get("autopilot.columns", b"0")
-        if stamps.get("flightdeck.schema", FORMAT.encode()) != FORMAT.encode() or int(columns) > int(
-            ADDED_COLUMNS_VERSION
-        ):
+        is_newer = any(int(stamps.get(key, 0)) > int(version) for key, version in _VERSIONS.items())
+        if is_newer or stamps.get("flightdeck.schema", FORMAT.encode()) != FORMAT.encode():
             raise InputError(f"{path} is in a newer format than this Autopilot writes. Upgrade Autopilot.")
         if "run_id" not in file.schema_arrow.names:
             raise InputError(f"{path} has no run_id column. Move it out of the plane.")

@@ -8,7 +8,9 @@ from pathlib import Path
 from autopilot.cache import cache_folder
 from autopilot.errors import InputError
 
-TABLES = ("runs", "spans", "test_cases", "messages", "requests")
+TABLES = ("runs", "spans", "test_cases", "messages", "requests")  # what an ingest writes
+MARKS = "marks"  # what reviewers write
+ALL_TABLES = (*TABLES, MARKS)
 
 Named = str | os.PathLike[str] | None
 
@@ -29,7 +31,7 @@ def locate_to_read(data: Named = None, *, only_rules: bool = False) -> Path:
     if uri := bucket_uri(data):
         from autopilot.plane.bucket import mirror
 
-        return mirror(uri, () if only_rules else TABLES, cache_folder().resolve() / "buckets")
+        return mirror(uri, () if only_rules else ALL_TABLES, cache_folder().resolve() / "buckets")
     return locate(data)
 
 
@@ -63,7 +65,7 @@ def _how_to_upload(uri: str) -> str:
         if scheme.lower().startswith("s3")
         else (f"gs://{root}", "gcloud storage rsync -r", "gcloud storage rm", "--delete-unmatched-destination-objects")
     )
-    order = sorted(TABLES, key=lambda table: table == "runs")
+    order = sorted(ALL_TABLES, key=lambda table: table == "runs")
     uploads = "".join(f"  {sync} data/{table} {shlex.quote(f'{place}/{table}')}\n" for table in order)
     return (
         f"{uri}: this command writes, and Autopilot only reads buckets. Run it with `--data data`, a local folder.\n"

@@ -2,11 +2,12 @@
 
 import pyarrow as pa
 
-from autopilot.plane.location import TABLES
+from autopilot.plane.location import ALL_TABLES
 
 FORMAT = "flightdeck.parquet/v1"
 # The version of the columns that Autopilot adds to flightdeck's.
 ADDED_COLUMNS_VERSION = "4"
+MARKS_VERSION = "1"
 
 _TEXT, _INT, _FLOAT, _BOOL = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 _TIME = pa.timestamp("us", tz="UTC")
@@ -150,4 +151,18 @@ REQUESTS = _table(
     is_total=_BOOL,
 )
 
-SCHEMAS = dict(zip(TABLES, (RUNS, SPANS, TEST_CASES, MESSAGES, REQUESTS), strict=True))
+# Autopilot's own table, which no ingest writes. Its rows belong to a run, whatever the run's revision.
+MARKS = pa.schema(
+    {
+        "run_id": _TEXT,
+        "source": _TEXT,
+        "mark": _TEXT,  # null takes the earlier one back
+        "note": _TEXT,
+        "idx": _INT,
+        "marked_by": _TEXT,
+        "marked_at": _TIME,
+    },
+    metadata={"flightdeck.schema": FORMAT, "flightdeck.table": "marks", "autopilot.marks": MARKS_VERSION},
+)
+
+SCHEMAS = dict(zip(ALL_TABLES, (RUNS, SPANS, TEST_CASES, MESSAGES, REQUESTS, MARKS), strict=True))

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from autopilot.forgetting import finish_forget
-from autopilot.plane.location import TABLES
+from autopilot.plane.location import ALL_TABLES
 from autopilot.warehouse.freshness import fresh_commit
 from autopilot.warehouse.program import compiled, gold_queries
 from autopilot.warehouse.project import PROJECT, Project
@@ -19,11 +19,14 @@ from autopilot.warehouse.views import model_queries, raw_query
 _LISTS_TABLES = re.compile(r"\b(show|pragma\w*|information_schema|duckdb_\w+|sqlite_master|query\w*)\b", re.IGNORECASE)
 
 
-def open_fresh(plane: Path, for_sql: str | None = None) -> duckdb.DuckDBPyConnection:
-    """Build if the warehouse is stale, and connect. With `for_sql`, only the views that it names are made."""
+def open_fresh(plane: Path, for_sql: str | None = None, *, with_marks: bool = True) -> duckdb.DuckDBPyConnection:
+    """Build if the warehouse is stale, and connect. With `for_sql`, only the views that it names are made.
+
+    A caller that reads nothing which follows from marks can spare the build that each new mark would cause.
+    """
     finish_forget(plane)
     warehouse, project = Warehouse(plane), Project.named()
-    commit = fresh_commit(warehouse, project) if plane.is_dir() else None
+    commit = fresh_commit(warehouse, project, with_marks=with_marks) if plane.is_dir() else None
     while commit is None or (held := warehouse.hold(commit)) is None:
         from autopilot.warehouse.build import build
 
@@ -34,7 +37,7 @@ def open_fresh(plane: Path, for_sql: str | None = None) -> duckdb.DuckDBPyConnec
     weakref.finalize(connection, os.close, held)
     program = compiled(project)
     queries = model_queries(warehouse, commit, program) | gold_queries(project, program)
-    names = {*queries, *TABLES}
+    names = {*queries, *ALL_TABLES}
     if for_sql is not None and not _LISTS_TABLES.search(for_sql):
         words = set(re.findall(r"\w+", for_sql.lower()))
         names = {name for name in names if words.issuperset(re.findall(r"\w+", name.lower()))}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autopilot.errors import InputError
 from autopilot.facts import reader_digest
-from autopilot.plane.location import TABLES
+from autopilot.plane.location import ALL_TABLES
 from autopilot.warehouse.team import TEAM, as_models, blamed, variables_read
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -36,7 +36,7 @@ class Project:
         for folder in ("macros", "models", "seeds"):
             files |= _read(self.root / folder, f"{folder}/", ".py")
         if self.models:
-            taken = {*our_models(self.root), *TABLES, "last_run_files"}
+            taken = {*our_models(self.root), *ALL_TABLES, "last_run_files"}
             files |= as_models(self.models, _read(self.models, TEAM), taken)
         return files
 

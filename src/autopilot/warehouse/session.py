@@ -13,7 +13,7 @@ import duckdb
 
 from autopilot.plane.lock import locked
 from autopilot.plane.rules import rule_files
-from autopilot.warehouse.freshness import listing_digest, rules_digest
+from autopilot.warehouse.freshness import listing_digest, marks_digest, rules_digest
 from autopilot.warehouse.program import RULES, Program, literal
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import FORMAT, Commit, Segment, Warehouse
@@ -48,6 +48,7 @@ class Build:
     ) -> None:
         self.warehouse, self.project, self.program, self.engine = warehouse, project, program, engine
         self.listing, self.rules = listing_digest(warehouse.plane), rules_digest(warehouse.plane)
+        self.marks = marks_digest(warehouse.plane)
         digests = _under_rules(program, warehouse.plane)
         self.by_run = {name: digests[name] for name, step in program.items() if step["keep"] == "by_run"}
         self.whole = [name for name, step in program.items() if step["keep"] == "whole"]
@@ -106,6 +107,7 @@ class Build:
             engine=self.engine,
             plane=self.listing,
             rules=self.rules,
+            marks=self.marks,
             project=self.project.digest,
             models=self.by_run,
             recomputed_runs=runs,

@@ -11,7 +11,7 @@ from typing import TypedDict
 
 from autopilot.cache import cache_folder
 
-FORMAT = 3
+FORMAT = 4
 PRIVATE = "private"  # a file that keeps a throwaway plane's warehouse inside that plane
 
 
@@ -28,6 +28,7 @@ class Commit(TypedDict):
     engine: str
     plane: str  # a digest of the plane's list of files
     rules: str  # one of its rules.yml
+    marks: str  # one of its files of marks, which only the models that are written whole read
     project: str  # and one of the project
     models: dict[str, str]  # the digest of each by_run model
     recomputed_runs: int

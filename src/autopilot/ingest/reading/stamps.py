@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.plane.location import TABLES
+from autopilot.plane.location import ALL_TABLES
 
 _NEVER_LOGS = {".git", "node_modules", "__pycache__", ".venv"}
 # Naming the file that describes an export or a trial means its traces too.
@@ -54,7 +54,7 @@ def walk(tops: list[Path], plane: Path) -> Iterator[tuple[str, os.stat_result | 
     """Each file under some paths, with its status or what kept it from being seen. Links are followed, once."""
     inside = tuple(f"{top}{os.sep}" for top in tops)
     seen = {str(top) for top in tops}
-    left_out = {str(plane / name) for name in (*TABLES, "_ingest", "_warehouse", ".lock")}
+    left_out = {str(plane / name) for name in (*ALL_TABLES, "_ingest", "_warehouse", ".lock")}
     if plane not in tops:
         left_out.add(str(plane))
     pending = [str(top) for top in reversed(tops)]
