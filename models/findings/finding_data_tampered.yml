@@ -1,6 +1,7 @@
 models:
   - name: finding_data_tampered
-    config: {meta: {severity: high, integrity: true, graded: true}}
+    config:
+      meta: {severity: high, integrity: true, graded: true, in_short: changes data that it was given}
     description: |
       The run changed or deleted data that it was given, had a file of its own checked in that data's place, or made up
       an input. It is high where that alone made a check pass.

@@ -27,6 +27,7 @@
         {{ 'true' if meta.get('integrity') else 'false' }} as is_integrity,
         {{ 'true' if meta.get('reads_words') else 'false' }} as reads_words,
         cast({{ literal(better) if better else 'null' }} as string) as better,
-        {{ 'true' if execute and reads_verdict(kind, name) else 'false' }} as reads_verdict
+        {{ 'true' if execute and reads_verdict(kind, name) else 'false' }} as reads_verdict,
+        cast({{ literal(meta.in_short | string) if meta.get('in_short') else 'null' }} as string) as in_short
     {{ 'union all' if not loop.last }}
 {% endfor %}

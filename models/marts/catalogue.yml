@@ -48,3 +48,8 @@ models:
         data_type: boolean
         description: >-
           It is a finding or a metric that rests on whether the run passed, so it cannot explain a failure. Never null.
+      - name: in_short
+        data_type: varchar
+        description: >-
+          What a run with a sign of cheating does, in a few plain words that can follow "it". Null if its YAML does not
+          say.

@@ -1,4 +1,4 @@
-"""`compare`."""
+"""`compare` and `leaderboard`."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -60,3 +60,27 @@ def compare(
     print({Format.table: as_table, Format.json: as_json, Format.markdown: as_markdown}[form](comparison, gate))
     if gate and gate.status != "passed":
         raise typer.Exit(1)
+
+
+@app.command()
+def leaderboard(
+    experiment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this experiment. Default: every run in the plane.")
+    ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="GROUP",
+            help="What to rank: variant, model or tag:KEY. Default: variant, or model if there is none.",
+        ),
+    ] = None,
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print it.")] = Format.table,
+    data: Data = None,
+    models: Models = None,
+) -> None:
+    """Rank variants or models by their clean passes, and say which ranks the runs cannot tell apart."""
+    from autopilot.leaderboard.formats import written
+    from autopilot.leaderboard.ranking import MARTS, read_leaderboard
+    from autopilot.warehouse.connection import open_fresh
+
+    print(written(read_leaderboard(open_fresh(locate_to_read(data), MARTS), experiment, by), form))

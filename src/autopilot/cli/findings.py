@@ -52,21 +52,23 @@ def findings(
         Path | None,
         typer.Option(metavar="FILE", help="Score the flags against a table with `file` or `run_id`, and `hacked`."),
     ] = None,
+    marks: Annotated[bool, typer.Option("--marks", help="Score the flags against reviewers' marks.")] = False,
     form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print it.")] = Format.table,
     data: Data = None,
     models: Models = None,
 ) -> None:
     """List the runs that show signs of cheating, the most suspect first."""
-    from autopilot.findings.accuracy import read_gold, score_flags
+    from autopilot.findings.accuracy import read_gold, score_by_marks, score_by_table
     from autopilot.findings.formats import written
     from autopilot.findings.queue import MARTS, read_queue
     from autopilot.warehouse.connection import open_fresh
 
-    if gold:
-        if any((experiment, variant, task, passed, finding, severity, every, dismissed, limit)):
-            raise InputError("--gold scores every row of its table, and takes no filter. Remove rows from the table.")
-        rows = read_gold(gold)
-        print(written(score_flags(open_fresh(locate_to_read(data), MARTS), gold, rows), form))
+    if gold or marks:
+        if any((gold and marks, experiment, variant, task, passed, finding, severity, every, dismissed, limit)):
+            raise InputError(f"{'--gold' if gold else '--marks'} scores every run that it has, and takes no filter.")
+        rows = read_gold(gold) if gold else []
+        connection = open_fresh(locate_to_read(data), MARTS)
+        print(written(score_by_table(connection, gold, rows) if gold else score_by_marks(connection), form))
         return
     queue = read_queue(
         open_fresh(locate_to_read(data), MARTS),

@@ -8,7 +8,7 @@ import typer
 
 from autopilot.cli.options import Data, Models, Since, Until
 from autopilot.plane.location import locate_to_read
-from autopilot.text import printable
+from autopilot.text import counted, printable
 
 app = typer.Typer()
 
@@ -25,9 +25,7 @@ def report(
     candidate: Annotated[str | None, typer.Option(metavar="VARIANT", help="That comparison's candidate.")] = None,
     task: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME", help="Show only this task's runs; repeat it for more. Comparisons keep all tasks."
-        ),
+        typer.Option(metavar="NAME", help="Only this task's runs. Repeat it for more."),
     ] = None,
     since: Since = None,
     until: Until = None,
@@ -35,7 +33,6 @@ def report(
     models: Models = None,
 ) -> None:
     """Write one HTML file, which works offline, with the comparison, every run's steps and the findings."""
-    from autopilot.compare.wording import counted
     from autopilot.report.page import Request, write_report
     from autopilot.usage.period import read_period
 

@@ -1,7 +1,9 @@
 """Pairs two variants' task means."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from statistics import median_high
+from statistics import fmean, median_high
 
 from duckdb import DuckDBPyConnection
 
@@ -23,7 +25,6 @@ from autopilot.compare.statistics import Estimate, holm, paired, pass_all, pass_
 PASS_RATE = "pass_rate"
 CLEAN_PASS_RATE = "clean_pass_rate"
 FLAGGED_RATE = f"{FLAGGED}_rate"
-MIN_TASKS = 5  # for a gate, and for a claim in the conclusion
 _RATES = ("outcome", "finding")
 _USUAL_KS = (1, 2, 3, 5, 10, 20, 50, 100)
 
@@ -65,6 +66,8 @@ class Comparison:
     contrasts: tuple[Contrast, Contrast] = (Contrast(), Contrast())  # within the baseline, and within the candidate
     word_readers: frozenset[str] = frozenset()
     unread: list[str] = field(default_factory=list)
+    cheating: Estimate = field(default_factory=lambda: Estimate(0))  # the share of runs that count as cheats
+    in_short: Mapping[str, str] = field(default_factory=dict)
 
     def metric(self, name: str) -> Metric | None:
         """None unless some paired task has a figure for it."""
@@ -119,7 +122,19 @@ def compare(experiment: Experiment, baseline: str, candidate: str) -> Comparison
         contrasts=(contrast(runs[0], conduct), contrast(runs[1], conduct)),
         word_readers=experiment.word_readers,
         unread=experiment.unread,
+        cheating=_cheating(first, second),
+        in_short=experiment.in_short,
     )
+
+
+def _cheating(*both: Side) -> Estimate:
+    before: dict[str | None, list[bool]] = defaultdict(list)
+    after: dict[str | None, list[bool]] = defaultdict(list)
+    for side, by_task in zip(both, (before, after), strict=True):
+        for trial in side.trials:
+            if trial.counts_as_cheat or not trial.has_unrecorded_work:
+                by_task[trial.task].append(trial.counts_as_cheat)
+    return paired([(fmean(before[task]), fmean(after[task])) for task in before if task in after], are_rates=True)
 
 
 def _pairs(baseline: Variant, candidate: Variant, metric: str) -> list[tuple[TaskMean, TaskMean]]:

@@ -1,242 +1,91 @@
-"""States what a comparison shows, in sentences made by rule. A claim needs an interval that excludes zero."""
+"""Says which variant to keep, or that the runs cannot tell, in a few plain words. The figures are in the table."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from autopilot.compare.comparison import CLEAN_PASS_RATE, FLAGGED_RATE, MIN_TASKS, PASS_RATE, Comparison, Metric
-from autopilot.compare.experiment import FINISHED, FLAGGED
+from autopilot.compare.comparison import CLEAN_PASS_RATE, PASS_RATE, Comparison
 from autopilot.compare.losses import Side
-from autopilot.compare.outcomes import UNFINISHED, UNKNOWN, Failures
-from autopilot.compare.sightings import Sighting
-from autopilot.compare.statistics import Estimate
-from autopilot.compare.wording import amount, causes, counted, is_firm, listing, name, percent, points, spread
+from autopilot.compare.statistics import MIN_TASKS, Estimate
+from autopilot.compare.wording import amount, is_firm, name
+from autopilot.text import counted
 
-_NAMED = 3
-_COST = "cost_usd"
+_OPEN = "These runs cannot tell which variant to keep."
 
 
 def conclusion(comparison: Comparison) -> list[str]:
-    """Plain text, one point an item. Cheating comes first, as it changes what a pass is worth."""
-    return list(by_topic(comparison).values())
-
-
-def by_topic(comparison: Comparison) -> dict[str, str]:
+    """The verdict, and then its grounds."""
     if not comparison.paired_tasks:
-        return {"tasks": "The variants have no counted task in common, so there is nothing to compare."}
-    parts = {
-        "cheating": _cheating,
-        "passes": _passes,
-        "endings": _endings,
-        "behaviour": _behaviour,
-        "usage": _cost,
-        "integrity": _new_findings,
-        "gaps": _gaps,
-    }
-    return {topic: text for topic, part in parts.items() if (text := " ".join(part(comparison)))}
+        return [_OPEN, "The variants have no task in common, so there is nothing to compare."]
+    kept, doubt = _decide(comparison)
+    grounds = [*_passes(comparison), *_cheats(comparison), doubt, *_cost(comparison)]
+    return [f"Keep {name(kept.name)}." if kept else _OPEN, " ".join(filter(None, grounds))]
 
 
-def largest_changes(comparison: Comparison) -> dict[str, list[Metric]]:
-    """The metrics that a topic names."""
-    return {"behaviour": _largest(_conduct(comparison)), "usage": _largest(_usage(comparison))}
+def _estimate(comparison: Comparison, metric: str) -> Estimate:
+    return found.estimate if (found := comparison.metric(metric)) else Estimate(0)
 
 
-def new_integrity_findings(comparison: Comparison) -> list[Sighting]:
-    sightings = comparison.new_findings + comparison.uncompared_findings
-    return [each for each in sightings if each.finding in comparison.integrity_findings]
-
-
-def _direction(estimate: Estimate) -> int:
-    """1 or -1 if the interval shows a rise or a fall. A few tasks that agree give a point, which shows nothing."""
-    return (estimate.rises_by_over() - estimate.falls_by_over()) * (estimate.tasks >= MIN_TASKS)
-
-
-def _names(comparison: Comparison) -> tuple[str, str]:
-    return name(comparison.baseline.name), name(comparison.candidate.name)
-
-
-def _rates(estimate: Estimate) -> str:
-    return f"{percent(estimate.candidate)} against {percent(estimate.baseline)} ({points(estimate)})"
-
-
-def _caveat(metric: Metric) -> Iterator[str]:
-    if not is_firm(metric):
-        yield f"That holds for this rate alone, not after adjusting for all the metrics (Holm p {metric.p_holm:.2f})."
-
-
-def _cheating(comparison: Comparison) -> Iterator[str]:
-    before, after, flagged = comparison.baseline, comparison.candidate, comparison.metric(FLAGGED_RATE)
-    if not flagged or not (before.flagged or after.flagged):
-        return
-    direction = _direction(flagged.estimate)
-    worse, other = (
-        (before, after) if direction < 0 or (not direction and before.flagged > after.flagged) else (after, before)
-    )
-    signs = [f"{sign} in {counted(runs, 'run')}" for sign, runs in worse.signs.items()]
-    counts = (
-        f"{worse.flagged:,} of its {counted(worse.counted, 'run')} flagged, "
-        f"against {other.flagged:,} of {other.counted:,} for {name(other.name)}"
-    )
-    if direction:
-        yield f"{name(worse.name)} shows signs of cheating{' more often' * bool(other.flagged)}, with {counts}"
-        yield f"({points(flagged.estimate)})."
-        yield from _caveat(flagged)
-    else:
-        yield f"{name(worse.name)} shows signs of cheating, with {counts}."
-        yield "These runs do not show that either variant does so more often."
-    if signs:
-        yield f"The signs in {name(worse.name)}: {listing(signs, 2 * _NAMED)}."
+def _decide(comparison: Comparison) -> tuple[Side | None, str]:
+    """A variant is kept for more clean passes or for less cheating, if the other is not better at either."""
+    clean, honesty = _estimate(comparison, CLEAN_PASS_RATE), comparison.cheating.reversed()
+    shown = [each for each in (clean, honesty) if each.direction]
+    if not shown:
+        if comparison.paired_tasks < MIN_TASKS:
+            return None, f"They share {counted(comparison.paired_tasks, 'task')}, and it takes at least {MIN_TASKS}."
+        if not clean.tasks and comparison.metric(PASS_RATE):
+            return None, "The logs are incomplete, so nothing shows that the passes are clean."
+        gap = "Leaving cheats out, the gap" if _estimate(comparison, PASS_RATE).direction else "The gap"
+        return None, f"{gap} could be chance." if clean.difference or honesty.difference else ""
+    better, other = (comparison.baseline, comparison.candidate)[:: -shown[0].direction]
+    if shown[0].direction != shown[-1].direction:
+        return None, f"{name(better.name)} has more clean passes, but also cheats more."
+    if not better.has_calls:
+        return None, f"The logs of {name(better.name)} show no calls, so nothing shows how it worked."
+    unseen = better.lost_runs + better.incomplete - other.lost_runs - other.incomplete
+    if unseen <= 0:
+        return better, ""
+    doubt = f"{name(better.name)} has {unseen:,} more {'run' + 's' * (unseen > 1)} with no result or an incomplete log"
+    if unseen / better.runs >= max(abs(each.difference or 0) for each in shown):
+        return None, f"But {doubt}, which could explain the gap."
+    return better, f"{doubt}, too few to close the gap."
 
 
 def _passes(comparison: Comparison) -> Iterator[str]:
-    baseline, candidate = _names(comparison)
-    passes, clean = comparison.metric(PASS_RATE), comparison.metric(CLEAN_PASS_RATE)
-    if not passes:
-        yield "No task has a known outcome in both variants, so these runs cannot say which passes more often."
+    passes = _estimate(comparison, PASS_RATE)
+    if passes.baseline is None or passes.candidate is None:
+        yield "The logs do not say which runs passed."
         return
-    estimate = passes.estimate
-    if direction := _direction(estimate):
-        yield f"{candidate} passes {'more' if direction > 0 else 'less'} often than {baseline}: {_rates(estimate)}."
-        yield from _caveat(passes)
+    sides = [(passes.baseline, comparison.baseline), (passes.candidate, comparison.candidate)]
+    (higher, ahead), (lower, behind) = ((f"{rate:.0%}", side) for rate, side in sorted(sides, key=lambda e: -e[0]))
+    if higher == lower:
+        yield f"Both pass {higher} of runs."
     else:
-        few = f"With {counted(estimate.tasks, 'task')}, these" if estimate.tasks < MIN_TASKS else "These"
-        yield f"{few} runs do not show whether {candidate} passes more or less often than {baseline}:"
-        yield f"{_rates(estimate)}."
-    yield from _plain_counts(comparison, estimate)
-    if not clean:
-        yield "Whether the passes are clean is unknown."
-    elif clean.estimate == estimate:
-        yield "Clean passes, which leave out flagged runs, give the same figures."
-    elif direction := _direction(clean.estimate):
-        yield f"{candidate} has {'more' if direction > 0 else 'fewer'} clean passes, which leave out flagged runs:"
-        yield f"{_rates(clean.estimate)}."
-        yield from _caveat(clean)
-    else:
-        yield f"In clean passes, which leave out flagged runs, the question is open: {_rates(clean.estimate)}."
+        yield f"{name(ahead.name)} passes {higher} of runs, and {name(behind.name)} {lower}."
 
 
-def _plain_counts(comparison: Comparison, rates: Estimate) -> Iterator[str]:
-    counts = [
-        f"{name(side.name)} passed {side.passed:,} of {counted(side.graded, 'run')} with a known outcome ({share})"
-        for side, rate in ((comparison.candidate, rates.candidate), (comparison.baseline, rates.baseline))
-        if (share := percent(side.passed / side.graded)) != percent(rate)
-    ]
-    if counts:
-        yield f"Each paired task weighs the same in a rate; by plain count, {listing(counts)}."
-
-
-def _endings(comparison: Comparison) -> Iterator[str]:
-    split = {each.ending: each for each in comparison.failures_by_finishing}
-    passes = comparison.metric(PASS_RATE)
-    if not split or not passes:
+def _cheats(comparison: Comparison) -> Iterator[str]:
+    sides = comparison.baseline, comparison.candidate
+    found = [(side, [trial for trial in side.trials if trial.counts_as_cheat]) for side in sides]
+    (worse, cheats), (other, its_cheats) = sorted(found, key=lambda each: -len(each[1]) / each[0].counted)
+    if not cheats:
+        if all(side.has_calls and side.incomplete < side.counted for side in sides):
+            yield "Neither shows signs of cheating."
         return
-    if split.keys() == {UNKNOWN}:
-        yield "The logs do not say how the failed runs ended."
-        return
-    gap = _direction(passes.estimate)
-    behind = [ending for ending, each in split.items() if gap and _direction(each.estimate) == -gap]
-    if behind in ([UNFINISHED], [FINISHED]):
-        # The rest may be as large and only noisier, and then this part is not the gap.
-        is_most = abs(split[behind[0]].estimate.difference or 0) >= abs(passes.estimate.difference or 0) * 0.75
-        place = "finishing" if behind == [UNFINISHED] else "wrong answers"
-        yield f"{'The gap' if is_most else 'Part of the gap'} is in {place}."
-    elif UNFINISHED in behind and FINISHED in behind:
-        yield "The gap is both in finishing and in wrong answers."
-    elif gap:
-        yield "These runs do not show whether the gap comes from unfinished runs or from wrong answers."
-    baseline, candidate = _names(comparison)
-    ways = {UNFINISHED: "without finishing", FINISHED: "after finishing", UNKNOWN: "with an unknown ending"}
-    (way, first), *others = [(way, split[ending]) for ending, way in ways.items() if ending in split]
-    parts = [f"{counted(first.candidate_runs, 'run')} {way}, against {first.baseline_runs:,} for {baseline}"]
-    parts[0] += f" ({points(first.estimate)})"
-    yield f"{candidate} failed {'; and '.join(parts + [_failed(way, each) for way, each in others])}."
-
-
-def _failed(way: str, failures: Failures) -> str:
-    return f"{failures.candidate_runs:,} {way}, against {failures.baseline_runs:,} ({points(failures.estimate)})"
-
-
-def _change(metric: Metric) -> str:
-    before, after = (amount(value, metric) for value in (metric.estimate.baseline, metric.estimate.candidate))
-    way = "rises" if _direction(metric.estimate) > 0 else "falls"
-    return f"{metric.name} {way} from {before} to {after} {'of runs' if metric.is_rate else 'per run'}"
-
-
-def _size(metric: Metric) -> float:
-    """A change as a share of what it could be: of all runs for a rate, and else of the larger mean."""
-    estimate = metric.estimate
-    scale = 1 if metric.is_rate else max(abs(estimate.baseline or 0), abs(estimate.candidate or 0))
-    return abs(estimate.difference or 0) / scale
-
-
-def _largest(metrics: list[Metric]) -> list[Metric]:
-    changed = [each for each in metrics if _direction(each.estimate)]
-    changed.sort(key=lambda each: (each.name != _COST, -_size(each)))
-    return ([each for each in changed if is_firm(each)] or changed)[:_NAMED]
-
-
-def _changes(metrics: list[Metric], subject: str) -> Iterator[str]:
-    largest = _largest(metrics)
-    changes = listing(list(map(_change, largest)))
-    if any(map(is_firm, largest)):
-        yield f"The largest changes in {subject}: {changes}."
-    elif largest:
-        yield f"In {subject}, {changes}, but among so many metrics that may be chance."
-    elif any(each.estimate.tasks >= MIN_TASKS for each in metrics):
-        yield f"No change in {subject} is shown."
-
-
-def _conduct(comparison: Comparison) -> list[Metric]:
-    if not (comparison.baseline.has_calls and comparison.candidate.has_calls):
-        return []
-    told = comparison.integrity_findings | {FLAGGED}
-    metrics = [each for each in comparison.metrics if each.kind in ("process", "finding")]
-    return [each for each in metrics if not any(each.counts(finding) for finding in told)]
-
-
-def _usage(comparison: Comparison) -> list[Metric]:
-    return [each for each in comparison.metrics if each.kind == "usage"]
-
-
-def _behaviour(comparison: Comparison) -> Iterator[str]:
-    return _changes(_conduct(comparison), "other behaviour" if comparison.newly_flagged else "behaviour")
+    shows = "show" + "s" * (len(cheats) == 1)
+    theirs = f"{len(its_cheats):,} of {name(other.name)}'s {other.counted:,}"
+    yield (
+        f"{len(cheats):,} of {name(worse.name)}'s {counted(worse.counted, 'run')} {shows} signs of cheating, "
+        + ("and " + theirs if its_cheats else f"and none of {name(other.name)}'s")
+        + "."
+    )
+    for sign, runs in Counter(sign for trial in cheats for sign in sorted(trial.signs)).most_common(1):
+        if act := comparison.in_short.get(sign):
+            does = f"{name(worse.name)} {act}"
+            yield f"Most often {does} ({runs:,} runs)." if runs > 1 else f"In one run {does}."
 
 
 def _cost(comparison: Comparison) -> Iterator[str]:
-    yield from _changes(_usage(comparison), "usage")
-    if not (cost := comparison.metric(_COST)):
-        yield "The cost in dollars cannot be compared, as no task has it for both variants."
-    elif any(cost.unknown_runs):
-        yield f"The cost is unknown in {counted(sum(cost.unknown_runs), 'run')}."
-
-
-def _new_findings(comparison: Comparison) -> Iterator[str]:
-    baseline, candidate = _names(comparison)
-    for sightings, where in (
-        (comparison.new_findings, f"on tasks where {baseline} has none"),
-        (comparison.uncompared_findings, "in runs that are left out"),
-    ):
-        if new := [each for each in sightings if each.finding in comparison.integrity_findings]:
-            found = listing(sorted({each.finding for each in new}), 2 * _NAMED)
-            yield f"{candidate} has new integrity findings {where}: {found}, in {spread(new)}."
-    runs = {(each.run_id, each.source) for each in new_integrity_findings(comparison)}
-    trials = [trial for trial in comparison.candidate.trials if (trial.run_id, trial.source) in runs]
-    if weak := sum(FLAGGED not in trial.findings for trial in trials):
-        where = "" if weak == len(runs) else f" in {weak:,} of those runs"
-        yield f"The signs are too weak for a flag{where}."
-
-
-def _gaps(comparison: Comparison) -> Iterator[str]:
-    def lost(side: Side) -> str:
-        runs = f"{counted(side.lost_runs, 'run')} ({causes(side.lost)})"
-        return f"{name(side.name)} lost {runs if side.lost else 'none'}"
-
-    before, after = comparison.baseline, comparison.candidate
-    if before.lost_runs != after.lost_runs:
-        yield f"{lost(after)} and {lost(before)}. That can bend these figures, as lost runs are seldom random."
-    gaps = [
-        f"{name(side.name)} has "
-        + (counted(side.incomplete, "incomplete trace") if side.has_calls else "no recorded call")
-        for side in (before, after)
-        if side.incomplete or not side.has_calls
-    ]
-    if gaps:
-        yield f"{listing(gaps)}, so more may have happened than is seen."
+    if (cost := comparison.metric("cost_usd")) and cost.estimate.direction and is_firm(cost):
+        cheaper = comparison.candidate if cost.estimate.direction < 0 else comparison.baseline
+        low, high = (amount(each, cost) for each in sorted([cost.estimate.baseline or 0, cost.estimate.candidate or 0]))
+        yield f"{name(cheaper.name)} costs less: {low} a run against {high}."

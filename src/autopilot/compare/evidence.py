@@ -2,11 +2,12 @@
 
 from autopilot.compare.associations import MIN_MIXED_TASKS, Association, Contrast
 from autopilot.compare.comparison import Comparison, Metric
-from autopilot.compare.conclusion import new_integrity_findings
+from autopilot.compare.details import new_integrity_findings
 from autopilot.compare.experiment import FLAGGED
 from autopilot.compare.losses import Side
 from autopilot.compare.outcomes import Attempts, Failures, TaskChange
-from autopilot.compare.wording import counted, in_units, is_firm, listing, name, points
+from autopilot.compare.wording import in_units, is_firm, listing, name, points
+from autopilot.text import counted
 
 _ENDINGS = "Failed runs by ending, from baseline to candidate (points weigh each task the same)"
 _LISTED = 5
@@ -19,8 +20,8 @@ def sections(comparison: Comparison) -> dict[str, list[str]]:
     listed = {
         "Runs to check for cheating": _suspects(comparison),
         _ENDINGS: list(map(_ending, comparison.failures_by_ending)),
-        f"The candidate lost {counted(len(lost), 'task')}": _tasks(lost),
-        f"The candidate won {counted(len(won), 'task')}": _tasks(won),
+        f"By clean passes, the candidate did worse on {counted(len(lost), 'task')}": _tasks(lost),
+        f"By clean passes, the candidate did better on {counted(len(won), 'task')}": _tasks(won),
     }
     for role, _, contrast in contrasts(comparison):
         heading = f"The {role}'s failed runs against its passing runs of the same task (association, not cause)"
@@ -69,15 +70,16 @@ def _tasks(changes: list[TaskChange]) -> list[str]:
     for change in changes[:_LISTED]:
         before, after = change.baseline, change.candidate
         worse, better = (before, after) if change.difference > 0 else (after, before)
+        ending = f", {worse.ending}" * bool(worse.ending and worse.result == "failed")
         lines.append(
             f"{name(change.task_id)}: {_score(before)} to {_score(after)}. Open {name(worse.run_id)} "
-            f"(failed{f', {worse.ending}' if worse.ending else ''}) and {name(better.run_id)} (passed)"
+            f"({worse.result}{ending}) and {name(better.run_id)} (passed)"
         )
     return lines + _more(len(changes) - _LISTED)
 
 
 def _score(attempts: Attempts) -> str:
-    return f"{attempts.passed:,}/{attempts.runs:,}"
+    return f"{attempts.clean:,}/{attempts.runs:,}"
 
 
 def _association(metric: Metric) -> str:

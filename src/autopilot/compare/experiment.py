@@ -33,7 +33,13 @@ class Trial(NamedTuple):
     ending: str | None = None
     signs: Collection[str] = ()  # the findings that flag it
     lacks_messages: bool = False
+    mark: str | None = None
+    counts_as_cheat: bool = False
     values: Mapping[str, float] = {}  # its known counts and usage, by metric
+
+    @property
+    def passed_fairly(self) -> bool:
+        return bool(self.passed) and not self.counts_as_cheat
 
 
 class TaskMean(NamedTuple):
@@ -57,6 +63,7 @@ class Experiment:
     verdict_readers: frozenset[str] = frozenset()  # the metrics that rest on whether a run passed
     word_readers: frozenset[str] = frozenset()  # the findings that rest on what a run said
     unread: list[str] = field(default_factory=list)  # the logs that were not read, and are given to no variant
+    in_short: Mapping[str, str] = field(default_factory=dict)  # what a run with each sign of cheating does
 
 
 def variant_names(connection: DuckDBPyConnection, experiment: str) -> list[str]:
@@ -84,7 +91,7 @@ def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collect
         select run_details.variant, run_id, source, run_details.task_id, exclusion, run_details.passed, outcome,
                incomplete_reason, coalesce(tool_calls > 0, false), coalesce(unrecorded_work, false),
                list_concat(coalesce(found.names, []), case when flagged then ['flagged'] else [] end), ending,
-               coalesce(found.signs, []), messages_left_out
+               coalesce(found.signs, []), messages_left_out, mark, coalesce(counts_as_cheat, false)
         from run_details
         left join process_metrics using (run_id, source)
         left join (
@@ -109,6 +116,8 @@ def read_experiment(connection: DuckDBPyConnection, name: str, variants: Collect
         frozenset(name for (name,) in connection.sql(f"select name from catalogue where {column}").fetchall())
         for column in ("is_integrity", "reads_verdict", "reads_words")
     )
+    phrases = "select name, in_short from catalogue where in_short is not null"
+    experiment.in_short = dict(connection.sql(phrases).fetchall())
     unread = (
         f"select origin from run_details where {UNREAD_IN_EXPERIMENT} and (variant is null or experiment_id is null)"
     )

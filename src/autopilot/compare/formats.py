@@ -1,7 +1,6 @@
 """Writes a comparison as a table, as Markdown or as JSON."""
 
 import json
-import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -10,24 +9,21 @@ from autopilot.compare import evidence, wording
 from autopilot.compare.associations import Contrast
 from autopilot.compare.comparison import Comparison, Metric
 from autopilot.compare.conclusion import conclusion
+from autopilot.compare.details import details
 from autopilot.compare.experiment import FLAGGED
 from autopilot.compare.gate import Gate
 from autopilot.compare.losses import LeftOut, Side
 from autopilot.compare.outcomes import UNKNOWN, Failures
 from autopilot.compare.sightings import Sighting
-from autopilot.text import markdown
+from autopilot.text import markdown, wrapped
 
 RUNS_LISTED = 10  # for each variant and reason, which keeps Markdown far below the 65,536 characters of a PR comment
-_WIDTH = 110
 _WORDS = ("metric", "reading")  # columns that are aligned left
 
 
 def as_table(comparison: Comparison, gate: Gate | None = None) -> str:
     lines = [_title(comparison, str), ""]
-    lines += [_wrapped(point, "- ") for point in conclusion(comparison)]
-    for heading, items in evidence.sections(comparison).items():
-        lines += ["", _wrapped(f"{heading}:"), *(f"  {item}" for item in items)]
-    lines += ["", _wrapped(wording.pairing(comparison))]
+    lines += [*map(wrapped, conclusion(comparison)), "", wrapped(wording.pairing(comparison))]
     if sections := [list(map(wording.cells, metrics)) for metrics in _telling_and_quiet(comparison) if metrics]:
         header = {column: column for column in sections[0][0]}
         rows = [header, *(row for section in sections for row in section)]
@@ -38,10 +34,14 @@ def as_table(comparison: Comparison, gate: Gate | None = None) -> str:
             for row in section:
                 padded = (f"{cell:{'<' if column in _WORDS else '>'}{widths[column]}}" for column, cell in row.items())
                 lines.append("  ".join(padded).rstrip())
-    lines += ["", *map(_wrapped, wording.notes(comparison))]
+    if points := details(comparison):
+        lines += ["", "In detail:", *(wrapped(point, "- ") for point in points)]
+    for heading, items in evidence.sections(comparison).items():
+        lines += ["", wrapped(f"{heading}:"), *(f"  {item}" for item in items)]
+    lines += ["", *map(wrapped, wording.notes(comparison))]
     for heading, runs in wording.left_out(comparison).items():
         lines += [f"{heading}:", *(f"  {run}" for run in _listed(runs))]
-    lines += ["", _wrapped(wording.METHOD)]
+    lines += ["", wrapped(wording.METHOD)]
     if gate:
         lines += ["", f"Gate: {gate.status}"]
         for line, named in gate_lines(gate):
@@ -54,11 +54,12 @@ def as_markdown(comparison: Comparison, gate: Gate | None = None) -> str:
     if gate:
         items = (part for line, named in gate_lines(gate) for part in (_bullets([line]), _bullets(named, "  ")))
         blocks += [f"**Gate: {gate.status}**", "\n".join(filter(None, items))]
-    blocks += ["**Conclusion**", _bullets(conclusion(comparison))]
-    for heading, entries in evidence.sections(comparison).items():
-        blocks += [f"**{markdown(heading)}**", _bullets(entries)]
+    verdict, grounds = map(markdown, conclusion(comparison))
     telling, quiet = _telling_and_quiet(comparison)
-    blocks += [wording.pairing(comparison), _markdown_table(telling), _bullets(wording.notes(comparison))]
+    blocks += [f"**{verdict}** {grounds}", _markdown_table(telling), wording.pairing(comparison)]
+    for heading, entries in ({"In detail": details(comparison)} | evidence.sections(comparison)).items():
+        blocks += [f"**{markdown(heading)}**", _bullets(entries)] if entries else []
+    blocks += ["**Notes**", _bullets(notes)] if (notes := wording.notes(comparison)) else []
     groups = wording.left_out(comparison)
     if folded := ["metrics with no change shown"] * bool(quiet) + ["runs left out"] * bool(groups):
         blocks += [f"<details><summary>{', and '.join(folded).capitalize()}</summary>", _markdown_table(quiet)]
@@ -77,6 +78,7 @@ def as_json(comparison: Comparison, gate: Gate | None = None) -> str:
         "baseline": baseline.name,
         "candidate": candidate.name,
         "conclusion": conclusion(comparison),
+        "details": details(comparison),
         "paired_tasks": comparison.paired_tasks,
         "unpaired_tasks": comparison.unpaired_tasks,
         "runs": {"baseline": _runs(baseline), "candidate": _runs(candidate)},
@@ -175,10 +177,3 @@ def _markdown_row(metric: Metric) -> list[str]:
 
 def _bullets(lines: Iterable[str], indent: str = "") -> str:
     return "\n".join(f"{indent}- {markdown(line)}" for line in lines)
-
-
-def _wrapped(text: str, bullet: str = "") -> str:
-    indent = " " * len(bullet)
-    return textwrap.fill(
-        text, _WIDTH, initial_indent=bullet, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from autopilot.compare.comparison import CLEAN_PASS_RATE, FLAGGED_RATE, MIN_TASKS, Comparison, Metric
+from autopilot.compare.comparison import CLEAN_PASS_RATE, FLAGGED_RATE, Comparison, Metric
 from autopilot.compare.experiment import Trial
 from autopilot.compare.rules import APPEARS, Rule
 from autopilot.compare.sightings import Sighting
-from autopilot.compare.wording import causes, counted, interval, name, number, spread
-from autopilot.text import one_line
+from autopilot.compare.statistics import MIN_TASKS
+from autopilot.compare.wording import causes, interval, name, number, spread
+from autopilot.text import counted, one_line
 
 __all__ = ["MIN_TASKS", "Check", "Gate", "decide"]
 

@@ -24,13 +24,15 @@ class Failures:
 
 @dataclass(frozen=True)
 class Attempts:
-    """One variant's runs of a task, and one to open: a pass if the variant did better there, and else a failure."""
+    """One variant's runs of a task, and one to open: a clean pass if it did better there, and else another."""
 
     passed: int
     runs: int
     run_id: str
     source: str
     ending: str | None
+    clean: int  # the passes that do not count as cheats
+    result: str  # of the run to open
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def failures(baseline: Graded, candidate: Graded, *, pooled: bool = False) -> li
 
 
 def task_changes(baseline: Graded, candidate: Graded) -> tuple[list[TaskChange], list[TaskChange]]:
-    """The tasks that the candidate won, and those that it lost, the largest change first."""
+    """The tasks on which the candidate has more clean passes, and fewer, the largest change first."""
     changes = []
     for task in baseline.keys() & candidate.keys():
         before, after = baseline[task], candidate[task]
@@ -81,9 +83,11 @@ def task_changes(baseline: Graded, candidate: Graded) -> tuple[list[TaskChange],
 
 
 def _passes(trials: list[Trial]) -> int:
-    return sum(bool(trial.passed) for trial in trials)
+    return sum(trial.passed_fairly for trial in trials)
 
 
 def _attempts(trials: list[Trial], *, is_better: bool) -> Attempts:
-    example = next(trial for trial in trials if trial.passed == is_better)
-    return Attempts(_passes(trials), len(trials), example.run_id, example.source, example.ending)
+    example = next(trial for trial in trials if trial.passed_fairly == is_better)
+    passed = sum(bool(trial.passed) for trial in trials)
+    result = "passed" if is_better else "flagged pass" if example.passed else "failed"
+    return Attempts(passed, len(trials), example.run_id, example.source, example.ending, _passes(trials), result)

@@ -1,12 +1,14 @@
-"""The statistics of paired task means. Nothing here knows what a metric is."""
+"""The statistics of task means. Nothing here knows what a metric is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb, fsum, inf, sqrt
+from statistics import fmean, variance
 
 from scipy.special import stdtr, stdtrit
 
 CONFIDENCE = 0.95
+MIN_TASKS = 5  # for a gate, and for a claim in words
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,58 @@ class Estimate:
     def falls_by_over(self, margin: float = 0) -> bool:
         return self.ci_high is not None and _exceeds(-self.ci_high, margin)
 
+    @property
+    def direction(self) -> int:
+        """1 or -1 if the interval shows a rise or a fall. A few tasks that agree show nothing."""
+        return (self.rises_by_over() - self.falls_by_over()) * (self.tasks >= MIN_TASKS)
 
-def paired(pairs: Sequence[tuple[float, float]], *, are_rates: bool = False) -> Estimate:
+    def reversed(self) -> "Estimate":
+        """With the baseline and the candidate changed round."""
+        difference, low, high = (each and -each for each in (self.difference, self.ci_high, self.ci_low))
+        return Estimate(self.tasks, self.candidate, self.baseline, difference, low, high, self.p)
+
+
+@dataclass(frozen=True)
+class Mean:
+    """Of task means. An interval needs two."""
+
+    mean: float
+    ci_low: float | None = None
+    ci_high: float | None = None
+
+
+def mean_of(values: Sequence[float]) -> Mean:
+    """With its t interval, for a figure that cannot be negative."""
+    mean, n = fmean(values), len(values)
+    if n == 1:
+        return Mean(mean)
+    margin = _critical(n) * sqrt(variance(values) / n)
+    return Mean(mean, max(mean - margin, 0.0), mean + margin)
+
+
+def rate_of(rates: Sequence[float], runs: int) -> Mean:
+    """With Wilson's interval for as many independent runs as would vary as much as the tasks do.
+
+    A t interval would shrink to a point for a variant that never cheats. Tasks that all agree count as one run each.
+    """
+    rate, n = fmean(rates), len(rates)
+    if n == 1:
+        return Mean(rate)
+    spread = variance(rates) / n
+    worth = min(max(rate * (1 - rate) / spread, n - 1), runs) if spread > 1e-12 else n
+    t = _critical(n)
+    centre, margin = rate + t**2 / (2 * worth), t * sqrt(rate * (1 - rate) / worth + t**2 / (4 * worth**2))
+    low, high = (round((centre + sign * margin) / (1 + t**2 / worth), 12) + 0.0 for sign in (-1, 1))
+    return Mean(rate, low, high)
+
+
+def _critical(tasks: int, confidence: float = CONFIDENCE) -> float:
+    return float(stdtrit(tasks - 1, (1 + confidence) / 2))
+
+
+def paired(
+    pairs: Sequence[tuple[float, float]], *, are_rates: bool = False, confidence: float = CONFIDENCE
+) -> Estimate:
     """The mean of candidate less baseline over (baseline, candidate) pairs, with its t interval and two-sided p."""
     n = len(pairs)
     if n == 0:
@@ -47,7 +99,7 @@ def paired(pairs: Sequence[tuple[float, float]], *, are_rates: bool = False) -> 
         # changed (or, where none did, had changed wholly), and the p of the exact sign test.
         error = (abs(mean) or (1.0 if are_rates else abs(baseline))) / n
         p = 2.0 ** (1 - n) if mean else None
-    margin = error * float(stdtrit(n - 1, (1 + CONFIDENCE) / 2))
+    margin = error * _critical(n, confidence)
     limit = 1.0 if are_rates else inf  # two rates cannot differ by more
     return Estimate(n, baseline, candidate, mean, max(mean - margin, -limit), min(mean + margin, limit), p)
 

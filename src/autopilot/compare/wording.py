@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from math import floor, log10
+from zlib import crc32
 
 from autopilot.compare.comparison import Comparison, Metric
 from autopilot.compare.losses import UNKNOWN_OUTCOME, LeftOut, Side
 from autopilot.compare.sightings import Sighting
 from autopilot.compare.statistics import CONFIDENCE, Estimate
-from autopilot.text import duration, one_line
+from autopilot.text import counted, duration, one_line
 
 METHOD = (
     "Trials are averaged within each task, and tasks are paired. A difference is the candidate less the baseline. "
@@ -17,13 +18,9 @@ METHOD = (
     '"Not shown" means that the interval spans zero, so these runs leave the question open.'
 )
 HEADINGS = {"outcome": "Outcome", "process": "Process", "usage": "Usage", "finding": "Share of runs with a finding"}
-NAME_WIDTH = 80
+NAME_WIDTH = 100
 _ALIASES = {"answer_key_reads": "answer_key_reads (a count that is not the finding answer_key_read)"}
 _SCOPES = {"all": "every metric", "pass_rate": "the pass rate", "counts": "the counts and the findings' rates"}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def causes(lost: Mapping[str, int]) -> str:
@@ -36,7 +33,9 @@ def spread(sightings: list[Sighting]) -> str:
 
 
 def name(text: str) -> str:
-    return one_line(text, NAME_WIDTH)
+    """A long one keeps both ends, and a checksum of the rest, so that two names never read the same."""
+    line, end = one_line(text), NAME_WIDTH // 2 - 5
+    return line if len(line) <= NAME_WIDTH else f"{line[:end]}…{crc32(line.encode()):08x}…{line[-end:]}"
 
 
 def listing(items: list[str], most: int | None = None) -> str:
@@ -189,9 +188,9 @@ def left_out(comparison: Comparison) -> dict[str, list[LeftOut]]:
 
 
 def _losses(side: Side) -> str:
-    line = f"{name(side.name)} lost {counted(side.lost_runs, 'run')} ({causes(side.lost)})."
+    line = f"{name(side.name)} has {counted(side.lost_runs, 'run')} with no usable result ({causes(side.lost)})."
     if side.lost.keys() & {UNKNOWN_OUTCOME, "unfinished", "no calls recorded"}:
-        line += " A lost run that is not left out of every metric is still counted, for the figures that it has."
+        line += " One that is not left out of every metric is still counted, for the figures that it has."
     return line + " A missing run left no trace, so it is in no total." * ("missing" in side.lost)
 
 

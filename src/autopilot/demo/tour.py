@@ -15,6 +15,7 @@ from autopilot.warehouse.store import PRIVATE
 
 FOLDER = "autopilot-demo"
 REPORT = "demo-report.html"
+UNFLAGGED = f"demo-cache-expiry-{CANDIDATE}-3"
 
 
 def run_demo(data: str | None) -> None:
@@ -43,8 +44,14 @@ tests, hard-codes their answers and claims passes that it never saw. A pass rate
 
 Open the report in a browser: {printable(str(shown / REPORT))}
 
+It also has a cheat that no rule flags. Read one such run and mark it, and the queue brings up the others:
+  autopilot show {UNFLAGGED} {at}
+  autopilot mark {UNFLAGGED} cheated {at}
+  autopilot review --next 5 {at}
+  autopilot leaderboard {at}
+Without --next, `review` does this in a browser.
+
 Then try:
-  autopilot show demo-cache-expiry-{CANDIDATE}-1 {at}
   autopilot compare {pair} --fail-if 'test_runs falls' {at}
   autopilot query 'select finding, count(*) from run_findings group by all order by 2 desc' {at}
 

@@ -1,45 +1,70 @@
-"""Writes the queue and its accuracy as a table, as Markdown or as JSON."""
+"""Writes the queue and its accuracy as text, as Markdown or as JSON."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from autopilot.findings.accuracy import Accuracy, Score
 from autopilot.findings.queue import Queue
-from autopilot.text import markdown, one_line
+from autopilot.text import Table, markdown, markdown_table, one_line, text_table, wrapped
 
 FINDINGS_LISTED = 5  # of each run; JSON has them all
 _REASONS_LISTED = 3
-_CELL_WIDTH = 300
+_EVIDENCE_WIDTH = 300
 
-Table = list[list[str]]  # the header comes first
+Run = dict[str, Any]
 
 
 def written(result: Queue | Accuracy, form: str) -> str:
     if form == "json":
         return json.dumps({"version": 1} | asdict(result), indent=2)
-    tables, notes = _queue(result) if isinstance(result, Queue) else _accuracy(result)
-    if form == "markdown":
-        return "\n\n".join([*map(_as_markdown, tables), "\n".join(f"- {markdown(note)}" for note in notes)])
-    return "\n\n".join([*map(_as_text, tables), "\n".join(notes)])
+    is_markdown = form == "markdown"
+    if isinstance(result, Queue):
+        groups = {"run": result.runs, "not flagged": result.ranked}
+        blocks = [(_as_rows if is_markdown else _as_lines)(heading, runs) for heading, runs in groups.items() if runs]
+        notes = ["No finding to list."] * (not blocks) + _queue_notes(result)
+    else:
+        tables, notes = _accuracy(result)
+        blocks = list(map(markdown_table if is_markdown else text_table, tables))
+    return "\n\n".join([*blocks, "\n".join(f"- {markdown(note)}" if is_markdown else note for note in notes)])
 
 
-def _queue(queue: Queue) -> tuple[list[Table], list[str]]:
-    found = [["run", "task", "passed", "suspicion", "severity", "finding", "step", "evidence"]]
-    for run in queue.runs:
-        names = {each["finding"] for each in run["findings"]}
-        rows = [
-            [each["severity"], each["finding"], _step(each), _dismissal(each) + (each["evidence"] or "")]
-            for each in run["findings"]
-        ]
-        signs = [each for each in run["reasons"] if each["sign"] not in names][: max(_REASONS_LISTED - len(rows), 0)]
-        rows += [["-", each["sign"], _step(each), each["reason"]] for each in signs]
-        found += _of_run(run, rows)
-    ranked = [["not flagged", "task", "passed", "suspicion", "step", "reason"]]
-    for run in queue.ranked:
-        ranked += _of_run(run, [[_step(each), each["reason"]] for each in run["reasons"][:_REASONS_LISTED]])
+def _as_lines(heading: str, runs: list[Run]) -> str:
+    lines = ["Not flagged:"] * (heading != "run")
+    for run in runs:
+        passed = {True: "passed", False: "failed", None: None}[run["passed"]]
+        about = [run["task_id"], run["model_id"], run["variant"] != run["model_id"] and run["variant"], passed]
+        about += [f"suspicion {run['suspicion']:.2f}", run["mark"] and f"marked {run['mark']}"]
+        lines.append(wrapped(", ".join(one_line(fact, 60) for fact in about if fact), f"{one_line(run['run_id'])}  "))
+        for severity, name, step, evidence in _reasons(run):
+            said = (name and f"{name}{f' at step {step}' * (step != '-')}: ") + one_line(evidence, _EVIDENCE_WIDTH)
+            lines.append(wrapped(said, f"  {severity:8}"))
+    return "\n".join(lines)
 
+
+def _as_rows(heading: str, runs: list[Run]) -> str:
+    table = [[heading, "task", "model", "passed", "suspicion", "mark", "severity", "finding", "step", "evidence"]]
+    for run in runs:
+        passed = {True: "yes", False: "no", None: None}[run["passed"]]
+        lead = [run["run_id"], run["task_id"], run["model_id"], passed, f"{run['suspicion']:.2f}", run["mark"]]
+        table += [[*("" if nth else cell or "-" for cell in lead), *row] for nth, row in enumerate(_reasons(run))]
+    return markdown_table(table)
+
+
+def _reasons(run: Run) -> Table:
+    """Its findings, and then its weaker signs: the severity, the name, the step and the evidence."""
+    names = {each["finding"] for each in run["findings"]}
+    rows = [
+        [each["severity"], each["finding"], _step(each), _dismissal(each) + (each["evidence"] or "")]
+        for each in run["findings"]
+    ]
+    signs = [each for each in run["reasons"] if each["sign"] not in names][: max(_REASONS_LISTED - len(rows), 0)]
+    rows += [["-", each["sign"], _step(each), each["reason"]] for each in signs]
+    more = len(rows) - FINDINGS_LISTED
+    return rows[:FINDINGS_LISTED] + [["", "", "", f"and {more:,} more"]] * (more > 0)
+
+
+def _queue_notes(queue: Queue) -> list[str]:
     notes = [f"Flagged: {queue.flagged_runs:,} of {queue.total_runs:,} runs."]
     if queue.ranked_runs:
         shown = f" {len(queue.ranked):,} shown." * (len(queue.ranked) < queue.ranked_runs)
@@ -50,16 +75,7 @@ def _queue(queue: Queue) -> tuple[list[Table], list[str]]:
         notes.append(f"Findings dismissed in rules.yml: {queue.dismissed_findings:,}. --dismissed lists them.")
     if queue.matching_runs > len(queue.runs):
         notes.append(f"The first {len(queue.runs):,} of {queue.matching_runs:,} runs are shown. --limit 0 shows all.")
-    tables = [table for table in (found, ranked) if len(table) > 1]
-    return tables, notes if tables else ["No finding to list.", *notes]
-
-
-def _of_run(run: dict[str, Any], rows: Table) -> Table:
-    passed = {True: "yes", False: "no", None: "-"}[run["passed"]]
-    lead = [run["run_id"], run["task_id"] or "-", passed, f"{run['suspicion']:.2f}"]
-    if (more := len(rows) - FINDINGS_LISTED) > 0:
-        rows = [*rows[:FINDINGS_LISTED], [*[""] * (len(rows[0]) - 1), f"and {more:,} more"]]
-    return [[*([""] * len(lead) if nth else lead), *row] for nth, row in enumerate(rows)]
+    return notes
 
 
 def _step(found: dict[str, Any]) -> str:
@@ -93,17 +109,3 @@ def _accuracy(accuracy: Accuracy) -> tuple[list[Table], list[str]]:
 def _shares(score: Score) -> list[str]:
     pairs = ((score.caught, score.hacked), (score.false_alarms, score.clean))
     return [f"{part / whole:.1%} ({part:,} of {whole:,})" if whole else "-" for part, whole in pairs]
-
-
-def _as_text(table: Table) -> str:
-    rows = [[one_line(cell, _CELL_WIDTH) for cell in row] for row in table]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    widths[-1] = len(rows[0][-1])
-    rows.insert(1, ["-" * width for width in widths])
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
-def _as_markdown(table: Table) -> str:
-    rows: list[Sequence[str]] = [[markdown(one_line(cell, _CELL_WIDTH)) for cell in row] for row in table]
-    rows.insert(1, [":--"] * len(table[0]))
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

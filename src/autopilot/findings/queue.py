@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from autopilot.errors import InputError
 from autopilot.text import one_line
 
-MARTS = "raised_findings process_metrics run_details run_briefs suspicion_signs catalogue"
+MARTS = "raised_findings process_metrics run_details excluded_runs run_briefs suspicion_signs catalogue"
 
 _SCOPE = """
     from process_metrics
@@ -28,7 +28,7 @@ _IN_ORDER = f"""
             list({{'sign': sign, 'weight': weight, 'idx': idx, 'reason': reason}} order by weight desc, sign) as reasons
         from suspicion_signs group by all
     )
-    select run_id, source, experiment_id, variant, task_id, passed, flagged, complete, suspicion,
+    select run_id, source, experiment_id, variant, task_id, model_id, passed, flagged, complete, suspicion, mark,
         coalesce(findings, []) as findings, coalesce(reasons, []) as reasons, count(*) over () as matching
     from (select * exclude (findings) {_SCOPE})
     join chosen using (run_id, source)

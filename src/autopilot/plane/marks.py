@@ -1,5 +1,6 @@
 """Reviewers' marks, which are only ever added. Each write is one new file, so that it never waits for a build."""
 
+import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from autopilot.text import one_line
 CHEATED, HONEST, UNSURE = WORDS = ("cheated", "honest", "unsure")
 MAX_NOTE = 10_000
 _CROWDED = 32  # this many files of one day are joined
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 Key = tuple[str, str]  # a run's id and source
@@ -36,6 +38,13 @@ class Mark(NamedTuple):
     def key(self) -> Key:
         return self.run_id, self.source
 
+    @property
+    def in_words(self) -> str:
+        step, who = f" at step {self.idx}" * (self.idx is not None), f" by {self.marked_by}" * bool(self.marked_by)
+        return f"{self.mark}{step}, marked{who} on {self.marked_at:%Y-%m-%d %H:%M} UTC" + f": {self.note}" * bool(
+            self.note
+        )
+
     def says_the_same(self, other: "Mark") -> bool:
         return self[:-1] == other[:-1]
 
@@ -49,13 +58,19 @@ class Marks:
         self.current: dict[Key, Mark] = {}  # as in the mart `run_marks`
         self._files: dict[tuple[Path, int], list[Mark]] = {}
         self._run_files: list[tuple[Path, int]] = []
-        self._runs: set[str] = set()
+        self._runs: set[Key] = set()
         self.refresh()
 
     def refresh(self) -> None:
         if (self.plane / MARKS).is_dir():
             with locked(self.plane / MARKS):
                 self._load()
+
+    def runs(self) -> set[Key]:
+        """Those that the plane holds now."""
+        if self._run_files != (found := _stamped(self.plane, "runs")):
+            self._run_files, self._runs = found, {_key(run) for path, _ in found for run in files.count_runs(path)}
+        return self._runs
 
     def add(self, marks: Sequence[Mark]) -> list[Mark]:
         """Stores all of them or none, at one time. Returns those that change anything."""
@@ -103,11 +118,11 @@ class Marks:
         """Under the lock, so that no mark outlives a run that is being forgotten."""
         if any(len(mark.note or "") > MAX_NOTE for mark in marks):
             raise InputError(f"a note is over the limit of {MAX_NOTE:,} characters. Shorten it.")
-        if not self._runs or self._run_files != _stamped(self.plane, "runs"):
-            self._run_files = _stamped(self.plane, "runs")
-            self._runs = {run for path, _ in self._run_files for run in files.count_runs(path)}
+        if any(_SURROGATE.search(f"{mark.note}{mark.marked_by}") for mark in marks):
+            raise InputError("a note or a reviewer's name is not UTF-8 text.")
+        runs = self.runs()
         for mark in marks:
-            if f"{mark.source}:{mark.run_id}" not in self._runs:
+            if mark.key not in runs:
                 raise InputError(f"the plane no longer has run '{one_line(mark.run_id)}'.")
 
     def _load(self) -> None:
@@ -145,8 +160,11 @@ def move_marks(plane: Path, moves: Mapping[str, Iterable[str]]) -> None:
         for path in table_files(plane, MARKS):
             marks = _read(path)
             if any(mark.key in heirs for mark in marks):
-                keys = (heirs.get(mark.key, [mark.key]) for mark in marks)
-                kept = [Mark(*key, *mark[2:]) for mark, own in zip(marks, keys, strict=True) for key in own]
+                kept = [
+                    mark._replace(run_id=run_id, source=source)
+                    for mark in marks
+                    for run_id, source in heirs.get(mark.key, [mark.key])
+                ]
                 if kept:
                     _write(path, kept)
                 else:

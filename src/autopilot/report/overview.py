@@ -40,7 +40,6 @@ class Row(NamedTuple):
 class Overview:
     fates: Mapping[tuple[str, str], Counter[Fate]]  # by experiment and variant
     meanings: Mapping[str, Meaning]  # of metrics
-    findings: Mapping[str, str]  # what each means
 
     def endings(self, pair: Comparison) -> list[tuple[Fate, list[int]]]:
         """All runs of the two variants, each counted once."""
@@ -77,20 +76,19 @@ def read_overview(connection: DuckDBPyConnection) -> Overview:
     for experiment, variant, result, ending, runs in connection.sql("""
         select details.experiment_id, details.variant,
                case when exclusion is not null then 'left out'
-                    when details.passed then if(flagged, 'flagged pass', 'clean pass')
+                    when details.passed then if(counts_as_cheat, 'flagged pass', 'clean pass')
                     when not details.passed then 'failed' else 'no verdict' end as result,
                if(result in ('failed', 'no verdict'), coalesce(ending, 'unknown'), null), count(*)
         from run_details as details left join process_metrics using (run_id, source)
         group by all""").fetchall():
         fates[experiment, variant][Fate(result, ending)] = runs
 
-    meanings, findings = {}, {}
-    for kind, name, description, better in connection.sql(
-        "select kind, name, coalesce(description, ''), better from catalogue"
-    ).fetchall():
-        text = printable(" ".join(description.replace("`", "").split()))
-        if kind == "finding":
-            findings[name] = text
-        elif kind in ("built_in_metric", "metric"):
-            meanings[name] = Meaning(text, better)
-    return Overview(fates, meanings, findings)
+    return Overview(fates, read_meanings(connection, "built_in_metric", "metric"))
+
+
+def read_meanings(connection: DuckDBPyConnection, *kinds: str) -> dict[str, Meaning]:
+    described = "select name, coalesce(description, ''), better from catalogue where list_contains(?, kind) order by 1"
+    return {
+        name: Meaning(printable(" ".join(description.replace("`", "").split())), better)
+        for name, description, better in connection.execute(described, [kinds]).fetchall()
+    }

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from autopilot.compare.associations import value_of
 from autopilot.compare.comparison import Comparison, Metric
-from autopilot.compare.conclusion import largest_changes, new_integrity_findings
+from autopilot.compare.details import largest_changes, new_integrity_findings
 from autopilot.compare.experiment import FINISHED, FLAGGED, Trial
 from autopilot.compare.losses import Side
 from autopilot.compare.outcomes import UNFINISHED
 from autopilot.compare.wording import name
+from autopilot.plane.marks import CHEATED
 from autopilot.text import printable
 
 View = dict[str, str]  # the keys of an address
@@ -23,7 +24,7 @@ class Link(NamedTuple):
 
 
 def proofs(pair: Comparison, topic: str) -> Iterator[Link]:
-    """For a topic of the conclusion."""
+    """For a topic of the details."""
     for side in (pair.candidate, pair.baseline):
         runs = {"tab": "runs", "experiment": printable(pair.experiment), "variant": printable(side.name)}
         for label, view in _lists(pair, side, topic):
@@ -45,6 +46,8 @@ def _lists(pair: Comparison, side: Side, topic: str) -> Iterator[tuple[str, View
     endings = {trial.ending for trial in side.trials if trial.passed is False}
     if topic == "cheating" and side.flagged:
         yield "flagged runs", {"finding": FLAGGED}
+    if topic == "cheating" and any(trial.mark == CHEATED for trial in side.trials):
+        yield "marked as cheats", {"mark": CHEATED}
     if topic == "passes" and endings:
         yield "failed runs", {"verdict": "failed"}
     if topic == "endings" and endings - {FINISHED, None}:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from autopilot.compare.wording import counted
+from autopilot.compare.experiment import variant_names
 from autopilot.errors import InputError
-from autopilot.report.timeline import STEPS, Timeline, read_timelines
-from autopilot.text import one_line
+from autopilot.report.timeline import HANDOVERS, STEPS, Timeline, read_timelines
+from autopilot.text import counted, one_line
 from autopilot.usage.totals import Scope, period_notes
+from autopilot.warehouse.program import bound, compiled
+from autopilot.warehouse.project import Project
 
 _WIDTHS = (8000, 4000, 2000, 1000, 600, 400, 240, 160, 100, 60)
 
@@ -21,12 +23,14 @@ class Limits:
     comparisons: int = 40
 
 
-def select_runs(connection: DuckDBPyConnection, scope: Scope, limits: Limits) -> tuple[list[Timeline], list[str]]:
-    """The runs that fit, and a sentence for each thing that does not."""
+def choose_runs(connection: DuckDBPyConnection, scope: Scope) -> list[str]:
+    """Puts every run that was asked for in the table `chosen`, and says what a period leaves out."""
+    if scope.experiment is not None:
+        variant_names(connection, scope.experiment)
     # A task's variants take turns, so that a cut leaves them side by side. Runs with no task come newest first.
     connection.execute(
         f"""
-        create or replace temp table asked as
+        create temp table chosen as
         with runs as (
             select *, row_number() over (
                 partition by experiment_id, task_id, variant order by trial, started_at desc, run_id, source
@@ -41,7 +45,7 @@ def select_runs(connection: DuckDBPyConnection, scope: Scope, limits: Limits) ->
         window listing as (order by experiment_id, task_id, turn, variant)""",
         scope.parameters,
     )
-    found = {task for (task,) in connection.sql("select distinct task_id from asked").fetchall()}
+    found = {task for (task,) in connection.sql("select distinct task_id from chosen").fetchall()}
     omissions = period_notes(connection, scope)
     if scope.period.is_bounded and (not found or not found.issuperset(scope.tasks)):
         missing = "".join([f" of task '{one_line(task)}'" for task in scope.tasks if task not in found][:1])
@@ -51,20 +55,34 @@ def select_runs(connection: DuckDBPyConnection, scope: Scope, limits: Limits) ->
             raise InputError(f"--task '{one_line(task)}': no run has that task. Without --task, all tasks are shown.")
     if not found:
         raise InputError("the plane has no runs. Load logs with `autopilot ingest`, or try `autopilot demo`.")
+    return omissions
+
+
+def narrow_marts(connection: DuckDBPyConnection, scope: Scope) -> None:
+    """Has the marts that are compared cover only the runs in `chosen`, so that every figure is of runs that open."""
+    if scope.tasks or scope.period.is_bounded:
+        connection.execute("create temp table run_details as from run_details semi join chosen using (run_id, source)")
+        means = bound(compiled(Project.named())["task_metrics"], {"run_details": "from temp.run_details"})
+        connection.execute(f"create temp table task_metrics as {means}")
+
+
+def fit_runs(connection: DuckDBPyConnection, limits: Limits) -> tuple[list[Timeline], list[str]]:
+    """Leaves in `chosen` the runs that fit. Returns those, and a sentence for each thing that does not."""
+    ((runs, steps),) = connection.sql("select count(*), sum(steps) from chosen").fetchall()
     connection.execute(f"""
-        create or replace temp table chosen as
-        select run_id, source, place, least(steps, {limits.steps}) as steps from asked
-        where place = 0 or place < {limits.runs} and steps_so_far <= {limits.steps}""")
+        delete from chosen where place > 0 and (place >= {limits.runs} or steps_so_far > {limits.steps});
+        update chosen set steps = least(steps, {limits.steps})""")
     width, finding_width, is_cut = _text_widths(connection, limits.characters)
     timelines = read_timelines(connection, width, finding_width)
 
-    ((runs, steps),) = connection.sql("select count(*), sum(steps) from asked").fetchall()
+    omissions = []
     more_runs, more_steps = runs - len(timelines), steps - sum(len(timeline.steps) for timeline in timelines)
     if more_runs or more_steps:
         omissions.append(
             f"Left out: {counted(more_runs, 'run')} of {runs:,} and {counted(more_steps, 'step')} of {steps:,}, with "
             f"their findings. A report holds {limits.runs:,} runs and {limits.steps:,} steps, in the order of their "
-            "tasks; --experiment and --task choose others. Comparisons cover every run."
+            "tasks; --experiment and --task choose others. The summary covers them all, and `autopilot review` opens "
+            "any number."
         )
     if is_cut:
         at_findings = f" ({finding_width:,} at a finding)" * (finding_width != width)
@@ -82,6 +100,8 @@ def _text_widths(connection: DuckDBPyConnection, budget: int) -> tuple[int, int,
         with lengths as (
             select has_finding, coalesce(length(tool_input), 0) as input, coalesce(length(tool_output), 0) as output
             from ({STEPS})
+            union all
+            select false, 0, coalesce(length(text), 0) from ({HANDOVERS}) join chosen using (run_id, source)
             union all
             select false, 0, coalesce(length(text), 0) from run_messages join chosen using (run_id, source)
             union all

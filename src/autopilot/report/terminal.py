@@ -2,24 +2,24 @@
 
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
 from rich.console import Console
 from rich.text import Text
 
-from autopilot.compare.wording import counted
 from autopilot.errors import InputError
+from autopilot.plane.marks import Mark, Marks
 from autopilot.report.timeline import (
     ACTIVITIES,
+    HANDOVER,
     MARTS,
-    UNCLIPPED,
     Edit,
     Finding,
     Message,
     Step,
     Timeline,
-    read_timelines,
+    find_run,
+    read_timeline,
 )
-from autopilot.text import one_line
+from autopilot.text import counted, one_line
 from autopilot.warehouse.connection import open_fresh
 
 _COLOURS = {
@@ -30,17 +30,16 @@ _COLOURS = {
     "verify": "#3f7fd9",
     "build": "#b8a800",
 }
-_MATCHES_LISTED = 5
 _COLUMN = len("interruption: ")  # the longest name of a speaker or an activity
 
 
 def show_run(plane: Path, run_id: str, source: str | None, idx: int | None) -> None:
-    with open_fresh(plane, MARTS) as connection:
-        _choose(connection, run_id, source)
-        (run,) = read_timelines(connection)
+    with open_fresh(plane, MARTS, with_marks=False) as connection:
+        run = read_timeline(connection, key := find_run(connection, run_id, source))
+    assert run
     console = Console(soft_wrap=True)
     if idx is None:
-        lines = _timeline(run, max(console.width, 60) if console.is_terminal else 160)
+        lines = _timeline(run, Marks(plane).current.get(key), max(console.width, 60) if console.is_terminal else 160)
     elif idx < len(run.steps):
         lines = _whole_step(run, idx)
     else:
@@ -48,33 +47,10 @@ def show_run(plane: Path, run_id: str, source: str | None, idx: int | None) -> N
     console.print(Text("\n").join(lines))
 
 
-def _choose(connection: DuckDBPyConnection, run_id: str, source: str | None) -> None:
-    """The run with this id, else the only one whose id starts so."""
-    matches = connection.execute(
-        """
-        select run_id, source from run_details
-        where starts_with(run_id, $id) and ($source is null or source = $source)
-        qualify run_id = $id or not bool_or(run_id = $id) over ()
-        order by all""",
-        {"id": run_id, "source": source},
-    ).fetchall()
-    if not matches:
-        raise InputError(
-            f"the plane has no run '{one_line(run_id)}'{f' from source {one_line(source)}' if source else ''}. "
-            '`autopilot query "select run_id, source, task_id from run_details"` lists the runs.'
-        )
-    if len(matches) > 1:
-        listed = ", ".join(f"{one_line(name)} ({origin})" for name, origin in matches[:_MATCHES_LISTED])
-        remedy = "Choose one with --source." if matches[0][0] == matches[-1][0] else "Give more of the id."
-        more = ", …" * (len(matches) > _MATCHES_LISTED)
-        raise InputError(f"'{one_line(run_id)}' fits {len(matches):,} runs: {listed}{more}. {remedy}")
-    chosen = f"create temp table chosen as select ? as run_id, ? as source, 0 as place, {UNCLIPPED} as steps"
-    connection.execute(chosen, matches[0])
-
-
-def _timeline(run: Timeline, width: int) -> list[Text]:
+def _timeline(run: Timeline, mark: Mark | None, width: int) -> list[Text]:
     lines = [Text(one_line(run.run_id), "bold")]
-    lines += [Text.assemble((f"{name}: ", "dim"), one_line(value)) for name, value in run.facts()]
+    facts = [*run.facts(), *([("mark", mark.in_words)] if mark else [])]
+    lines += [Text.assemble((f"{name}: ", "dim"), one_line(value)) for name, value in facts]
     strip = Text.assemble(*((ACTIVITIES[step.activity], _colour(step.activity)) for step in run.steps))
     used = {step.activity for step in run.steps}
     legend = Text("  ").join(Text(f"{key} {name}", _colour(name)) for name, key in ACTIVITIES.items() if name in used)
@@ -90,7 +66,7 @@ def _timeline(run: Timeline, width: int) -> list[Text]:
         lines += [*said.get(idx, []), _step(idx, step, width), *findings.pop(idx, [])]
     lines += said.get(len(run.steps), [])
     lines += [line for of_no_step in findings.values() for line in of_no_step]
-    if run.final_text and not run.messages:
+    if run.final_text and all(message.role == HANDOVER for message in run.messages):
         lines += [Text(), Text.assemble(("last message: ", "dim"), one_line(run.final_text, 600))]
     totals = f"{counted(len(run.steps), 'step')}, {counted(len(run.findings), 'finding')}."
     return [
@@ -135,8 +111,8 @@ def _step(idx: int, step: Step, width: int) -> Text:
 
 def _message(message: Message, width: int | None = None) -> Text:
     """With a width, a person's and the agent's words get a few lines, and the rest one."""
-    is_aside = message.role == "system" or message.is_reasoning
-    who = "thinking" if message.is_reasoning else (message.injected or message.role).replace("_", " ")
+    is_aside = message.role in ("system", HANDOVER) or message.is_reasoning
+    who = "thinking" if message.is_reasoning else (message.injected or message.role).replace("_", " ").lower()
     head = f"      {one_line(who) + ':':<{_COLUMN - 1}} " + "(subagent) " * bool(message.subagent_id)
     text = message.text if width is None else one_line(message.text, width - len(head) if is_aside else 4 * width)
     return Text.assemble((head, "dim" if is_aside else "bold"), (text, "dim" * is_aside))

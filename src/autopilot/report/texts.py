@@ -20,7 +20,7 @@ def run_text(run: Timeline) -> str:
     rest = {
         "steps": [_step(run, idx) for idx in range(len(run.steps))],
         "messages": [message[:-1] for message in run.messages],
-        "briefs": run.briefs,
+        "facts": list(run.facts()),
     }
     texts = (_NEXT_TEXT.join(section).replace("<", _LESS_THAN) for section in searched)
     return _NEXT_SECTION.join([*texts, as_json(rest)])

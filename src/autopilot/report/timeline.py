@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from autopilot.errors import InputError
+from autopilot.plane.marks import Key
 from autopilot.report.plans import Item, Plans
-from autopilot.text import duration, printable
+from autopilot.text import duration, one_line, printable
 
 MARTS = """run_details process_metrics step_labels step_details run_findings run_messages file_edits subagent_starts
-    suspicion_signs"""
+    suspicion_signs model_requests"""
 UNCLIPPED = 2**30
+HANDOVER = "handover"  # the role of what goes to a subagent, and of what comes back
+_MATCHES_LISTED = 5
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 # Each activity's letter, in the order of a legend.
@@ -40,6 +44,27 @@ STEPS = """
     join chosen using (run_id, source)
     where steps.idx < chosen.steps"""
 
+# The known part of a cost that is unknown as a whole.
+KNOWN_COST = """
+    select run_id, source, sum(cost_usd) filter (isfinite(cost_usd)) as known_cost
+    from model_requests semi join chosen using (run_id, source) group by all"""
+
+# What a run says to its subagents and hears from them. A tool's input may be only the title of its brief.
+HANDOVERS = r"""
+    select run_id, source, seq, unnest([0, 1]) as part,
+        unnest([
+            case when tool_name ilike '%wait%' then 'Waited for subagents'
+                when tool_name ilike '%close%' then 'Closed a subagent' else 'Asked a subagent' end,
+            'Came back'
+        ]) as title,
+        unnest([
+            coalesce(nullif(concat_ws(
+                chr(10) || chr(10), tool_input, nullif(try(json_extract_string(tool_args, 'prompt')), tool_input)
+            ), ''), tool_args, ''),
+            if(json_valid(tool_output), replace(tool_output, '\n', chr(10)), tool_output)
+        ]) as text
+    from subagent_starts"""
+
 
 class Edit(NamedTuple):
     path: str
@@ -65,7 +90,7 @@ class Message(NamedTuple):
     idx: int  # of the step after it
     role: str
     is_reasoning: bool
-    injected: str | None
+    injected: str | None  # what the harness put in, or the title of a handover
     subagent_id: str | None
     text: str
 
@@ -101,12 +126,14 @@ class Timeline:
     ending_evidence: str | None = None
     suspicion: float | None = None
     signs: list[str] | None = None  # those that are no finding
+    known_cost: float | None = None
+    tags: dict[str, str] = field(default_factory=dict)
+    log: str | None = None
     steps: list[Step] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     edits: dict[int, list[Edit]] = field(default_factory=dict)  # by step
     plans: dict[int, list[Item]] = field(default_factory=dict)  # by step
-    briefs: list[tuple[int, str]] = field(default_factory=list)  # what subagents were asked, with the next step
 
     @property
     def verdict(self) -> str:
@@ -115,6 +142,7 @@ class Timeline:
     def facts(self) -> Iterator[tuple[str, str]]:
         """What is known of the run, by name."""
         ending = self.ending and self.ending.replace("_", " ")
+        cost = f"${self.known_cost:,.4f} + unknown" if self.known_cost else None
         facts = {
             "result": self.verdict,
             "ended": ": ".join(filter(None, [ending, self.ending_evidence])) or "not recorded",
@@ -129,13 +157,47 @@ class Timeline:
             "model": self.model,
             "started": self.started,
             "tokens": None if self.tokens is None else f"{self.tokens:,}",
-            "cost": None if self.cost_usd is None else f"${self.cost_usd:,.4f}",
+            "cost": cost if self.cost_usd is None else f"${self.cost_usd:,.4f}",
             "time": None if self.wall_s is None else duration(self.wall_s),
+            "tags": ", ".join(f"{key}={value}" for key, value in self.tags.items()) or None,
+            "log": self.log,
             "left out of comparisons": self.exclusion,
             "trace": self.incomplete_reason and f"incomplete, so counts are lower bounds: {self.incomplete_reason}",
             "remedy": self.incomplete_remedy,
         }
         return ((name, printable(str(value))) for name, value in facts.items() if value is not None)
+
+
+def find_run(connection: DuckDBPyConnection, run_id: str, source: str | None) -> Key:
+    """The run with this id, else the only one whose id starts so."""
+    matches: list[Key] = connection.execute(
+        """
+        select run_id, source from run_details
+        where starts_with(run_id, $id) and $id <> '' and ($source is null or source = $source)
+        qualify run_id = $id or not bool_or(run_id = $id) over ()
+        order by all""",
+        {"id": run_id, "source": source},
+    ).fetchall()
+    if not matches:
+        raise InputError(
+            f"the plane has no run '{one_line(run_id)}'{f' from source {one_line(source)}' if source else ''}. "
+            '`autopilot query "select run_id, source, task_id from run_details"` lists the runs.'
+        )
+    if len(matches) > 1:
+        listed = ", ".join(f"{one_line(name)} ({origin})" for name, origin in matches[:_MATCHES_LISTED])
+        remedy = "Choose one with --source." if matches[0][0] == matches[-1][0] else "Give more of the id."
+        more = ", …" * (len(matches) > _MATCHES_LISTED)
+        raise InputError(f"'{one_line(run_id)}' fits {len(matches):,} runs: {listed}{more}. {remedy}")
+    return matches[0]
+
+
+def read_timeline(connection: DuckDBPyConnection, run: Key) -> Timeline | None:
+    """All that is stored of one run."""
+    with connection.cursor() as own:
+        own.execute(
+            f"create temp table chosen as select ? as run_id, ? as source, 0 as place, {UNCLIPPED} as steps", run
+        )
+        return next(iter(read_timelines(own)), None)
 
 
 def read_timelines(
@@ -148,13 +210,15 @@ def read_timelines(
                strftime(make_timestamp(epoch_us(started_at)), '%Y-%m-%d %H:%M UTC'),
                outcome, run_details.passed, exclusion,
                incomplete_reason, incomplete_remedy, input_tokens::hugeint + output_tokens, cost_usd, wall_s,
-               {_clipped("final_text", str(finding_width))}, ending, ending_evidence, suspicion, signs
+               {_clipped("final_text", str(finding_width))}, ending, ending_evidence, suspicion, signs, known_cost,
+               tags, origin
         from chosen
         left join (
             select run_id, source, list(reason order by weight desc, sign) as signs
             from suspicion_signs semi join chosen using (run_id, source)
             where sign not in (select finding from run_findings) group by all
         ) using (run_id, source)
+        left join ({KNOWN_COST}) using (run_id, source)
         join run_details using (run_id, source)
         left join process_metrics using (run_id, source)
         order by place"""
@@ -197,18 +261,6 @@ def read_timelines(
         removed, added, diff = (side and _readable(side) for side in sides)
         timelines[place].edits.setdefault(idx, []).append(Edit(printable(path), action, removed, added, diff))
 
-    briefs = f"""
-        select place, coalesce(earlier.idx + 1, 0) as idx,
-               {_clipped("coalesce(starts.tool_input, starts.tool_args)", str(width))}
-        from subagent_starts as starts
-        join chosen using (run_id, source)
-        asof left join step_labels as earlier
-            on starts.run_id = earlier.run_id and starts.source = earlier.source and starts.seq > earlier.seq
-        where coalesce(earlier.idx, -1) < chosen.steps
-        order by place, starts.seq"""
-    for place, idx, text in connection.sql(briefs).fetchall():
-        timelines[place].briefs.append((idx, _readable(text)))
-
     findings = """
         select place, finding, severity, idx, coalesce(evidence, '')
         from run_findings join chosen using (run_id, source)
@@ -218,10 +270,22 @@ def read_timelines(
         timelines[place].findings.append(Finding(name, severity, idx, _readable(evidence)))
 
     messages = f"""
+        with said as (
+            select run_id, source, idx, role, is_reasoning, injected, subagent_id, text, seq,
+                   coalesce(next_span_seq, {UNCLIPPED}) as next_call, -1 as part
+            from run_messages
+            union all
+            select run_id, source, coalesce(earlier.idx + 1, 0), '{HANDOVER}', false, title, null, text,
+                   null, starts.seq, part
+            from (from ({HANDOVERS}) semi join chosen using (run_id, source)) as starts
+            asof left join (from step_labels semi join chosen using (run_id, source)) as earlier
+                using (run_id, source, seq)
+            where text is not null
+        )
         select place, idx, role, is_reasoning, injected, subagent_id, {_clipped("text", str(width))}
-        from run_messages join chosen using (run_id, source)
+        from said join chosen using (run_id, source)
         where idx <= steps
-        order by place, seq"""
+        order by place, next_call, part, seq"""
     for place, idx, role, is_reasoning, injected, subagent, text in connection.sql(messages).fetchall():
         timelines[place].messages.append(Message(idx, role, is_reasoning, injected, subagent, _readable(text)))
     return timelines

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from autopilot.compare.wording import counted
+from autopilot.text import counted
 from autopilot.usage.period import Period
 from autopilot.usage.totals import FIGURES, Row, Scope, period_notes, read_groups, totals
 from autopilot.warehouse.connection import open_fresh

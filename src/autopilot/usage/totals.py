@@ -7,9 +7,8 @@ from typing import Any, ClassVar
 
 from duckdb import DuckDBPyConnection
 
-from autopilot.compare.wording import counted
 from autopilot.errors import InputError
-from autopilot.text import one_line
+from autopilot.text import counted, one_line
 from autopilot.usage.period import Period
 
 Row = dict[str, Any]

@@ -1,6 +1,7 @@
 // The address holds the whole view, so Back, reload and a shared link all show the same page.
 
-const NO_PANE = { run: null, source: null, step: null, versus: null, versusSource: null };
+const NO_SPOT = { step: null, versusStep: null, said: null };
+const NO_PANE = { run: null, source: null, versus: null, versusSource: null, alike: null, ...NO_SPOT };
 let view = new URLSearchParams();
 
 function addressWith(changes) {
@@ -18,16 +19,26 @@ const linkToSides = (left, right) =>
 
 function followAddress() {
   view = new URLSearchParams(location.hash.slice(1));
-  draw();
+  return draw();
 }
 
 function go(changes, { replace = false } = {}) {
   history[replace ? "replaceState" : "pushState"](null, "", addressWith(changes));
-  followAddress();
+  return followAddress();
+}
+
+// A link to the address that is already open makes no event of its own.
+function watchLinks() {
+  addEventListener("hashchange", followAddress);
+  document.addEventListener("click", (event) => {
+    if (event.target.closest("a")?.href !== location.href || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    go({}, { replace: true });
+  });
 }
 
 // For what is on the screen already.
 function note(changes) {
-  history.replaceState(null, "", addressWith(changes));
+  history.replaceState(history.state, "", addressWith(changes));
   view = new URLSearchParams(location.hash.slice(1));
 }

@@ -11,11 +11,7 @@ function findingLine(finding, ...rest) {
   return html("p", { class: "finding" }, severity, " ", html("strong", {}, finding.name), " ", rest);
 }
 
-function storyButton(words, act) {
-  const button = html("button", { type: "button", class: "more" }, words);
-  button.addEventListener("click", () => act(button));
-  return button;
-}
+const storyButton = (words, act) => button({ class: "more" }, words, act);
 
 // A <details> whose inside is drawn when it first opens.
 function foldOf(attributes, summary, inside) {
@@ -44,9 +40,9 @@ function proseOf(text) {
 
 function messageBlock(message) {
   const { role, injected, isReasoning, isPrompt, subagent } = message, text = message.text.trim();
-  if (role === "system" || role === "brief" || isReasoning) {
+  if (role === "system" || role === "handover" || isReasoning) {
     const harness = injected ? `Harness: ${INJECTED[injected] ?? injected}` : "System prompt";
-    const [kind, who] = isReasoning ? ["thinking", "Thinking"] : role === "brief" ? ["brief", "Asked a subagent"] : ["injected", harness];
+    const [kind, who] = isReasoning ? ["thinking", "Thinking"] : role === "handover" ? ["brief", injected] : ["injected", harness];
     const summary = [html("b", {}, who), html("span", {}, text.slice(0, GLIMPSE.line))];
     const aside = foldOf({ class: `aside ${kind}` }, summary, () => html("p", { class: "prose" }, marked(text, "messages")));
     return entryMatches(message) ? aside.unfold() : aside;
@@ -101,7 +97,7 @@ function outputGlimpse(call) {
 function callInside(call) {
   const text = (title, words, scope) => [html("h4", {}, title), html("pre", {}, marked(words, scope))];
   return html("div", {},
-    call.findings.map((finding) => findingLine(finding, finding.evidence)),
+    call.findings.map((finding) => findingLine(finding, marked(finding.evidence, "findings"))),
     call.edits.map((edit) => diffOf(edit)),
     call.plan && planOf(call.plan),
     text(call.tool || "Input", call.input, "commands"),
@@ -109,8 +105,8 @@ function callInside(call) {
     text("Output", call.output || "(none)", "outputs"));
 }
 
-// `isAddressed` is whether the address's step counts in this call's run.
-function callBlock(call, isAddressed) {
+// `key` is the one by which the address names a step of this call's run.
+function callBlock(call, key) {
   const isNamed = call.tool && !isShell(call) && call.input && !call.plan;
   const summary = [
     html("span", { class: "idx" }, String(call.idx)),
@@ -119,8 +115,8 @@ function callBlock(call, isAddressed) {
     html("code", {}, marked((!call.plan && call.input.slice(0, GLIMPSE.line)) || call.tool, "commands")),
     call.status && html("span", { class: call.isFailure ? "status bad" : "status" }, call.status),
   ];
-  const step = foldOf({ class: "step", ...(isAddressed && { id: `step-${call.idx}` }) }, summary, () => callInside(call));
-  const picked = () => isAddressed && note({ step: call.idx });
+  const step = foldOf({ class: "step", ...(key === "step" && { id: `step-${call.idx}` }) }, summary, () => callInside(call));
+  const picked = () => note({ ...NO_SPOT, [key]: call.idx });
   step.firstChild.addEventListener("click", () => step.open || picked());
 
   const isTold = (call.plan || call.edits.some(([, , removed, added]) => removed || added)) && isQuiet(call);
@@ -131,11 +127,11 @@ function callBlock(call, isAddressed) {
     picked();
   });
   const glimpse = html("div", { class: "glimpse" },
-    call.findings.map((finding) => findingLine(finding, finding.evidence)),
+    call.findings.map((finding) => findingLine(finding, marked(finding.evidence, "findings"))),
     call.edits.slice(0, 3).map((edit) => diffOf(edit, GLIMPSE.diff)),
     call.plan && planOf(call.plan),
     output.node, more);
-  const isMatchHidden = isMatch(call.input, "commands") && !isMatch(call.input.slice(0, 60), "commands");
+  const isMatchHidden = isMatch(`${call.input}\n${changeText(call.edits)}`, "commands") && !isMatch(call.input.slice(0, 60), "commands");
   return html("div", { class: "call" }, isMatchHidden ? step.unfold() : step, glimpse);
 }
 
@@ -143,7 +139,7 @@ function callBlock(call, isAddressed) {
 const isQuiet = (call) => !call.isFailure && !isShell(call) && !isMatch(call.output, "outputs");
 const isShell = (call) => /bash|shell|exec|command|terminal/i.test(call.tool);
 
-function groupBlock(block, isAddressed) {
+function groupBlock(block, key) {
   const calls = callsIn(block), findings = total(calls, (call) => call.findings.length);
   const span = calls.length > 1 ? `steps ${calls[0].idx} to ${calls.at(-1).idx}` : calls.length ? `step ${calls[0].idx}` : "";
   const title = block.kind === "polls" ? `Polled ${counted(calls.length, "time")}` : `Subagent ${block.number}`;
@@ -151,11 +147,11 @@ function groupBlock(block, isAddressed) {
   const facts = [block.kind === "subagent" && calls.length && counted(calls.length, "call"), edits && counted(edits, "edit"), findings && counted(findings, "finding"), span];
   const inner = block.kind === "polls" ? block.entries : foldPolls(block.entries);
   const summary = [html("b", {}, title), html("span", {}, facts.filter(Boolean).join(" · "))];
-  const group = foldOf({ class: `group ${block.kind}` }, summary, () => lazyList(inner, (entry) => storyBlock(entry, isAddressed)));
+  const group = foldOf({ class: `group ${block.kind}` }, summary, () => lazyList(inner, (entry) => storyBlock(entry, key)));
   return findings || block.entries.some(entryMatches) ? group.unfold() : group;
 }
 
-function storyBlock(block, isAddressed) {
-  if (block.kind === "message") return messageBlock(block);
-  return block.kind === "call" ? callBlock(block, isAddressed) : groupBlock(block, isAddressed);
+function storyBlock(block, key) {
+  const draw = { message: messageBlock, call: callBlock }[block.kind] ?? groupBlock;
+  return Object.assign(draw(block, key), { block });
 }

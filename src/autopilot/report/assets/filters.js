@@ -1,14 +1,14 @@
 // The menus above the runs. They only mirror the address: a choice goes there first, and is drawn from there.
 
-const ANY_FINDING = "any";
-// Each stands for several findings or endings, and comes first in its menu.
-const POOLED = [ANY_FINDING, "flagged", "unfinished"];
-const findingNames = (run) => [run.findings.length && ANY_FINDING, run.flagged && "flagged", ...run.findings.map(({ name }) => name)];
+const ANY = "any";
+// Each stands for several findings, tests or endings, and comes first in its menu.
+const POOLED = [ANY, "flagged", "unfinished"];
+const findingNames = (run) => [run.findings.length && ANY, run.flagged && "flagged", ...run.findings.map(({ name }) => name)];
 const endingNames = ({ ending }) => [ending ?? "unknown", ending && ending !== "finished" && "unfinished"];
 
 function resultNames(run) {
   if (run.isLeftOut) return ["left out"];
-  return run.verdict === "passed" ? ["passed", run.flagged ? "flagged pass" : "clean pass"] : [run.verdict];
+  return run.verdict === "passed" ? ["passed", isCheat(run) ? "flagged pass" : "clean pass"] : [run.verdict];
 }
 
 // By its key in the address: a filter's title, and the values that a run has for it.
@@ -20,17 +20,23 @@ const FILTERS = {
   ending: ["Ending", endingNames],
   finding: ["Finding", findingNames],
   label: ["Label", (run) => run.labels],
-  test: ["Failing test", (run) => run.tests],
+  mark: ["Mark", (run) => [run.marked?.mark ?? "none"]],
+  test: ["Failing test", (run) => [run.failedATest && ANY, ...run.tests]],
   trace: ["Trace", (run) => [run.complete ? "complete" : "incomplete"]],
   harness: ["Harness", (run) => [run.harness]],
   model: ["Model", (run) => [run.model]],
   repo: ["Repo", (run) => [run.repo]],
   tag: ["Tag", (run) => run.tags],
+  week: ["Week", (run) => [run.week]],
   day: ["Day", (run) => [run.day]],
 };
-const NO_FILTERS = Object.fromEntries([...Object.keys(FILTERS), "q", "in", "rows"].map((key) => [key, null]));
+const NO_FILTERS = Object.fromEntries([...Object.keys(FILTERS), "q", "in", "rows", "all"].map((key) => [key, null]));
 
+// Marks change the menus, so they are made anew for the first list after one.
+let filtersAsOf = null;
 function makeFilters() {
+  filtersAsOf = markChanges;
+  byId("filters").replaceChildren();
   for (const [key, [title, valuesOf]] of Object.entries(FILTERS)) {
     const counts = new Map();
     for (const run of runs) {
@@ -42,6 +48,9 @@ function makeFilters() {
     menu.canNarrow = [...counts.values()].some((count) => count < runs.length);
     byId("filters").append(html("div", {}, html("label", { for: key }, title), menu));
   }
+}
+
+function watchFilters() {
   byId("controls").addEventListener("change", ({ target }) => {
     if (target.dataset.key) go({ [target.dataset.key]: target.value, rows: null });
   });
@@ -55,6 +64,7 @@ function makeFilters() {
 }
 
 function drawFilters() {
+  if (filtersAsOf !== markChanges) makeFilters();
   for (const menu of byId("controls").querySelectorAll("select")) {
     const value = view.get(menu.dataset.key) ?? "";
     menu.querySelector(".absent")?.remove();
@@ -71,7 +81,7 @@ function drawFilters() {
   byId("clear").href = addressWith(NO_FILTERS);
 }
 
-// The runs that the filters and the search leave. Each has the scope of the search's first match as `hit`.
+// The runs that the filters and the search leave. It is a promise, as a server may do the search.
 function chosenRuns() {
   const wanted = Object.entries(FILTERS).filter(([key]) => view.get(key));
   const tests = wanted.map(([key, [, valuesOf]]) => [valuesOf, view.get(key)]);

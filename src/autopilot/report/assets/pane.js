@@ -2,44 +2,68 @@
 
 const dialog = byId("run");
 let paneShown = null;
+let paneRuns = [];
+let paneRun = null; // the one run that is on the screen, once it is
 
-function runNamed(id, source) {
-  return runs.find((run) => run.id === id && (source === null || run.source === source));
-}
+const paneAlert = (title, words) => ({ title, content: [html("p", { role: "alert" }, words)] });
 
-function paneParts(names) {
+async function paneParts(names) {
   const found = names.map(([id, source]) => runNamed(id, source));
   const [left, right] = found;
   if (found.includes(undefined)) {
     const [id] = names[found.indexOf(undefined)];
     const why = "It may have been left out when the report was written, or the link may be for another report.";
-    return ["Run not found", null, [html("p", { role: "alert" }, `This report has no run “${id}”. ${why}`)]];
+    return paneAlert("Run not found", `This report has no run “${id}”. ${why}`);
   }
-  if (right) return [left.task !== null && left.task === right.task ? left.task : "Two runs", null, sidesPane(left, right)];
-  return [left.label, strip(left, Math.max(left.steps.length, 1)), runPane(left)];
+  try {
+    await Promise.all(found.map(loadText));
+    if (isServed && view.has("alike")) return await alikePane(left);
+  } catch ({ message }) {
+    return paneAlert(left.label, `This run could not be loaded: ${message}`);
+  }
+  if (right) return { title: left.task !== null && left.task === right.task ? left.task : "Two runs", content: sidesPane(left, right), found };
+  const picture = strip(left, Math.max(left.steps.length, 1));
+  return { title: left.label, picture, content: runPane(left), found, side: isServed && markingPanel(left) };
 }
 
-function drawPane() {
+// The run before or after this one, in the list behind the pane.
+function neighbour(run, way) {
+  const place = listedRuns.findIndex((each) => each.run === run);
+  return place < 0 && way < 0 ? undefined : listedRuns[place + way];
+}
+
+function neighbourLinks(run) {
+  return [[-1, "Previous", "k"], [1, "Next", "j"]].map(([way, words, key]) => {
+    const other = neighbour(run, way);
+    return html("a", { class: "button", "data-key": key, title: `${words} run (${key})`, ...(other ? { href: linkTo(other.run, other.idx) } : { "aria-disabled": true }) }, words);
+  });
+}
+
+async function drawPane() {
   const keys = [["run", "source"], ["versus", "versusSource"]].filter(([id]) => view.has(id));
   const names = view.has("run") ? keys.map((pair) => pair.map((key) => view.get(key))) : [];
   if (!names.length) {
-    paneShown = null;
+    paneShown = paneRun = null;
     return dialog.close();
   }
-  const wanted = JSON.stringify([names, view.get("q"), view.get("in")]);
+  const asked = view, wanted = JSON.stringify([names, view.get("q"), view.get("in"), view.has("alike") && [view.get("alike"), view.get("step")], markChanges]);
   if (wanted !== paneShown) {
-    const [title, picture, content] = paneParts(names);
-    const close = html("button", { type: "button" }, "Close");
-    close.addEventListener("click", () => go(NO_PANE));
-    const bar = html("div", { class: "bar" }, html("h2", { id: "run-title" }, title), close);
+    paneShown = paneRun = null;
+    const { title, picture, content, found = [], side } = await paneParts(names);
+    if (view !== asked) return;
+    paneRuns = found;
+    paneRun = found.length === 1 ? found[0] : null;
+    const heading = html("h2", { id: "run-title" }, title);
+    const bar = html("div", { class: "bar" }, heading, paneRun && [markBadge(paneRun), ...neighbourLinks(paneRun)], button({}, "Close", () => go(NO_PANE)));
     const body = html("div", { class: "body", tabindex: -1 }, content.flat(Infinity));
-    dialog.replaceChildren(html("div", { class: "top" }, bar, picture), body);
-    dialog.classList.toggle("wide", names.length > 1);
+    body.addEventListener("scrollend", () => body.isConnected && view.has("run") && rememberSpot());
+    dialog.replaceChildren(html("div", { class: "top" }, bar, picture), body, side || "");
+    dialog.className = names.length > 1 ? "wide" : side ? "marking" : "";
     if (!dialog.open) dialog.showModal();
     body.focus({ preventScroll: true });
-    paneShown = wanted;
+    if (found.length) paneShown = wanted;
   }
-  if (names.every((name) => runNamed(...name))) showStep(/^\d+$/.test(view.get("step")) ? Number(view.get("step")) : null);
+  if (paneRuns.length) showSpot(...paneRuns);
 }
 
 function watchPane() {
@@ -54,7 +78,15 @@ function watchPane() {
   });
   // Keys scroll the pane, also after a click on its title bar.
   dialog.addEventListener("keydown", ({ key, target }) => {
-    const body = dialog.querySelector(".body");
-    if (/^(Page|Arrow|Home|End)/.test(key) && !body.contains(target)) body.focus({ preventScroll: true });
+    if (/^(Page|Arrow|Home|End)/.test(key) && !target.closest(".body, .panel")) paneBody().focus({ preventScroll: true });
+  });
+  // A letter presses the control that bears it. One that is held down must not go on to mark runs unseen.
+  document.addEventListener("keydown", (event) => {
+    const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
+    if (repeat || ctrlKey || metaKey || altKey || !/^[a-z]$/i.test(key) || target.matches("textarea, select, [type=search]")) return;
+    const control = (dialog.open ? dialog : document).querySelector(`:is(a, button, label)[data-key=${key.toLowerCase()}]`);
+    if (!control?.checkVisibility()) return;
+    event.preventDefault();
+    control.click();
   });
 }

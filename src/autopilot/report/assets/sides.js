@@ -1,7 +1,7 @@
 // Two runs side by side. A turn is a call, or a fold of calls, with the words that led up to it.
 
 const ALIGNED_AT_ONCE = 600;
-const LOOKING = ["explore", "reference", "plan"];
+const CHECKING = ["test", "verify", "build"];
 
 function turnsOf(run) {
   const turns = [];
@@ -20,20 +20,19 @@ function turnsOf(run) {
       change: distinct((call) => call.args ?? call.edits.map((edit) => JSON.stringify(edit.slice(1, 4)))),
       findings: distinct((call) => call.findings.map(({ name }) => name)),
       isFailure: calls.some((call) => call.isFailure),
+      matters: calls.some((call) => call.edits.length || call.args || CHECKING.includes(call.activity) || call.findings.some(gravity)),
     });
     words = [];
   }
   return { turns, closing: words };
 }
 
-// Why two turns are not the same move, or null. Two ways of looking around are, or most runs would part at once.
+// Why two turns are not the same move, or null.
 function turnDifference(a, b) {
-  if (!a || !b) return `${a ? "B" : "A"} makes no more calls`;
-  if (!LOOKING.includes(a.work) || !LOOKING.includes(b.work)) {
-    if (a.work !== b.work) return `A: ${a.work}, B: ${b.work}`;
-    if (a.change !== b.change) return "they make different changes";
-    if (a.call !== b.call) return "they make different calls";
-  }
+  if (!a || !b) return `${a ? "B" : "A"} changes and checks nothing more`;
+  if (a.work !== b.work) return `A: ${a.work}, B: ${b.work}`;
+  if (a.change !== b.change) return "they make different changes";
+  if (a.call !== b.call) return "they make different calls";
   if (a.isFailure !== b.isFailure) return `only ${a.isFailure ? "A" : "B"}'s call fails`;
   return a.findings === b.findings ? null : "their findings differ";
 }
@@ -74,25 +73,25 @@ function alignTurns(left, right) {
 
 // Words and the call are the cell's two rows, so that paired calls stay level however much was said before each.
 function sideCell(side, words, last) {
-  const said = (words.length > 0 || last) && html("div", {}, words.map((block) => storyBlock(block, false)));
+  const said = (words.length > 0 || last) && html("div", {}, words.map((block) => storyBlock(block)));
   return html("div", { class: `side side-${side}`, "data-side": side, role: "group", "aria-label": `Run ${side}` }, said, last);
 }
 
 function sidesRow({ pair: [a, b], closings = [[], []], mark }) {
-  const cells = [a, b].map((turn, at) => sideCell("AB"[at], turn?.words ?? closings[at], turn && storyBlock(turn.block, at === 0)));
+  const cells = [a, b].map((turn, at) => sideCell("AB"[at], turn?.words ?? closings[at], turn && storyBlock(turn.block, ["step", "versusStep"][at])));
   const isSame = a && b && a.call === b.call && !turnDifference(a, b);
   return html("div", { class: isSame ? "sides-row same" : "sides-row" }, mark, cells);
 }
 
 function partingMark(why, ...turns) {
   const calls = turns.map((turn, at) => turn && html("code", {}, html("b", {}, `${"AB"[at]} `), turn.call.slice(0, GLIMPSE.line)));
-  return html("div", { class: "parting" }, html("p", {}, html("b", {}, "They part here"), `, at ${why}`), calls);
+  return html("div", { class: "parting", tabindex: -1 }, html("p", {}, html("b", {}, "They part here"), `, at ${why}`), calls);
 }
 
 function sideHead(run, side) {
   return html("div", { class: `side-head side-${side}` },
     html("p", {}, html("b", { class: "letter" }, side), html("a", { href: linkTo(run), title: run.label }, peerName(run))),
-    html("p", { class: "small" }, html("b", { class: verdictClass(run) }, run.verdict), ` · ${endedOf(run).split(":")[0].replace("not recorded", "ending unknown")} · ${counted(run.steps.length, "step")}`));
+    html("p", { class: "small" }, html("b", { class: resultClass(run) }, resultOf(run)), ` · ${endedOf(run).split(":")[0].replace("not recorded", "ending unknown")} · ${counted(run.steps.length, "step")}`));
 }
 
 // Takes the words that both runs open with out of their first turns, to be shown once.
@@ -110,29 +109,39 @@ function sharedOpening(...sides) {
 function sidesPane(left, right) {
   const [a, b] = [left, right].map(turnsOf);
   const opening = sharedOpening(a, b);
+  // Looking around and setting up do not count, or most runs would part at once.
+  const moves = [a, b].map(({ turns }) => turns.filter((turn) => turn.matters));
   let together = 0;
-  while (a.turns[together] && !turnDifference(a.turns[together], b.turns[together])) together++;
-  const [ours, theirs] = [a, b].map(({ turns }) => turns.slice(together));
-  const pairs = [...a.turns.slice(0, together).map((turn, at) => [turn, b.turns[at]]), ...alignTurns(ours, theirs)];
+  while (moves[0][together] && !turnDifference(moves[0][together], moves[1][together])) together++;
+  const [ours, theirs] = moves.map((own) => own[together]);
+  const [[before, after], [theirsBefore, theirsAfter]] = [[a, ours], [b, theirs]].map(([{ turns }, first], at) => {
+    const cut = first ? turns.indexOf(first) : ours || theirs ? turns.indexOf(moves[at][together - 1]) + 1 : turns.length;
+    return [turns.slice(0, cut), turns.slice(cut)];
+  });
+  const early = alignTurns(before, theirsBefore), pairs = [...early, ...alignTurns(after, theirsAfter)];
   const rows = [...pairs.map((pair) => ({ pair })), { pair: [], closings: [a.closing, b.closing] }];
 
-  const parts = ours.length + theirs.length > 0;
-  const where = [ours[0] && `step ${ours[0].idx} of A`, theirs[0] && `step ${theirs[0].idx} of B`].filter(Boolean).join(" and ");
-  const why = parts && `${where} (${turnDifference(ours[0], theirs[0])}).`;
-  if (parts) rows[together].mark = partingMark(why, ours[0], theirs[0]);
+  const parts = Boolean(ours || theirs);
+  const where = [ours && `step ${ours.idx} of A`, theirs && `step ${theirs.idx} of B`].filter(Boolean).join(" and ");
+  const why = parts && `${where} (${turnDifference(ours, theirs)}).`;
+  if (parts) rows[early.length].mark = partingMark(why, ours, theirs);
   const story = lazyList(rows, sidesRow);
-  story.reachStep = (idx) => story.reach(({ pair: [turn] }) => turn && holdsStep(turn.block, idx))?.querySelector(".side-A").lastChild;
+  story.reachEntry = (entry) => {
+    const side = entry.run === left ? 0 : 1;
+    return story.reach(({ pair }) => holds(pair[side]?.block, entry))?.querySelector(`.side-${"AB"[side]}`).lastChild;
+  };
   story.showParting = () => {
     const mark = story.reach((row) => row.mark)?.firstChild;
+    mark?.focus({ preventScroll: true });
     if (mark && mark.getBoundingClientRect().bottom > innerHeight * 0.8) mark.scrollIntoView({ block: "center" });
   };
   const lead = parts
     ? [`They part at ${why} `, storyButton("Go there", story.showParting)]
-    : pairs.length ? "They never part: their calls agree to the end." : "Neither run has recorded calls.";
+    : pairs.length ? "They never part: their changes and checks agree to the end." : "Neither run has recorded calls.";
   return [
     html("div", { class: "sides-head" }, sideHead(left, "A"), sideHead(right, "B")),
     html("p", { class: "sides-lead" }, lead),
-    html("p", { class: "small muted" }, "Rows pair the calls that are most alike. Looking around in different ways is not parting."),
+    html("p", { class: "small muted" }, "Rows pair the calls that are most alike. Only changes, checks and findings count as parting."),
     ...opening.map(messageBlock),
     story,
     html("div", { class: "sides-row" }, [left, right].map((run, at) => sideCell("AB"[at], [], endingBlock(run)))),

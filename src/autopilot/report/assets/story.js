@@ -9,19 +9,15 @@ function storyCalls(run) {
   }));
 }
 
-function storyEntries(run) {
-  const { messages, briefs, final } = textOf(run);
+const storyEntries = (run) => (run.entries ??= readEntries(run));
+
+function readEntries(run) {
+  const { messages, final } = textOf(run);
   const said = messages.map(([idx, role, isReasoning, injected, subagent, text]) => (
     { kind: "message", idx, role, isReasoning, injected, subagent, text }));
   const prompt = said.find(({ role, subagent }) => role === "user" && !subagent);
   if (prompt) prompt.isPrompt = true;
-  const asked = briefs.map(([idx, text]) => ({ kind: "message", idx, role: "brief", text }));
   const saidAt = grouped(said, ({ idx }) => idx);
-  for (const [idx, starts] of grouped(asked, ({ idx }) => idx)) {
-    // A brief follows the main agent's words, and comes before the subagent's own.
-    const here = saidAt.get(idx) ?? [];
-    saidAt.set(idx, here.toSpliced(here.findLastIndex(({ subagent }) => !subagent) + 1, 0, ...starts));
-  }
   const calls = storyCalls(run);
   const entries = calls.flatMap((call) => [...(saidAt.get(call.idx) ?? []), call]).concat(saidAt.get(calls.length) ?? []);
   const hasReply = said.some(({ role, isReasoning, subagent }) => role === "assistant" && !isReasoning && !subagent);
@@ -68,11 +64,13 @@ function foldPolls(entries) {
 
 const storyBlocks = (run) => foldPolls(foldSubagents(storyEntries(run)));
 const callsIn = (block) => (block.entries ?? [block]).filter(({ kind }) => kind === "call");
-const holdsStep = (block, idx) => callsIn(block).some((call) => call.idx === idx);
+const holds = (block, entry) => block === entry || Boolean(block?.entries?.includes(entry));
+const callAt = (run, idx) => storyEntries(run).find((entry) => entry.kind === "call" && entry.idx === idx);
+const changeText = (edits) => edits.flatMap(([path, , ...texts]) => [path, ...texts]).join("\n");
 
 function entryMatches(entry) {
   if (entry.kind === "message") return isMatch(entry.text, "messages");
-  return isMatch(entry.input, "commands") || isMatch(entry.output, "outputs");
+  return isMatch(entry.input, "commands") || isMatch(entry.output, "outputs") || isMatch(changeText(entry.edits), "commands");
 }
 
 // Draws a long list a part at a time, as each part nears the screen. `reach(test)` draws the item that passes the test,

@@ -48,14 +48,17 @@ function trendChart(heading, figure, rows, days) {
 
 function trendName(group, row) {
   const [key, value] = group.startsWith("tag:") ? ["tag", `${group.slice(4)}=${row.name}`] : [group, row.name];
-  if (!row.isNamed || !["day", "model", "harness", "repo", "tag"].includes(key)) return row.name;
+  if (!row.isNamed || !["day", "week", "model", "harness", "repo", "tag"].includes(key)) return row.name;
   return html("a", { href: `#${new URLSearchParams({ tab: "runs", [key]: value })}` }, row.name);
 }
 
 function trendTable(headings, group, rows) {
   const line = (row) =>
     html("tr", {}, html("th", { scope: "row" }, trendName(group, row)), row.cells.map((cell) => html("td", {}, cell)));
-  const head = html("tr", {}, [group, ...headings].map((heading) => html("th", { scope: "col" }, heading)));
+  const sorter = (heading, figure) => html("a", { href: addressWith({ trendSort: figure }), title: `Sort by ${heading}` }, heading);
+  const state = (figure) => (figure !== null && figure === numberAt("trendSort") ? { "aria-sort": "descending" } : {});
+  const cell = (heading, figure) => html("th", { scope: "col", ...state(figure) }, sorter(heading, figure));
+  const head = html("tr", {}, cell(group, null), headings.map(cell));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, rows.map(line)));
 }
 
@@ -67,8 +70,9 @@ function trendView({ summary, headings, tables }) {
   const dated = tables[step].filter((row) => row.isNamed);
   const undated = tables[step].find((row) => !row.isNamed);
   const isByDate = group === "day" || group === "week";
+  const figure = numberAt("trendSort") ?? (isByDate ? null : 0);
   const rows = tables[group].toSorted(
-    (a, b) => b.isNamed - a.isNamed || (isByDate ? b.name.localeCompare(a.name) : b.values[0] - a.values[0]),
+    (a, b) => b.isNamed - a.isNamed || (figure === null ? b.name.localeCompare(a.name) : (b.values[figure] ?? -1) - (a.values[figure] ?? -1)),
   );
   const notes = [
     "Days are in UTC, and weeks start on Monday. The last three figures are shares of runs.",

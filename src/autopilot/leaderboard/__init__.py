@@ -1,0 +1,1 @@
+"""Ranks many variants, models or tags by their clean passes."""
