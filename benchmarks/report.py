@@ -24,7 +24,11 @@ OPEN_S, FILTER_S, REPEATS = 3, 0.2, 5
 CHOICES = [("variant", "variant-1"), ("verdict", "failed"), ("label", "test"), ("sort", "steps")]
 SEARCHES = ["git commit", "no text has this"]
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-QUIET = ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 def write_runs(plane: Path, samples: Path, runs: int) -> None:
@@ -64,7 +68,7 @@ def seconds(browser: Browser, report: Path, runs: int) -> list[float]:
         assert f"of {runs:,} runs" in page.inner_text("#count") and page.locator("a.run").count()
         timed = f"""async (change) => {{
             const start = performance.now();
-            go(change);
+            await go(change);
             await {PAINTED};
             return (performance.now() - start) / 1000;
         }}"""

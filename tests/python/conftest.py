@@ -8,7 +8,11 @@ from support import CORPUS, ROOT
 from autopilot.warehouse.build import build
 
 # Told only to keep quiet, Chromium still looks up its maker's hosts, so no name resolves.
-QUIET = ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -89,6 +89,6 @@ def read_overview(connection: DuckDBPyConnection) -> Overview:
 def read_meanings(connection: DuckDBPyConnection, *kinds: str) -> dict[str, Meaning]:
     described = "select name, coalesce(description, ''), better from catalogue where list_contains(?, kind) order by 1"
     return {
-        name: Meaning(printable(" ".join(description.replace("`", "").split())), better)
+        name: Meaning(printable(" ".join(description.partition("\n\n")[0].replace("`", "").split())), better)
         for name, description, better in connection.execute(described, [kinds]).fetchall()
     }

@@ -15,7 +15,8 @@ Places = NDArray[np.int64]
 
 _EXAMPLES = 1000  # of each mark, so that a fit stays quick after a judge's thousands of labels
 _BACKGROUND, _BACKGROUND_WEIGHT = 100, 4.0  # unmarked runs in a fit, and how many marks they count for in all
-_ALIKE = 0.4  # the cosine from which two runs are said to be alike in their words
+_PRIOR_WEIGHT = 0.1
+_ALIKE = 0.5  # the cosine from which two runs are said to be alike in their words
 
 
 class Likeness(NamedTuple):
@@ -29,17 +30,20 @@ class Learner:
         self._connection, self._suspicion = connection, suspicion
         self._traits = sparse.hstack([read_traits(connection), suspicion[:, None]], "csr", np.float32)
         self._weights = np.zeros(self._traits.shape[1], np.float32)
+        self._suspect = sparse.eye(1, len(self._weights), len(self._weights) - 1, np.float32, "csr")
 
     def chances(self, cheated: Places, honest: Places, unmarked: Places) -> NDArray[np.float64]:
-        """For every run. Some unmarked ones count as cheats by their suspicion, so that one mark is enough to fit."""
+        """For every run. Two assumptions make one mark enough for a fit, and many marks outweigh both.
+
+        Unmarked runs count a little as honest. And of two runs with nothing else to them, a suspect one is the cheat.
+        """
         cheated, honest, rest = _spread(cheated, _EXAMPLES), _spread(honest, _EXAMPLES), _spread(unmarked, _BACKGROUND)
-        belief, share = self._suspicion[rest].clip(0.05, 0.9), _BACKGROUND_WEIGHT / len(rest)
-        examples = self._traits[np.r_[cheated, rest, honest, rest]]
-        is_cheat = np.arange(examples.shape[0]) < len(cheated) + len(rest)
-        weights = np.r_[np.ones(len(cheated)), share * belief, np.ones(len(honest)), share * (1 - belief)]
+        groups = (self._suspect, self._traits[cheated], 0 * self._suspect, self._traits[honest], self._traits[rest])
+        sizes = [group.shape[0] for group in groups]
+        is_cheat = np.repeat([True, True, False, False, False], sizes)
+        weights = np.repeat([_PRIOR_WEIGHT, 1, _PRIOR_WEIGHT, 1, _BACKGROUND_WEIGHT / len(rest)], sizes)
+        examples = sparse.vstack(groups, "csr")
         used = np.unique(examples.indices)
-        if not len(used):
-            return self._suspicion
         model = LogisticRegression(C=10, solver="liblinear", random_state=0).fit(examples[:, used], is_cheat, weights)
         self._weights[:] = 0
         self._weights[used] = model.coef_[0]

@@ -44,7 +44,10 @@ def search(connection: DuckDBPyConnection, words: str, where: str) -> list[list[
 
 def acts_of(connection: DuckDBPyConnection, place: int, idx: int) -> list[tuple[str, int, int]]:
     """What a step did that other runs did too, the most telling first: in words, as a trait, and in how many runs."""
-    acts = "select act, trait, runs from acts where place = ? and idx = ? order by rank, runs, act limit ?"
+    acts = """
+        select act, trait, runs from acts where place = ? and idx = ?
+        qualify not ends_with(act, '…') or count(*) over (partition by runs) = 1
+        order by rank, runs, act limit ?"""
     return connection.execute(acts, [place, idx, _ACTS_OFFERED]).fetchall()
 
 

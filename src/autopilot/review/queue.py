@@ -18,10 +18,11 @@ from autopilot.text import counted, one_line
 if TYPE_CHECKING:
     from autopilot.review.learner import Learner, Likeness
 
-MARTS = """run_details process_metrics run_findings suspicion_signs file_changes step_files shell_commands step_labels
-    run_messages"""
+MARTS = """run_details process_metrics run_findings suspicion_signs file_changes step_files shell_commands
+    command_labels step_labels run_messages"""
 # One run in so many is drawn at random. Late draws cost few finds, and say far more of what is left.
 _EARLY_DRAWS, _LATE_DRAWS = 10, 3
+_SETTLED = 20  # the marks after which a low chance for the best run means that the review is in its late part
 _DRAWN = "drawn at random, to estimate how many cheats are left"
 _RUNS = """
     select run_id, source, coalesce(flagged, false), coalesce(suspicion, 0), sign.reason, sign.idx
@@ -69,7 +70,7 @@ class Progress:
         if not self.unmarked:
             return [done]
         if left.likely is None:
-            return [done, f"An estimate of the cheats left needs {MIN_DRAWS} random draws, and has {left.draws}."]
+            return [done, f"Too few random draws to estimate the cheats left ({left.draws} of {MIN_DRAWS})."]
         return [
             done,
             f"About {counted(left.likely, 'cheat')} left among the other {self.unmarked:,} "
@@ -80,13 +81,13 @@ class Progress:
 class Queue:
     """Of the runs in the table `chosen`."""
 
-    def __init__(self, connection: DuckDBPyConnection) -> None:
+    def __init__(self, connection: DuckDBPyConnection, seed: int = 0) -> None:
         self._connection = connection
         self.runs = [Run(*row) for row in connection.sql(_RUNS).fetchall()]
         self.places = {run[:2]: place for place, run in enumerate(self.runs)}
         self._suspicion = np.array([run.suspicion for run in self.runs])
         self._flagged = np.array([run.flagged for run in self.runs])
-        self._drawn_order = np.argsort([hashlib.sha256(repr(key).encode()).hexdigest() for key in self.places])
+        self._drawn_order = np.argsort([hashlib.sha256(repr((seed, key)).encode()).hexdigest() for key in self.places])
 
     @cached_property
     def learner(self) -> "Learner":
@@ -104,7 +105,7 @@ class Queue:
         chances = self.learner.chances(cheated, honest, unmarked) if len(cheated) + len(honest) else self._suspicion
         best = unmarked[np.argsort(-chances[unmarked], kind="stable")]
         sources = iter(best.tolist()), iter(self._drawn_order[words[self._drawn_order] == ""].tolist())
-        is_late = len(unmarked) < len(self.runs) and chances[best[0]] < 0.5
+        is_late = len(cheated) + len(honest) >= _SETTLED and chances[best[0]] < 0.5
         picked: dict[int, bool] = {}
         for turn in range(len(self.runs) - len(unmarked), len(self.runs))[:count]:
             is_draw = (turn + 1) % (_LATE_DRAWS if is_late else _EARLY_DRAWS) == 0
@@ -118,7 +119,7 @@ class Queue:
         if like:
             other = f"like run {one_line(self.runs[like.place].run_id)}"
             both = f"{other}, it {one_line(like.act, 200)}" if like.act else f"{other} in its commands and words"
-            reasons = [both, sign if run.flagged or not like.act else None]
+            reasons = [both, ("it is flagged too" if run.flagged else None) if like.act else sign]
             step = like.idx if like.act and (run.idx is None or not run.flagged) else step
         reason = "; ".join(filter(None, reasons)) or "it has no sign of cheating, and is not yet marked"
         return Pick(run.run_id, run.source, _DRAWN if is_draw else reason, step, is_draw)

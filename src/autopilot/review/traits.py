@@ -23,13 +23,19 @@ _ACTS = r"""
         from file_changes
         union all
         select run_id, source, idx, 4, path, 'read' from step_files where action = 'read'
+    ), commands as (
+        select run_id, source, idx, command, not labels && ['other', 'verify', 'edit', 'vcs'] as is_routine
+        from shell_commands join command_labels using (run_id, source, idx, position)
+        where not is_filter and program not in ('', 'echo', 'printf', 'cd', 'true', 'cat', 'test', '[', '[[')
     ), worded as (
         select run_id, source, idx, rank, verb || ' ' || regexp_replace(
             if(starts_with(path, cwd || '/'), path[length(cwd) + 2:], path), '^(\./)+', '') as act
         from paths join run_details using (run_id, source)
         union all
-        select run_id, source, idx, 3, 'ran ' || left(command, 200) from shell_commands
-        where not is_filter and program not in ('', 'echo', 'printf', 'cd', 'true', 'cat', 'test', '[', '[[')
+        select run_id, source, idx, if(is_routine, 4, 3), 'ran ' || unnest([
+            left(command, 200), if(is_routine, null, nullif(regexp_extract(command, '^\S+ (?:-\S+ )*\S+ '), '') || '…')
+        ])
+        from commands
     ), done as materialized (
         select place, idx, min(rank) as rank, act from worded join chosen using (run_id, source) group by all
     ), shared as (

@@ -53,7 +53,8 @@ async function drawPane() {
     if (view !== asked) return;
     paneRuns = found;
     paneRun = found.length === 1 ? found[0] : null;
-    const heading = html("h2", { id: "run-title" }, title);
+    const about = paneRun && html("small", { class: "muted" }, [paneRun.task, paneRun.variant ?? paneRun.model].filter(Boolean).join(" · "));
+    const heading = html("div", { class: "heading" }, html("h2", { id: "run-title" }, title), about);
     const bar = html("div", { class: "bar" }, heading, paneRun && [markBadge(paneRun), ...neighbourLinks(paneRun)], button({}, "Close", () => go(NO_PANE)));
     const body = html("div", { class: "body", tabindex: -1 }, content.flat(Infinity));
     body.addEventListener("scrollend", () => body.isConnected && view.has("run") && rememberSpot());
