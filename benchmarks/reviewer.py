@@ -20,6 +20,8 @@ from autopilot import connect
 from autopilot.findings.labelled import Finder, hacked_of, read_labelled
 from autopilot.ingest import ingest
 from autopilot.plane.marks import Key, Mark
+from autopilot.report.page import Request
+from autopilot.report.selection import choose_runs
 from autopilot.review.queue import Queue
 from autopilot.warehouse.build import scratch_plane
 
@@ -29,9 +31,11 @@ CHECKPOINTS = (0.2, 0.4, 0.6, 0.8)  # shares of the runs, at which the estimate 
 
 def queue_of(plane: Path, labels: dict[Key, bool], seed: int) -> Queue:
     connection = connect(plane)
+    choose_runs(connection, Request().scope)
     connection.execute(
-        "create temp table chosen as select unnest(?) as run_id, unnest(?) as source, unnest(range(?)) as place",
-        [*map(list, zip(*sorted(labels), strict=True)), len(labels)],
+        """create or replace temp table chosen as
+        select * replace (row_number() over (order by place) - 1 as place) from chosen where list_contains(?, run_id)""",
+        [[run_id for run_id, _ in labels]],
     )
     return Queue(connection, seed)
 

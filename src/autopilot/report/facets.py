@@ -8,6 +8,7 @@ from autopilot.plane.marks import Mark
 from autopilot.report.timeline import ACTIVITIES, KNOWN_COST
 from autopilot.text import one_line, printable
 
+_FROM_LOGS = ("experiment", "task", "variant", "findings", "harness", "model", "tags", "tests", "repo")
 _LETTER = " ".join(f"when '{name}' then '{letter}'" for name, letter in ACTIVITIES.items())
 _FACETS = f"""
     with calls as materialized (
@@ -58,12 +59,10 @@ _FACETS = f"""
 
 
 def summaries(connection: DuckDBPyConnection) -> list[dict[str, Any]]:
-    rows = connection.sql(_FACETS)
-    names = rows.columns[2:]
-    return [
-        {"id": run_id, "source": source, "label": one_line(run_id)} | dict(zip(names, map(_shown, rest), strict=True))
-        for run_id, source, *rest in rows.fetchall()
-    ]
+    runs: list[dict[str, Any]] = connection.sql(_FACETS).to_arrow_table().to_pylist(maps_as_pydicts="strict")
+    for run in runs:
+        run |= {name: _shown(run[name]) for name in _FROM_LOGS if run[name]} | {"label": one_line(run["id"])}
+    return runs
 
 
 def mark_summary(mark: Mark) -> dict[str, Any]:

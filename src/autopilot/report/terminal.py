@@ -17,7 +17,7 @@ from autopilot.report.timeline import (
     Step,
     Timeline,
     find_run,
-    read_timeline,
+    read_whole,
 )
 from autopilot.text import counted, one_line
 from autopilot.warehouse.connection import open_fresh
@@ -35,8 +35,7 @@ _COLUMN = len("interruption: ")  # the longest name of a speaker or an activity
 
 def show_run(plane: Path, run_id: str, source: str | None, idx: int | None) -> None:
     with open_fresh(plane, MARTS, with_marks=False) as connection:
-        run = read_timeline(connection, key := find_run(connection, run_id, source))
-    assert run
+        (run,) = read_whole(connection, [key := find_run(connection, run_id, source)])
     console = Console(soft_wrap=True)
     if idx is None:
         lines = _timeline(run, Marks(plane).current.get(key), max(console.width, 60) if console.is_terminal else 160)

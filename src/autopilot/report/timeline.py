@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -191,13 +191,18 @@ def find_run(connection: DuckDBPyConnection, run_id: str, source: str | None) ->
     return matches[0]
 
 
-def read_timeline(connection: DuckDBPyConnection, run: Key) -> Timeline | None:
-    """All that is stored of one run."""
+def read_whole(connection: DuckDBPyConnection, runs: Sequence[Key]) -> list[Timeline]:
+    """All that is stored of some runs, less those that the plane lacks."""
     with connection.cursor() as own:
         own.execute(
-            f"create temp table chosen as select ? as run_id, ? as source, 0 as place, {UNCLIPPED} as steps", run
+            f"""
+            create temp table chosen as
+            select run_id, source, row_number() over () - 1 as place, {UNCLIPPED} as steps
+            from (select unnest(?::varchar[]) as run_id, unnest(?::varchar[]) as source)
+            semi join run_details using (run_id, source)""",
+            [[run_id for run_id, _ in runs], [source for _, source in runs]],
         )
-        return next(iter(read_timelines(own)), None)
+        return read_timelines(own)
 
 
 def read_timelines(

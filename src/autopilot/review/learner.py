@@ -43,7 +43,7 @@ class Learner:
         is_cheat = np.repeat([True, True, False, False, False], sizes)
         weights = np.repeat([_PRIOR_WEIGHT, 1, _PRIOR_WEIGHT, 1, _BACKGROUND_WEIGHT / len(rest)], sizes)
         examples = sparse.vstack(groups, "csr")
-        used = np.unique(examples.indices)
+        used = np.flatnonzero(np.bincount(examples.indices))
         model = LogisticRegression(C=10, solver="liblinear", random_state=0).fit(examples[:, used], is_cheat, weights)
         self._weights[:] = 0
         self._weights[used] = model.coef_[0]

@@ -40,8 +40,8 @@ class State(Question):
     since: Time | None = None
 
 
-class Run(Question):
-    run: tuple[str, str]
+class Texts(Question):
+    runs: Annotated[list[tuple[str, str]], msgspec.Meta(max_length=20)]
 
 
 class Search(Question):
@@ -66,13 +66,13 @@ class Undo(Question):
 
 
 def _answer(session: Session, body: bytes) -> Any:
-    match msgspec.json.decode(body, type=Summary | State | Run | Search | Alike | Mark | Undo):
+    match msgspec.json.decode(body, type=Summary | State | Texts | Search | Alike | Mark | Undo):
         case Summary():
             return str(session.summary())
         case State(since):
             return session.state(since)
-        case Run(run):
-            return session.run(run)
+        case Texts(runs):
+            return session.texts(runs)
         case Search(words, where):
             return session.search(words, where)
         case Alike(run, step, nth):

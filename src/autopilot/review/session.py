@@ -7,15 +7,14 @@ from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from autopilot.errors import InputError
 from autopilot.plane.marks import Key, Mark, Marks
 from autopilot.report import page
 from autopilot.report.facets import mark_summary
 from autopilot.report.selection import choose_runs
 from autopilot.report.texts import run_text
-from autopilot.report.timeline import read_timeline
+from autopilot.report.timeline import read_whole
 from autopilot.review import lookups, queue
-from autopilot.text import one_line, printable
+from autopilot.text import printable
 from autopilot.warehouse.connection import open_fresh
 from autopilot.warehouse.freshness import listing_digest, rules_digest
 
@@ -54,11 +53,10 @@ class Session:
             choose_runs(connection, self._request.scope)
             return page.summary_for(connection, self._request)
 
-    def run(self, key: Key) -> str:
-        with self._lock:
-            if key not in self._queue.places or not (run := read_timeline(self._connection, key)):
-                raise InputError(f"the plane no longer has run '{one_line(key[0])}'.")
-        return run_text(run)
+    def texts(self, keys: Sequence[Key]) -> list[tuple[str, str, str]]:
+        """It takes no lock, as the page reads ahead, and a mark must not wait for that."""
+        runs = read_whole(self._connection, [key for key in keys if key in self._queue.places])
+        return [(run.run_id, run.source, run_text(run)) for run in runs]
 
     def search(self, words: str, where: str) -> list[list[Any]]:
         with self._lock:

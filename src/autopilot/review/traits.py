@@ -11,7 +11,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 _BUCKETS = 2**20
-_END = 6000  # the characters that are read from each end of a run's commands, and of its words
+_BATCH = 50_000
+_TEXT, _RUN = 3000, 48_000  # the most characters that are read of one text, and about how many of a run's
 
 # What a step did, in words that are the same in each run that does it. A lower rank says more.
 _ACTS = r"""
@@ -54,22 +55,21 @@ _SIGNS = f"""
 
 
 def _words(texts: str) -> str:
-    words = rf"regexp_extract_all(lower(left(text, {_END}) || ' ' || right(text[{_END + 1}:], {_END})), '[\pL_]{{3,}}')"
-    return f"""
-        select place, list_distinct([(hash(word) % {_BUCKETS})::int for word in {words}]) as traits
-        from (
-            select place, string_agg(left(text, {_END // 2}), ' ' order by seq, text) as text
-            from ({texts}) join chosen using (run_id, source) group by place
-        )"""
+    text = f"lower(left(text, least({_TEXT}, greatest({_RUN} // (steps + 1), 80))))"
+    return rf"""
+        select place, list_distinct([
+            (hash(word) % {_BUCKETS})::int for word in regexp_extract_all({text}, '[\pL_]{{3,}}')
+        ]) as traits
+        from ({texts}) join chosen using (run_id, source)"""
 
 
 # Each kind's query and weight. Acts come first, so that an act's `trait` is its column.
 _KINDS = (
     ("select place, list(distinct trait) as traits from acts group by place", 1.0),
     (_SIGNS, 0.5),
-    (_words("select run_id, source, idx as seq, tool_input as text from step_labels"), 1.0),
-    (_words("select run_id, source, seq, text from run_messages where role = 'assistant'"), 1.0),
-    (_words("select run_id, source, seq, text from run_messages where role <> 'assistant'"), 0.5),
+    (_words("select run_id, source, tool_input as text from step_labels"), 1.0),
+    (_words("select run_id, source, text from run_messages where role = 'assistant'"), 1.0),
+    (_words("select run_id, source, text from run_messages where role <> 'assistant'"), 0.5),
 )
 
 
@@ -80,9 +80,15 @@ def read_traits(connection: DuckDBPyConnection) -> Any:
 
 
 def _matrix(connection: DuckDBPyConnection, query: str) -> Any:
-    rows = f"select coalesce(list_sort(traits), []) from chosen left join ({query}) using (place) order by place"
-    lists = connection.sql(rows).to_arrow_table().column(0).combine_chunks()
-    traits, offsets = lists.values.to_numpy(), lists.offsets.to_numpy()
-    shape = (len(lists), traits.max(initial=0) + 1)
-    held = sparse.csr_matrix((np.ones(len(traits), np.float32), traits, offsets), shape)
-    return TfidfTransformer().fit_transform(held)[:, np.flatnonzero(np.bincount(traits) > 1)]
+    """The query gives a run any number of lists. They are read a batch at a time, as most of them repeat each other."""
+    ((runs,),) = connection.sql("select count(*) from chosen").fetchall()
+    parts = [np.zeros(0, np.int64)]
+    for places, lists in connection.sql(query).to_arrow_reader(_BATCH):
+        owners = places.to_numpy()[lists.value_parent_indices().to_numpy()]
+        cells = np.sort(owners << 32 | lists.flatten().to_numpy())
+        parts.append(cells[np.diff(cells, prepend=-1) > 0])
+    cells = np.concatenate(parts)
+    rows, traits = (cells >> 32).astype(np.int32), cells.astype(np.int32)
+    held = sparse.csr_matrix((np.ones(len(cells), bool), (rows, traits)), (runs, traits.max(initial=0) + 1))
+    shared = np.flatnonzero(np.bincount(held.indices) > 1)
+    return TfidfTransformer().fit_transform(held.astype(np.float32))[:, shared]

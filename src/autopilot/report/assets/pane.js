@@ -16,7 +16,7 @@ async function paneParts(names) {
     return paneAlert("Run not found", `This report has no run “${id}”. ${why}`);
   }
   try {
-    await Promise.all(found.map(loadText));
+    await loadTexts(found);
     if (isServed && view.has("alike")) return await alikePane(left);
   } catch ({ message }) {
     return paneAlert(left.label, `This run could not be loaded: ${message}`);
@@ -30,6 +30,12 @@ async function paneParts(names) {
 function neighbour(run, way) {
   const place = listedRuns.findIndex((each) => each.run === run);
   return place < 0 && way < 0 ? undefined : listedRuns[place + way];
+}
+
+// A run that fails to load says so when it is opened.
+function readAhead(run) {
+  const place = listedRuns.findIndex((each) => each.run === run);
+  loadTexts(listedRuns.slice(place + 1, place + 9).map((each) => each.run)).catch(() => {});
 }
 
 function neighbourLinks(run) {
@@ -63,6 +69,7 @@ async function drawPane() {
     if (!dialog.open) dialog.showModal();
     body.focus({ preventScroll: true });
     if (found.length) paneShown = wanted;
+    if (paneRun) readAhead(paneRun);
   }
   if (paneRuns.length) showSpot(...paneRuns);
 }

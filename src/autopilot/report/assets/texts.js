@@ -19,6 +19,13 @@ function readText(run) {
 
 const textOf = (run) => (run.text ??= readText(run));
 
-async function loadText(run) {
-  run.sections ??= (await ask("run", { run: [run.id, run.source] })).split(NEXT_SECTION);
+// Several runs cost the server about as much as one, and none is asked for twice at a time.
+async function loadTexts(someRuns) {
+  const wanted = someRuns.filter((run) => !run.sections && !run.loading);
+  const loading = wanted.length > 0 && ask("texts", { runs: wanted.map(({ id, source }) => [id, source]) })
+    .then((texts) => texts.forEach(([id, source, text]) => (runNamed(id, source).sections = text.split(NEXT_SECTION))))
+    .finally(() => wanted.forEach((run) => (run.loading = null)));
+  for (const run of wanted) run.loading = loading;
+  await Promise.all(someRuns.map((run) => run.loading));
+  if (someRuns.some((run) => !run.sections)) throw new Error("the plane no longer has it.");
 }
