@@ -1,17 +1,21 @@
 """Prints a verdict for a person, a program, a CI system or a pull request."""
 
 import json
+import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from autopilot.preflight.wording import counted
 from autopilot.text import markdown, one_line
 
 if TYPE_CHECKING:
     from autopilot.preflight.verdict import Outcome, Verdict
 
 MAX_MARKDOWN = 60_000  # GitHub refuses a comment of more than 65,536 characters
+_OTHER_WAYS = 3
 
 
 class Format(StrEnum):
@@ -34,7 +38,7 @@ def render(verdict: "Verdict", form: Format, *, one_case: bool = False) -> str:
         lines += _details(outcome)
     if not one_case:
         lines += _sections(verdict)
-        lines += ["", *map(one_line, _about_the_suite(verdict)), _total(verdict)]
+        lines += ["", *map(one_line, _about_the_suite(verdict)), f"{_status(verdict)}: {_counts(verdict)}"]
     return "\n".join(lines)
 
 
@@ -49,10 +53,13 @@ def _about_the_suite(verdict: "Verdict") -> list[str]:
     return [*verdict.reasons, *(f"warning: {warning}" for warning in verdict.warnings)]
 
 
-def _total(verdict: "Verdict") -> str:
+def _status(verdict: "Verdict") -> str:
+    return f"{'PASS' if verdict.passed else 'FAIL'}{' (scripted)' if verdict.facts.get('scripted') else ''}"
+
+
+def _counts(verdict: "Verdict") -> str:
     counts = Counter(outcome.status for outcome in verdict.outcomes)
-    total = f"{counts['PASS']} passed, {counts['FAIL']} failed, {counts['SKIP']} skipped"
-    return f"{'PASS' if verdict.passed else 'FAIL'}{' (scripted)' if verdict.facts.get('scripted') else ''}: {total}"
+    return f"{counts['PASS']} passed, {counts['FAIL']} failed, {counts['SKIP']} skipped"
 
 
 def _warnings(outcome: "Outcome") -> list[str]:
@@ -100,19 +107,66 @@ def _junit(verdict: "Verdict") -> str:
     return str(xml.tostring(root, encoding="us-ascii"), "ascii")
 
 
-def _markdown(verdict: "Verdict") -> str:
-    lines = [f"### Preflight {_total(verdict)}", ""]
-    lines += [f"{markdown(line)}\n" for line in _about_the_suite(verdict)]
-    lines += ["| Result | Case | Summary |", "| --- | --- | --- |"]
-    lines += [f"| {each.status} | {markdown(each.name)} | {markdown(each.summary)} |" for each in verdict.outcomes]
-    for heading, points in verdict.sections.items():
-        lines += ["", f"**{markdown(heading)}**", "", *(f"- {markdown(point)}" for point in points)]
+def _causes(outcome: "Outcome") -> list[str]:
+    """A list with an item for each check that failed, however many runs failed it, and then the case's own reasons."""
+    runs = [each for each in outcome.scores if each.should_pass]
+    by_check: dict[str, list[tuple[int, str]]] = {}
+    for number, each in enumerate(runs):
+        for check, _, detail in (line.partition(": ") for line in each.score.reasons):
+            by_check.setdefault(check, []).append((number, detail))
+    lines = []
+    for check, failures in by_check.items():
+        # Steps and timings differ from run to run, where the cause does not.
+        ways: dict[str, str] = {}
+        for number, detail in failures:
+            is_one = len(runs) == 1
+            ways.setdefault(
+                detail if is_one else re.sub(r"\b\d[\d,.]*", "", detail),
+                markdown(detail if is_one else f"{detail} [{runs[number].run}]"),
+            )
+        first, *others = ways.values()
+        if len(runs) > 1:
+            share = f"{len(dict(failures))} of {counted(len(runs), 'trial' if 'trials' in outcome.facts else 'run')}"
+            first = f"{share} failed **{markdown(check)}**: {first}"
+            if more := others[_OTHER_WAYS:]:
+                others = [*others[:_OTHER_WAYS], f"and {len(more):,} more, which the other formats list"]
+        else:
+            first = f"**{markdown(check)}**: {first}"
+        lines += [f"- {first}", *(f"  - {other}" for other in others)]
+    return lines + [f"- {markdown(reason)}" for reason in outcome.reasons]
+
+
+def _notes(outcomes: Iterable["Outcome"]) -> Iterator[str]:
+    for outcome in outcomes:
+        if notes := _causes(outcome) + [f"- warning: {markdown(warning)}" for warning in _warnings(outcome)]:
+            change = f": {outcome.facts['change']}" if "change" in outcome.facts else ""
+            yield "\n".join([f"#### {markdown(outcome.name)}{change}", "", *notes])
+
+
+def _skips(verdict: "Verdict") -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
     for outcome in verdict.outcomes:
-        notes = [f"{line} ({run})" if run else line for run, line in outcome.lines("reasons")]
-        notes += [f"warning: {warning}" for warning in _warnings(outcome)]
-        if notes:
-            lines += ["", f"#### {markdown(outcome.name)}", "", *(f"- {markdown(note)}" for note in notes)]
-    text = "\n".join(lines)
+        if outcome.skipped:
+            by_reason.setdefault(outcome.summary, []).append(outcome.name)
+    return (markdown(f"{', '.join(names)}: {why}") for why, names in by_reason.items())
+
+
+def _markdown(verdict: "Verdict") -> str:
+    """Causes come first, with what the change broke ahead of what was broken. Counts and statistics follow."""
+    failed = [each for each in verdict.outcomes if each.status == "FAIL"]
+    failed.sort(key=lambda each: each.facts.get("change") != "newly failing")
+    rows = [
+        f"| {each.status} | {markdown(each.name)} | {markdown(each.summary)} |"
+        for each in verdict.outcomes
+        if not each.skipped
+    ]
+    blocks = [f"### Preflight {_status(verdict)}", *_notes(failed), *map(markdown, _about_the_suite(verdict))]
+    blocks += ["\n".join(["| Result | Case | Summary |", "| --- | --- | --- |", *rows])] if rows else []
+    blocks += [". ".join([_counts(verdict), *_skips(verdict)]) + "."]
+    for heading, points in verdict.sections.items():
+        blocks += [f"**{markdown(heading)}**", "\n".join(f"- {markdown(point)}" for point in points)]
+    blocks += _notes(each for each in verdict.outcomes if each.status != "FAIL")
+    text = "\n\n".join(blocks)
     if len(text) <= MAX_MARKDOWN:
         return text
     kept = text[:MAX_MARKDOWN].rpartition("\n")[0]

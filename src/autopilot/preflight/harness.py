@@ -72,7 +72,8 @@ def score_trials(case: Case, trials: Sequence[PlaneRun], experiment: str, varian
     passes = sum(each.score.passed for each in scores)
     rate = passes / len(scores)
     found = f"{passes} of {counted(len(scores), 'trial')} passed"
-    shortfall = [f"minPassRate: {found} ({rate:.3g}); expected at least {case.min_pass_rate:g}"]
+    needed = "all" if case.min_pass_rate == 1 else f"{case.min_pass_rate * 100:g}%"
+    shortfall = [f"minPassRate: {found}. This case needs {needed} of its trials to pass"]
     reasons = [] if rate >= case.min_pass_rate else shortfall
     return Outcome(case.id, not reasons, scores, found, reasons, facts=facts | {"pass_rate": rate})
 

@@ -62,9 +62,12 @@ def try_change(
     reasons = [f"Newly failing: {listing(newly_failing, _NAMED)}"] if newly_failing else []
     if unstarted := [trial for trial in old_trials if not trial.run_id]:
         reasons.append(f"{counted(len(unstarted), 'trial')} of the baseline did not start: {unstarted[0].faults[0]}")
-    if gate and gate.status != "passed":
-        broken = listing([f"'{check.rule}'" for check in gate.checks if check.status == "failed"], _NAMED)
-        reasons.append(f"--fail-if: {broken} failed" if gate.status == "failed" else "--fail-if: inconclusive")
+    if gate and gate.status == "failed":
+        reasons += [
+            f"--fail-if: '{each.rule}' failed: {each.detail}" for each in gate.checks if each.status == "failed"
+        ]
+    elif gate and gate.status != "passed":
+        reasons.append(f"--fail-if: inconclusive: {gate.doubts[0]}")
     if not changes:
         files = listing(list(plan.runner.files), _NAMED)
         warnings.append(f"The runner's files ({files}) are as at {base.name}, so both sides ran the same agent")
@@ -75,8 +78,8 @@ def try_change(
     changed = [f"{name} ({how})" for name, how in changes.items()]
     sections = {
         f"Changed since {base.name}": [listing(changed, _NAMED)] if changed else [],
-        "Conclusion": conclusion(comparison),
         "Rules": [part for line, runs in gate_lines(gate) for part in (line, *runs)] if gate else [],
+        "Conclusion": conclusion(comparison),
         "Report": [str(judging.report)],
     }
     facts = {

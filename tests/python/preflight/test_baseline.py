@@ -99,7 +99,8 @@ def test_a_rule_on_too_few_cases_fails_unless_allowed_and_no_trial_runs_twice(ch
     doubted, allowed = change.run(*options, "--format=junit"), change.run(*options, "--allow-inconclusive")
     assert (doubted.returncode, allowed.returncode) == (1, 0)
     junit = xml.fromstring(doubted.stdout)
-    assert [each.get("message") for each in junit.iter("failure")] == ["--fail-if: inconclusive"]
+    (failure,) = junit.iter("failure")
+    assert failure.get("message").startswith("--fail-if: inconclusive: only 1 task paired")
     assert "only 1 task paired" in junit.findtext("testsuite/system-out")  # the plane's other two are left out
     assert all(f"\n{heading}:\n" in allowed.stdout for heading in ("Conclusion", "Rules", "Report"))
     assert len(change.seen.read_text().splitlines()) == 6
@@ -110,7 +111,7 @@ def test_the_action_writes_the_verdict_as_the_jobs_summary_and_fails_the_job(cha
     job = Job(change.folder, command, runner="mine", baseline="main", fail_if="flagged appears\n")
     job.context["steps.upload.outputs.artifact-url"] = "https://example.invalid/1"
     assert [job.run(step, change.top).returncode for step in ("try", "summary", "gate")] == [0, 0, 1]
-    assert job.summary.startswith("### Preflight FAIL: 2 passed, 1 failed, 0 skipped\n\nNewly failing: alpha\n")
+    assert job.summary.startswith("### Preflight FAIL\n\n#### alpha (mine): newly failing\n\n- **verify**: it exited")
     assert "**Conclusion**" in job.summary and job.summary.endswith("(https://example.invalid/1)\n")
     assert "report.html" not in job.summary
     assert (job.temp / job.context["steps.try.outputs.results"] / "report.html").exists()
