@@ -260,7 +260,7 @@ def test_an_excluded_or_missing_run_fails_with_that_reason(plane):
     ("keys", "options", "code", "message"),
     [
         ({"task": "fix", "minPassRate": 0.5}, ["--case", "c", "--variant", "a"], 0, "2 of 4 trials passed"),
-        ({"task": "fix", "minPassRate": 0.51}, ["--case", "c", "--variant", "a"], 1, "expected at least 0.51"),
+        ({"task": "fix", "minPassRate": 0.51}, ["--case", "c", "--variant", "a"], 1, "needs 51% of its trials"),
         ({}, ["--all", "--variant", "a"], 1, "3 of 5 trials passed"),
         ({"task": "fix"}, ["--all"], 1, "PASS  c (b)  1 of 1 trial passed"),
         ({"minPassRate": 0.01}, ["--all", "--variant", "z"], 1, "no matching run"),
