@@ -1,4 +1,10 @@
 {% set remote = '\\A(?:[\\w+]+://[^/]+/|[^/@]+@[^/:]+:)(.+?)(?:\\.git)?/*\\z' %}
+{# A container's working folder, a temporary folder and a home are named after no repository. #}
+{% set no_project = '(?i)\\A(?:[a-z]:|/mnt/[a-z])?(?:/(?:Users|home)/[^/]+|/[^/]*|\\.*|~)\\z|/AppData/Local/Temp/'
+    ~ '|\\A/(?:app|testbed|usr|tmp|private|var/(?:tmp|folders))/' %}
+{% set folder = replace_matches(
+    replace_matches('max(runs.cwd)', '\\\\', '/'), '/\\.(?:claude/)?worktrees/.*|/+\\z'
+) %}
 
 {% set columns = [
     'session_id', 'experiment_id', 'task_id', 'variant', 'trial', 'harness', 'harness_version', 'model_id', 'outcome',
@@ -29,7 +35,17 @@ select
     coalesce(max(by_run.kinds), {{ typed(list_of([]), 'varchar[]') }}) as gaps,
     nullif(max({{ joined(each('by_run.wordings', 'gap', 'gap.reason'), '; ') }}), '') as incomplete_reason,
     nullif(max({{ joined(each('by_run.wordings', 'gap', 'gap.remedy'), ' ') }}), '') as incomplete_remedy,
-    coalesce(nullif({{ first_match('max(runs.repo)', remote, 1) }}, ''), max(runs.repo)) as repo,
+    coalesce(
+        nullif({{ first_match('max(runs.repo)', remote, 1) }}, ''),
+        max(runs.repo),
+        -- A run with a task or a verdict worked wherever its harness put it.
+        case
+            when
+                max(runs.task_id) is null and max(runs.reward) is null and max(runs.verify_passed) is null
+                and not {{ matches(folder, no_project) }}
+                then {{ file_name(folder) }}
+        end
+    ) as repo,
     max(runs.branch) as branch,
     map_from_entries(coalesce(
         max(runs.tags), {{ typed(list_of([]), 'struct(key varchar, value varchar)[]') }}

@@ -109,7 +109,8 @@ models:
         data_type: varchar
         description: >-
           The repository that the run worked on, as `owner/name` if the log gives its address, which `runs` keeps.
-          Null if the log does not say.
+          If the log names none, a run with no task and no verdict takes the name of its working folder. Null
+          otherwise, and for a home, a temporary folder or a container's folder such as `/app`.
       - name: branch
         data_type: varchar
         description: >-

@@ -55,6 +55,18 @@ def figures(plane, columns, *arguments, **options):
     return [tuple(row[column] for column in columns.split()) for row in rows]
 
 
+def test_a_session_whose_log_names_no_repository_takes_its_folders_name(tmp_path):
+    projects = ["/Users/ann/web", "/home/ann/code/web/", "C:\\Users\\ann\\web", "/workspaces/web", "/root/web"]
+    projects += ["/home/ann/web/.claude/worktrees/fix"]
+    others = ["/", "/app", "/testbed/src", "/root", "/home/ann", "C:\\Users\\ann", "/mnt/c/Users/ann", "/tmp/x", None]
+    runs = [({"cwd": cwd}, "web") for cwd in projects] + [({"cwd": cwd}, None) for cwd in others]
+    stated = [({"repo": "shop/api"}, "shop/api"), ({"task_id": "t"}, None), ({"reward": 0.0}, None)]
+    runs += [({"cwd": "/home/ann/web"} | facts, repo) for facts, repo in stated]
+    write_rows(tmp_path, "runs", [facts | {"run_id": f"{n:02}"} for n, (facts, _) in enumerate(runs)])
+    found = query(tmp_path, "select repo from run_details order by run_id")
+    assert [row["repo"] for row in found] == [repo for _, repo in runs]
+
+
 def test_each_run_is_in_the_mart_once(plane):
     assert query(plane, "select sum(runs) as runs from daily_usage") == [{"runs": 5}]
 

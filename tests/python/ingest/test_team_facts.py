@@ -1,7 +1,9 @@
 """A team's own facts: manifests, folder layouts, tags and the numbering of trials."""
 
+import json
+
 import pytest
-from ingest.made_up import Stored, index_of, load, transcript, write
+from ingest.made_up import MODEL, Stored, index_of, load, transcript, write
 from support import autopilot
 
 from autopilot.errors import InputError
@@ -111,6 +113,22 @@ def test_the_command_reads_the_logs_that_a_manifest_names_and_masks_its_secrets(
     autopilot("ingest", "--manifest", tmp_path / "m.csv", "--tag", "query=a=b", "--data", tmp_path / "plane")
     key, query = Stored(tmp_path / "plane").run["tags"]
     assert ("a1B2" in key["value"], query) == (False, {"key": "query", "value": "a=b"})
+
+
+@pytest.mark.parametrize("way", ["layout", "manifest"])
+def test_a_stated_model_is_the_model_of_a_log_that_names_none_and_stays_a_tag(tmp_path, way):
+    said = [{"role": "user", "content": "Hi."}, {"role": "assistant", "content": "Hello."}]
+    nameless = {"messages": said, "usage": {"input_tokens": 1_000_000, "output_tokens": 0}}
+    files = {"gpt-4o-mini/a.jsonl": LOGS["a.jsonl"], "gpt-4o-mini/b.json": json.dumps(nameless)}
+    if way == "layout":
+        stored = load(tmp_path, files, layout="{model}/*")
+    else:
+        stored = with_manifest(tmp_path, "path,Model\nlogs,gpt-4o-mini", files)
+    runs = {run["model_id"]: run for run in stored.runs}
+    assert runs.keys() == {MODEL, "gpt-4o-mini"}
+    assert runs["gpt-4o-mini"]["cost_usd"] == 0.15
+    assert [run["tags"] for run in runs.values()] == [[{"key": "model", "value": "gpt-4o-mini"}]] * 2
+    assert {run["model_id"] for run in load(tmp_path, clear=["model"]).runs} == {MODEL, None}
 
 
 def test_a_row_comes_before_the_layout_and_the_layout_before_an_option(tmp_path):

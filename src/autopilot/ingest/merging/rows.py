@@ -75,6 +75,8 @@ def run_row(run: Run, facts: Facts) -> Row:
     if tags := {name.removeprefix(TAG): value for name, value in facts.items() if name not in COLUMNS}:
         tags = {tag["key"]: tag["value"] for tag in row.get("tags", ())} | tags
         row["tags"] = [{"key": key, "value": value} for key, value in sorted(tags.items())]
+        # It stays a tag too. A log knows which model answered, so its word comes first.
+        row["model_id"] = row["model_id"] or tags.get("model")
     return row
 
 
