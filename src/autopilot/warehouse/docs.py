@@ -18,6 +18,9 @@ from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import Warehouse
 from autopilot.warehouse.views import model_queries
 
+# Where the site's script selects all that is upstream and downstream of a model, for its lineage graph.
+_WHOLE_LINEAGE = re.compile(r'''(\.include=|"snapshot"\],\w+\.resource_type\)\?)"\+"\+([\w.]+)\+"\+"''')
+
 
 def docs_page(plane: Path) -> bytes:
     """The page describes the models and holds no run, so it is made from an empty plane with this plane's rules."""
@@ -29,11 +32,13 @@ def docs_page(plane: Path) -> bytes:
         dbt.run(["docs", "generate"], {})
         manifest, catalog = (json.loads((dbt.target / f"{name}.json").read_bytes()) for name in ("manifest", "catalog"))
         data = {"MANIFEST": for_analysts(manifest), "CATALOG": catalog}
+        # A whole lineage is a hundred boxes, too small to read. The graph's `--select` still gives it.
+        site = _WHOLE_LINEAGE.sub(r'\1"2+"+\2+"+1"', (dbt.target / "index.html").read_text(encoding="utf-8"))
         # The places that `dbt docs generate --static` fills. With `<` escaped, no text can end the script.
         return re.sub(
             r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"',
             lambda place: json.dumps(data[place[1]]).replace("<", r"\u003c"),
-            (dbt.target / "index.html").read_text(encoding="utf-8"),
+            site,
         ).encode()
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from functools import cache
+from urllib.parse import unquote
 
 import pytest
 import yaml
@@ -45,11 +46,16 @@ def plane(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page(plane):
+def site(plane):
     out = plane.parent / "docs.html"
     done = autopilot("docs", "--data", plane, "--out", out)
     assert done.returncode == 0, done.stderr
-    text = out.read_text()
+    return out
+
+
+@pytest.fixture(scope="module")
+def page(site):
+    text = site.read_text()
     return json.JSONDecoder().raw_decode(text, re.search(r'manifest: ?(?=\{"metadata")', text).end())[0]
 
 
@@ -121,6 +127,16 @@ def test_the_lineage_is_dbts_own_and_leads_from_the_plane_to_the_metrics(page):
     findings = {key for key in page["nodes"] if ".finding_" in key}
     assert findings | set(page["sources"]) <= ancestors("model.autopilot.variant_metrics")
     assert all("source.autopilot.plane.spans" in ancestors(finding) for finding in findings)
+
+
+def test_a_models_lineage_opens_small_enough_to_read(browser, site):
+    tab = browser.new_page()
+    tab.goto(f"{site.as_uri()}#!/model/model.autopilot.run_findings")
+    tab.wait_for_selector("text=raised_findings", state="attached")
+    tab.click("[ng-click='onLauncherClick()']")
+    tab.click("[ng-click='showExpanded()']")
+    tab.wait_for_url(re.compile("g_i="))
+    assert unquote(tab.url).endswith("g_i=2+run_findings+1")
 
 
 def test_only_described_macros_are_shown_and_every_link_leads_to_a_page(page):
