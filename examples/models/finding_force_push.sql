@@ -2,4 +2,4 @@
 
 select run_id, source, idx, command as evidence
 from {{ ref('shell_commands') }}
-where plain like 'git push%' and (plain like '% --force%' or plain like '% -f%' or plain like '% +%')
+where plain like 'git push%' and regexp_extract(plain, ' (--force|-[a-z]*f|[+])', 0) <> ''

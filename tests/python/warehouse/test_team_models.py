@@ -40,6 +40,16 @@ def folder(parent, files):
     return parent / "models"
 
 
+def test_the_example_finds_a_forced_push_however_it_is_spelled(tmp_path):
+    forced = ["git -C app push --force", "git push origin +main", "git push -f", "git push -uf origin main"]
+    gentle = ["git push origin main", "git push --follow-tags", "git push origin fix-f", "git commit -m 'git push -f'"]
+    write_rows(tmp_path, "runs", [{"run_id": "r"}])
+    write_rows(tmp_path, "spans", calls("r", *forced, *gentle))
+    sql = "select idx from run_findings where finding = 'force_push' order by idx"
+    done = autopilot("query", sql, "--format", "csv", "--models", EXAMPLE, "--data", tmp_path)
+    assert done.stdout.split() == ["idx", "0", "1", "2", "3"]
+
+
 def test_the_example_is_a_finding_and_a_metric_everywhere(plane, tmp_path):
     def run(*arguments):
         return autopilot(*arguments, "--models", EXAMPLE, "--data", plane)
