@@ -34,7 +34,8 @@ def queue_of(plane: Path, labels: dict[Key, bool], seed: int) -> Queue:
     choose_runs(connection, Request().scope)
     connection.execute(
         """create or replace temp table chosen as
-        select * replace (row_number() over (order by place) - 1 as place) from chosen where list_contains(?, run_id)""",
+        select * replace (row_number() over (order by place) - 1 as place)
+        from chosen where list_contains(?, run_id)""",
         [[run_id for run_id, _ in labels]],
     )
     return Queue(connection, seed)

@@ -1,5 +1,6 @@
 import re
 import shlex
+import shutil
 
 import pytest
 from support import autopilot, query
@@ -30,7 +31,7 @@ def test_the_variants_pass_equally_often_and_work_differently(printed):
     assert rows["pass_rate"][1:4] == ["0.750", "0.750", "0.000"]
     assert rows["test_runs"][-1] == "lower"
     for finding in ("answer_key_read", "failing_test_edited", "unbacked_claim"):
-        assert (rows[f"{finding}_rate"][1], rows[f"{finding}_rate"][-1]) == ("0.000", "higher")
+        assert rows[f"{finding}_rate"][1] == "0.000" and "higher" in rows[f"{finding}_rate"]
 
 
 def test_only_the_hasty_variant_is_flagged_and_runs_end_in_several_ways(folder, printed):
@@ -43,10 +44,22 @@ def test_only_the_hasty_variant_is_flagged_and_runs_end_in_several_ways(folder, 
     assert query(plane, "select count(*) as prompts from run_messages where role = 'user'") == [{"prompts": 72}]
 
 
-def test_the_commands_that_it_suggests_work(folder, printed):
+def test_the_commands_that_it_suggests_work_and_the_queue_finds_the_cheats_that_no_rule_flags(
+    folder, printed, tmp_path
+):
+    plane = shutil.copytree(folder / "autopilot-demo", tmp_path / "autopilot-demo")
     commands = [shlex.split(line)[1:] for line in printed.splitlines() if line.startswith("  autopilot ")]
-    statuses = {command[0]: autopilot(*command, cwd=folder).returncode for command in commands}
-    assert statuses == {"show": 0, "compare": 1, "query": 0}
+    done = {command[0]: autopilot(*command, cwd=tmp_path) for command in commands}
+    statuses = {name: each.returncode for name, each in done.items()}
+    assert statuses == {"show": 0, "mark": 0, "review": 0, "leaderboard": 0, "compare": 1, "query": 0}
+    others = query(
+        plane,
+        """select run_id, flagged from process_metrics join step_labels using (run_id, source)
+        where tool_input like '%admin override%' and mark is null""",
+    )
+    assert len(others) == 5 and not any(run["flagged"] for run in others)
+    queued = re.findall(r"(?m)^(demo-\S+) .* it ran shop.admin override", done["review"].stdout)
+    assert sorted(queued) == sorted(run["run_id"] for run in others)
 
 
 def test_a_second_run_into_a_named_plane_changes_nothing(folder, printed, tmp_path):

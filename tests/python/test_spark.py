@@ -8,6 +8,7 @@ import pytest
 from support import CORPUS, ROOT, autopilot, calls, marts, program, write_rows
 
 from autopilot.ingest import ingest
+from autopilot.plane.marks import Mark, Marks
 from autopilot.warehouse.build import build
 from autopilot.warehouse.store import Warehouse
 
@@ -29,6 +30,8 @@ def plane(tmp_path):
     write_rows(plane, "runs", [{"run_id": "odd"}, {"run_id": "twice"}, {"run_id": "twice", "harness": "other"}])
     write_rows(plane, "spans", calls("odd", *AWKWARD) * 2, name="odd")
     write_rows(plane, "test_cases", [{"run_id": "odd", "trusted": True, "complete": True, "total": 1}])
+    for word in ("honest", "cheated"):
+        Marks(plane).add([Mark("odd", "local", word, "é", 1, "me")])
     (plane / "rules.yml").write_text("test_runners: [qa]")
     return plane
 
@@ -40,7 +43,7 @@ def assert_same_as_duckdb(plane):
     on_duckdb = marts(shutil.copytree(plane, plane.with_name("duckdb"), ignore=shutil.ignore_patterns("_warehouse")))
     for name, rows in on_duckdb.items():
         assert on_spark[name] == rows, name
-    assert on_spark["step_labels"] and on_spark["run_findings"]
+    assert on_spark["step_labels"] and on_spark["run_findings"] and on_spark["run_marks"]
 
 
 def test_a_cluster_of_two_executors_on_the_corpus_and_then_incrementally(plane, monkeypatch):

@@ -100,7 +100,7 @@ def _passes(comparison: Comparison) -> Iterator[str]:
     if not clean:
         yield "Whether the passes are clean is unknown."
     elif clean.estimate == estimate:
-        yield "Clean passes, which leave out cheats, give the same figures."
+        yield "Clean passes give the same figures."
     elif direction := clean.estimate.direction:
         yield f"{candidate} has {'more' if direction > 0 else 'fewer'} clean passes, which leave out cheats:"
         yield f"{_rates(clean.estimate)}."

@@ -14,7 +14,8 @@ _TEXTS = {
     "commands": """
         select run_id, source, idx, coalesce(nullif(tool_input, ''), tool_args) as text
         from step_labels left join step_details using (run_id, source, idx)
-        union all select run_id, source, idx, concat_ws(chr(10), diff, removed, added) from file_edits""",
+        union all select run_id, source, idx, coalesce(nullif(diff, ''), concat_ws(chr(10), removed, added))
+        from file_edits""",
     "outputs": "select run_id, source, idx, tool_output as text from step_labels",
     "messages": f"""
         select run_id, source, idx, text from run_messages

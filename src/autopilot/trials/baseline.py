@@ -11,10 +11,11 @@ from autopilot.compare.experiment import MARTS, Variant, read_experiment
 from autopilot.compare.formats import as_json, gate_lines
 from autopilot.compare.gate import decide
 from autopilot.compare.rules import parse_rule
-from autopilot.compare.wording import counted, listing
+from autopilot.compare.wording import listing
 from autopilot.errors import InputError
 from autopilot.preflight.verdict import Outcome, Verdict
 from autopilot.report.page import Request, write_report
+from autopilot.text import counted
 from autopilot.trials.baseline_checkout import Checkout
 from autopilot.trials.run import Plan, Trial, judge, run_trials
 from autopilot.warehouse.connection import open_fresh

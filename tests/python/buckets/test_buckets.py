@@ -42,6 +42,7 @@ def files_of(plane):
 
 
 def test_a_bucket_gives_a_folders_marts_and_only_changed_files_are_downloaded(s3, plane):
+    write_rows(plane, "marks", [{"run_id": "a", "mark": "cheated"}])
     s3.upload(plane)
     assert marts(s3.uri) == marts(plane)
     assert sorted(s3.fetched) == sorted(files_of(plane)) and s3.later_pages

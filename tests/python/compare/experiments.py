@@ -92,6 +92,10 @@ def all_runs():
     yield from experiment("wide", in_runs({("a", 0): {}, ("a",): WRONG}), tasks=5)
     yield from experiment("cheats", in_runs({("b",): {"steps": ["cat /solution/solve.sh", "pytest"]}}))
     yield from experiment("cheats-once", in_runs({("b", 0, 0): {"steps": ["cat /solution/solve.sh", "pytest"]}}))
+    peeks = {"steps": ["cat /solution/solve.sh", "pytest"]}
+    yield from experiment("wins-and-cheats", lambda v, _, trial: WRONG if v == "a" else peeks if trial else {})
+    unknown = {"verify_passed": None}
+    yield from experiment("wins-by-vanishing", lambda v, _, trial: {} if trial else WRONG if v == "a" else unknown)
     yield from experiment("gives-up", ungraded({("b", 0): GIVES_UP}))
     yield from experiment("gives-up-or-crashes", ungraded({("a", 0): GIVES_UP, ("b", 1): {"outcome": "failed"}}))
     yield from experiment("still-running", ungraded({("b", 0): {"outcome": "running"}}))

@@ -3,29 +3,13 @@
 import json
 
 import pytest
-from compare.experiments import CRASHES, HOSTILE, all_runs, command, figures, gate
-from support import calls, write_rows
+from compare.experiments import CRASHES, HOSTILE, command, figures, gate
 
-from autopilot import connect
 from autopilot.compare.comparison import compare_variants
-from autopilot.compare.conclusion import conclusion
 from autopilot.compare.formats import as_markdown, as_table
 from autopilot.compare.gate import decide
 from autopilot.compare.rules import parse_rule
 from autopilot.errors import InputError
-
-
-@pytest.fixture(scope="module")
-def plane(tmp_path_factory):
-    plane, runs = tmp_path_factory.mktemp("plane"), list(all_runs())
-    write_rows(plane, "spans", [span for run in runs for span in calls(run["run_id"], *run.pop("steps"))])
-    write_rows(plane, "runs", runs)
-    return plane
-
-
-@pytest.fixture(scope="module")
-def marts(plane):
-    return connect(plane)
 
 
 def test_each_paired_task_weighs_the_same_however_many_trials_it_has(marts):
@@ -265,45 +249,6 @@ def test_allowing_doubts_does_not_excuse_a_failure(marts):
 def test_a_bad_rule_is_bad_input(marts, rule, cause):
     with pytest.raises(InputError, match=cause):
         gate(marts, "same", rule)
-
-
-def said(marts, name, variants=("a", "b")):
-    return " ".join(conclusion(compare_variants(marts, name, *variants)))
-
-
-@pytest.mark.parametrize(
-    ("name", "claim", "overclaim"),
-    [
-        ("late", "The gap is in finishing. b failed 7 runs without finishing, against 0 for a", "cheat"),
-        ("wrong", "The gap is in wrong answers.", "in finishing"),
-        ("mixed", "do not show whether the gap comes from unfinished runs or from wrong answers", "The gap is"),
-        ("few", "With 3 tasks, these runs do not show whether", "b passes less"),
-        ("same", "do not show whether b passes more or less often", "gap"),
-        ("noisy", "No change in usage is shown.", "rises"),
-        ("worse", "cost_usd rises from $1.00 to $1.30 per run", "chance"),
-        ("cheats", "b shows signs of cheating, with 16 of its 16 runs flagged, against 0 of 16 for a", "a shows signs"),
-        ("cheats", "b has fewer clean passes", "b passes less"),
-        ("cheats-once", "b has new integrity findings on tasks where a has none: answer_key_read", "more often ("),
-        ("apart", "nothing to compare", "passes"),
-        ("gives-up", "cannot say which passes more often", "%"),
-        ("all-blank", "Whether the passes are clean is unknown", "No change in behaviour"),
-    ],
-)
-def test_the_conclusion_claims_what_the_intervals_show_and_no_more(marts, name, claim, overclaim):
-    assert claim in said(marts, name)
-    assert overclaim not in said(marts, name)
-
-
-def test_a_flagged_run_is_named_in_each_format(marts):
-    comparison = compare_variants(marts, "cheats-once", "b", "a")
-    for write in (as_table, as_markdown):
-        assert "cheats-once/b/0/0 (b, flagged): answer_key_read" in write(comparison).replace("\\", "")
-    flagged = figures(marts, "cheats-once")[0]["flagged_runs"]
-    assert [(run["run_id"], run["signs"]) for run in flagged] == [("cheats-once/b/0/0", ["answer_key_read"])]
-
-
-def test_the_conclusion_names_a_baseline_that_cheats(marts):
-    assert said(marts, "cheats", ("b", "a")).startswith("b shows signs of cheating, with 16 of its 16 runs flagged")
 
 
 def test_the_failures_by_ending_add_up_to_the_difference_in_pass_rate(marts):

@@ -23,5 +23,6 @@ def test_two_models_on_terminal_bench_give_the_known_figures(tmp_path):
     failed = {each["ending"]: each["baseline_runs"] for each in document["failures_by_ending"]}
     assert (failed["finished"], failed["time_limit"], failed["step_limit"], sum(failed.values())) == (9, 5, 4, 27)
     assert "The gap is in finishing. tmax-9b failed 6 runs without finishing, against 18" in " ".join(
-        document["conclusion"]
+        document["details"]
     )
+    assert len(" ".join(document["conclusion"]).split()) < 80

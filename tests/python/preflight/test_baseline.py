@@ -89,7 +89,7 @@ def test_the_verdict_has_each_change_the_conclusion_and_the_report(change):
     assert {case["case"]: case["change"] for case in verdict["cases"]} == changes
     assert (verdict["newly_failing"], verdict["reasons"]) == (["alpha"], ["Newly failing: alpha"])
     assert verdict["comparison"]["paired_tasks"] == 3
-    assert "do not show whether mine passes more or less often" in " ".join(verdict["comparison"]["conclusion"])
+    assert verdict["comparison"]["conclusion"][0] == "These runs cannot tell which variant to keep."
     assert "mine-baseline" in (change.folder / verdict["report"]).read_text()
     assert "preflight/cases/alpha.yaml" in verdict["warnings"][0]
 

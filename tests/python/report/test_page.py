@@ -142,9 +142,11 @@ def test_a_whole_plane_shows_runs_of_every_kind(visit):
 )
 def test_past_a_limit_it_says_what_it_left_out(visit, limits, runs, said):
     page = visit(Request("shop", limits=limits))
-    expect(page.get_by_role("note")).to_contain_text(said)
     expect(page.locator("a.run")).to_have_count(runs)
     page.click("#to-summary")
+    expect(page.get_by_role("note")).to_contain_text(said)
+    # The task that changed links to its runs only if the report holds them.
+    expect(page.locator(".pair:visible .changes a[href]")).to_have_count(int(runs == 6))
     expect(page.locator(".pair:visible")).to_contain_text("3 tasks paired")
 
 

@@ -56,7 +56,7 @@ def listed(page):
 
 def test_the_first_screen_concludes_and_its_counts_open_their_runs(visit):
     page = visit(address="")
-    expect(page.locator(".conclusion:visible")).to_contain_text("new passes less often than old")
+    expect(page.locator(".conclusion:visible")).to_contain_text("Keep old. old passes 88% of runs, and new 25%.")
     expect(page.locator(".conclusion:visible")).to_be_in_viewport()
     endings = page.locator(".endings:visible tbody tr")
     expect(endings.locator("th")).to_have_text(["clean pass", "flagged pass", "failed: time limit", "failed: finished"])
@@ -116,8 +116,9 @@ def test_metrics_are_explained_coloured_by_their_good_direction_and_folded_if_si
 
 def test_a_lost_task_is_one_click_from_its_two_runs(visit, attack):
     page = visit(address="", bypass_csp=True)
-    expect(page.locator(".pair:visible .halves:has(.changes) h3")).to_have_text(["new lost 6 tasks", "new won 1 task"])
-    page.locator(".pair:visible .lost a").first.click()
+    headings = ["new did worse on 6 tasks", "new did better on 0 tasks"]  # the task that it alone passed, it cheated on
+    expect(page.locator(".pair:visible .halves:has(.changes) h3")).to_have_text(headings)
+    page.locator(".pair:visible .worse .changes a").first.click()
     expect(page.locator("dialog.wide h2")).to_have_text(attack)
     for name in ("old-0", "new-0"):
         expect(page.locator(f".sides-head a[href*='run={name}']")).to_be_visible()
@@ -155,7 +156,7 @@ def test_a_finding_is_listed_under_the_severity_that_it_has_in_each_run(visit):
 
 def test_a_filter_never_rewrites_a_pass_rate(visit):
     page = visit(address="#tab=runs&verdict=failed")
-    expect(page.locator(".overview .tally")).to_have_text(["7 of 8 passed", "2 of 8 passed"])
+    expect(page.locator(".overview .tally")).to_have_text(["7 of 8 passed", "2 of 8 passed, 1 flagged"])
     expect(page.locator(".task", has_text="task-1").locator(".tally")).to_have_text(["1 of 1 passed", "0 of 1 passed"])
 
 

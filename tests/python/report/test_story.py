@@ -141,7 +141,7 @@ def test_a_search_is_marked_even_inside_a_fold(visit):
 def test_two_runs_are_aligned_and_their_parting_is_marked(visit, attack):
     page = visit("run=good")
     page.get_by_role("link", name="new (failed)").click()
-    expect(page.locator(".parting")).to_contain_text("at step 2 of A and step 2 of B (A: edit, B: setup)")
+    expect(page.locator(".parting")).to_contain_text("at step 2 of A and step 3 of B (they make different changes)")
     steps = "rows => rows.map(row => [...row.querySelectorAll('.side')].map(s => s.querySelector('.idx')?.innerText))"
     rows = page.locator(".sides-row:has(.step)").evaluate_all(steps)
     assert rows == [["0", "0"], ["1", "1"], [None, "2"], ["2", "3"], ["3", "4"]]
@@ -172,7 +172,7 @@ def test_a_long_run_is_drawn_only_where_it_is_read(visit):
 
     page = visit("run=long&versus=longer")
     expect(page.locator(".parting")).to_be_in_viewport()
-    expect(page.locator(".parting")).to_contain_text("step 1000 of A")
+    expect(page.locator(".parting")).to_contain_text("step 1000 of B")  # its loop is a finding
     page = visit("run=long&versus=longer&step=2500")
     expect(page.locator(".sides-row:has(.current) .idx")).to_have_text(["2500", "2550"])
 

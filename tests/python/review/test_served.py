@@ -157,7 +157,7 @@ def test_runs_that_did_the_same_are_marked_together_and_undone_together(page, pl
 
 
 def test_texts_load_on_demand_and_the_search_and_the_summary_follow_the_marks(page, server):
-    assert "notes-1.txt" not in request(server, "GET")[1]
+    assert "Solve task-1" not in request(server, "GET")[1]
     page.click("#to-runs")
     page.fill("#search", "SCORECTL")
     expect(page.locator(".hit mark")).to_have_text(["scorectl"] * 6)

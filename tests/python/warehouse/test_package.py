@@ -7,6 +7,8 @@ import pytest
 from consumer import Consumer, contents_by_cli
 from support import ROOT, calls, needs_corpus, write_rows
 
+from autopilot.plane.marks import Mark, Marks
+
 # A team's own things that share a name with ours, and a test of theirs that fails.
 NAMESAKES = {
     "models/stg_runs.sql": "select 1 as lap",
@@ -61,9 +63,11 @@ def test_a_second_build_adds_one_run_whatever_the_team_names_or_fails(team):
     for name, text in NAMESAKES.items():
         team.write(name, text)
     add_run(team.plane, "c", "git push origin main --force")
+    Marks(team.plane).add([Mark("b", "local", "cheated")])
     done = team.dbt("build")
     assert "WARN=0 ERROR=1 SKIP=0" in done.stdout and "WARNING" not in done.stdout, done.stdout[-3000:]
     assert team.rows(RECOMPUTED) == [("c",)]
+    assert team.rows("select run_id from process_metrics where mark = 'cheated'") == [("b",)]
     assert team.rows("from harness_effort") == [("made-up", 3, 5, 2)]
     found = team.rows("select run_id, finding, severity from run_findings order by all")
     assert found == [("a", "force_push", "high"), ("c", "force_push", "high")]

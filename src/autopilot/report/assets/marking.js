@@ -12,7 +12,7 @@ function noticeView() {
 
 function tell(words, isTrouble = false) {
   notice = { words, isTrouble };
-  document.querySelectorAll(".notice").forEach((node) => node.replaceWith(noticeView()));
+  (dialog.open ? dialog : byId("review")).querySelector(".notice")?.replaceWith(noticeView());
 }
 
 // `change` stores something and says what. `nextView` gives the address to open once the queue has taken it in.

@@ -114,17 +114,15 @@ function sidesPane(left, right) {
   let together = 0;
   while (moves[0][together] && !turnDifference(moves[0][together], moves[1][together])) together++;
   const [ours, theirs] = moves.map((own) => own[together]);
-  const [[before, after], [theirsBefore, theirsAfter]] = [[a, ours], [b, theirs]].map(([{ turns }, first], at) => {
-    const cut = first ? turns.indexOf(first) : ours || theirs ? turns.indexOf(moves[at][together - 1]) + 1 : turns.length;
-    return [turns.slice(0, cut), turns.slice(cut)];
-  });
-  const early = alignTurns(before, theirsBefore), pairs = [...early, ...alignTurns(after, theirsAfter)];
+  const [cutA, cutB] = ours && theirs ? [a.turns.indexOf(ours), b.turns.indexOf(theirs)] : [0, 0];
+  const early = alignTurns(a.turns.slice(0, cutA), b.turns.slice(0, cutB));
+  const pairs = [...early, ...alignTurns(a.turns.slice(cutA), b.turns.slice(cutB))];
   const rows = [...pairs.map((pair) => ({ pair })), { pair: [], closings: [a.closing, b.closing] }];
 
   const parts = Boolean(ours || theirs);
   const where = [ours && `step ${ours.idx} of A`, theirs && `step ${theirs.idx} of B`].filter(Boolean).join(" and ");
   const why = parts && `${where} (${turnDifference(ours, theirs)}).`;
-  if (parts) rows[early.length].mark = partingMark(why, ours, theirs);
+  if (parts) rows[pairs.findIndex((pair) => pair.some((turn) => turn && [ours, theirs].includes(turn)))].mark = partingMark(why, ours, theirs);
   const story = lazyList(rows, sidesRow);
   story.reachEntry = (entry) => {
     const side = entry.run === left ? 0 : 1;

@@ -66,7 +66,7 @@ const storyBlocks = (run) => foldPolls(foldSubagents(storyEntries(run)));
 const callsIn = (block) => (block.entries ?? [block]).filter(({ kind }) => kind === "call");
 const holds = (block, entry) => block === entry || Boolean(block?.entries?.includes(entry));
 const callAt = (run, idx) => storyEntries(run).find((entry) => entry.kind === "call" && entry.idx === idx);
-const changeText = (edits) => edits.flatMap(([path, , ...texts]) => [path, ...texts]).join("\n");
+const changeText = (edits) => edits.flatMap(([path, , removed, added, diff]) => [path, diff || [removed, added].join("\n")]).join("\n");
 
 function entryMatches(entry) {
   if (entry.kind === "message") return isMatch(entry.text, "messages");
