@@ -41,13 +41,14 @@ def _decide(comparison: Comparison) -> tuple[Side | None, str]:
         return None, f"{name(better.name)} has more clean passes, but also cheats more."
     if not better.has_calls:
         return None, f"The logs of {name(better.name)} show no calls, so nothing shows how it worked."
-    unseen = better.lost_runs + better.incomplete - other.lost_runs - other.incomplete
-    if unseen <= 0:
+    unseen = max(better.lost_runs - other.lost_runs, 0) + max(better.incomplete - other.incomplete, 0)
+    if not unseen:
         return better, ""
-    doubt = f"{name(better.name)} has {unseen:,} more {'run' + 's' * (unseen > 1)} with no result or an incomplete log"
-    if unseen / better.runs >= max(abs(each.difference or 0) for each in shown):
-        return None, f"But {doubt}, which could explain the gap."
-    return better, f"{doubt}, too few to close the gap."
+    doubt = f"{name(better.name)} has {counted(unseen, 'more run')} with no result or an incomplete log"
+    least_lead = max(min(abs(each.ci_low or 0), abs(each.ci_high or 0)) for each in shown)
+    if unseen / better.runs >= least_lead:
+        return None, f"But {doubt}, so its lead is in doubt."
+    return better, f"{doubt}, too few to undo its lead."
 
 
 def _passes(comparison: Comparison) -> Iterator[str]:
