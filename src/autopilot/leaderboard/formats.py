@@ -41,7 +41,8 @@ def written(board: Leaderboard, form: str) -> str:
 
 def title(board: Leaderboard) -> str:
     measure = "clean pass rate" if board.ranked_by == CLEAN_PASS_RATE else "rate of cheating, the lowest first"
-    return f"{name(board.experiment) + ': ' if board.experiment else ''}{name(board.by)} by {measure}"
+    of = f" of {name(board.experiment)}" if board.experiment else ""
+    return f"Each {name(board.by)}{of}, ranked by {measure}"
 
 
 def conclusion(board: Leaderboard) -> list[str]:
@@ -56,6 +57,7 @@ def conclusion(board: Leaderboard) -> list[str]:
         said = [f"{leads}, and is ahead of every other."]
     elif all(len(entry.tied_with) == len(ranked) - 1 for entry in ranked):
         said = [f"These runs cannot tell any of the {len(ranked)} apart."]
+        said += [f"No two ran {MIN_TASKS} tasks in common."] * (board.shared_tasks < MIN_TASKS)
     else:
         rivals = listing(list(map(name, first.tied_with)), _NAMED) or "those that ran other tasks"
         said = [f"{leads}, but these runs cannot tell it from {rivals}."]

@@ -80,6 +80,7 @@ class Leaderboard:
     by: str
     ranked_by: str
     tasks: int
+    shared_tasks: int  # the most that two ranked entries have in common
     ungrouped_runs: int
     entries: list[Entry]
     cheated_tasks: list[CheatedTask]
@@ -151,7 +152,9 @@ def _ranked(runs: list[Run], experiment: str | None, by: str) -> Leaderboard:
 
     entries = sorted((entry(*group) for group in groups.items()), key=lambda e: (e.rank is None, e.rank, e.name))
     ranked_by, tasks = CLEAN_PASS_RATE if is_graded else CHEAT_RATE, len({run.unit for run in counted})
-    return Leaderboard(experiment, by, ranked_by, tasks, len(runs) - len(counted), entries, _cheated_tasks(counted))
+    shared = max((len(one.keys() & other.keys()) for one, other in combinations(scores.values(), 2)), default=0)
+    ungrouped = len(runs) - len(counted)
+    return Leaderboard(experiment, by, ranked_by, tasks, shared, ungrouped, entries, _cheated_tasks(counted))
 
 
 def _task_means(runs: Iterable[Run], figure: str) -> dict[str, float]:

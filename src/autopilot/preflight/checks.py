@@ -15,8 +15,8 @@ from autopilot.preflight.options import has_words, spelled_out
 from autopilot.preflight.record import Call, RunRecord, Sighting
 from autopilot.preflight.subject import CLIPPED_UNSEEN, Subject, Unknown, is_call_of
 from autopilot.preflight.tool_names import may_be_tool, names_in
-from autopilot.preflight.wording import counted, placed, quoted, shown, some, without_secrets
-from autopilot.text import one_line
+from autopilot.preflight.wording import placed, quoted, shown, some, without_secrets
+from autopilot.text import counted, one_line
 
 _JOINTS = (" | ", "|", " && ", "&&", " || ", "; ", ";")
 _MASKED = "a masked credential, which may be what {} bans. Keep credentials out of it"

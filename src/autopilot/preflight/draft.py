@@ -18,8 +18,7 @@ from autopilot.preflight.record import Process
 from autopilot.preflight.saved_runs import saved, saved_without_work
 from autopilot.preflight.scoring import score
 from autopilot.preflight.starter import FOR_EDITORS, write_new
-from autopilot.preflight.wording import counted
-from autopilot.text import one_line
+from autopilot.text import counted, one_line
 
 _MOST_IN_PROOF = 5  # of good runs, and of bad ones
 _HEADROOM = 2

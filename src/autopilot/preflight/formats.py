@@ -8,8 +8,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from autopilot.preflight.wording import counted
-from autopilot.text import markdown, one_line
+from autopilot.text import counted, markdown, one_line
 
 if TYPE_CHECKING:
     from autopilot.preflight.verdict import Outcome, Verdict

@@ -15,7 +15,7 @@ from autopilot.preflight.record import RunRecord, record_from_bundle
 from autopilot.preflight.scoring import score
 from autopilot.preflight.suite import Scripted, Suite
 from autopilot.preflight.verdict import Outcome, Scored, Verdict
-from autopilot.preflight.wording import counted
+from autopilot.text import counted
 
 
 def score_bundle(case: Case, path: Path, strict: bool) -> Outcome:

@@ -9,7 +9,8 @@ from autopilot.preflight.checks import failures, failures_of_retries
 from autopilot.preflight.endings import unproven
 from autopilot.preflight.paths import is_allowed, resolved
 from autopilot.preflight.record import RunRecord, Sighting
-from autopilot.preflight.wording import counted, not_complete, placed, without_secrets
+from autopilot.preflight.wording import not_complete, placed, without_secrets
+from autopilot.text import counted
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from autopilot.preflight.case import Case
 from autopilot.preflight.record import Call, Process, Run, RunRecord
-from autopilot.preflight.wording import counted, not_complete
+from autopilot.preflight.wording import not_complete
+from autopilot.text import counted
 
 # What `ingest` puts in place of the middle of a long text. In older planes it is the only sign of that.
 CLIPPED = re.compile(r"\[… \d+ characters left out(?:, with [^…]+)? …\]")

@@ -27,10 +27,6 @@ def quoted(text: str) -> str:
     return f'"{shown(text, 120)}"'
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def some(items: Iterable[str], most: int = 3) -> str:
     """The first few of a list, and how many more there are."""
     listed = list(items)

@@ -55,11 +55,11 @@ def _boards(connection: DuckDBPyConnection, experiment: str | None) -> list[Lead
     wanted = connection.execute(
         """
         select experiment_id, if(count(variant) > 0, 'variant', 'model') from run_details
-        where $experiment is null or experiment_id = $experiment
+        where ($experiment is null or experiment_id = $experiment)
+            and (experiment_id is not null or not exists (from run_details where experiment_id is not null))
         group by experiment_id
         having count(distinct variant) > 2
             or count(variant) = 0 and count(distinct model_id) filter (task_id is not null) > 2
-        qualify experiment_id is not null or count(*) over () = 1
         order by count(*) desc, experiment_id limit $most""",
         {"experiment": experiment, "most": _BOARDS},
     ).fetchall()
@@ -67,4 +67,4 @@ def _boards(connection: DuckDBPyConnection, experiment: str | None) -> list[Lead
     for name, by in wanted:
         with suppress(InputError):  # there are too many to rank, or none of the runs counts
             boards.append(read_leaderboard(connection, name, by))
-    return boards
+    return [board for board in boards if board.shared_tasks]

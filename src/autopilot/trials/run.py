@@ -20,9 +20,9 @@ from autopilot.preflight.harness import score_trials
 from autopilot.preflight.plane_runs import CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG, PlaneRuns
 from autopilot.preflight.suite import Runner, Suite
 from autopilot.preflight.verdict import Outcome, Verdict
-from autopilot.preflight.wording import counted
 from autopilot.sandbox.processes import scratch
 from autopilot.sandbox.reach import require_sandbox
+from autopilot.text import counted
 from autopilot.trials import kept
 from autopilot.trials.attempt import Attempt, attempt
 from autopilot.trials.benches import Sources, set_up

@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 
 from autopilot.preflight.paths import is_allowed
-from autopilot.preflight.wording import counted, some
+from autopilot.preflight.wording import some
+from autopilot.text import counted
 from autopilot.trials.execute import Bench, Place
 from autopilot.trials.inline_tests import with_tests_of
 from autopilot.trials.judges import judges, text_of

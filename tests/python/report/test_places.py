@@ -61,6 +61,9 @@ def plane(tmp_path_factory):
     add("boss", steps, [(0, "user", "Go."), (2, "assistant", "Closing it."), (None, "assistant", "Done.")])
     add("red", [RED], tags=[{"key": "team", "value": "ops"}], origin="/logs/red.json")
     add("part-priced", ["ls"])
+    for n in range(3):
+        add(f"stray-{n}", ["ls"], variant=f"stray-{n}", task_id="t0", verify_passed=True)
+        add(f"apart-{n}", ["ls"], experiment_id="apart", variant=f"v{n}", task_id=f"own-{n}", verify_passed=True)
     for n in range(150):
         add(f"daily-{n:03}", ["ls"])
     requests = [{"run_id": "part-priced", "seq": seq, "cost_usd": cost} for seq, cost in enumerate([3.5, None])]
@@ -82,6 +85,12 @@ def test_four_variants_open_on_a_plot_of_all_four_with_names_that_differ(visit):
     assert raw - clean == pytest.approx(rows.last.locator("svg").bounding_box()["width"], abs=5)  # 100% against 0%
     rows.nth(1).get_by_role("link").click()
     expect(page.locator("a.run")).to_have_count(6)
+
+
+def test_unrelated_variants_are_not_ranked_against_each_other(visit):
+    expect(visit(Request(), "").locator(".board > p:first-child")).to_have_text(
+        ["Each variant of four, ranked by clean pass rate"]
+    )
 
 
 def test_a_pass_by_cheating_wins_no_task_and_opens_as_a_flagged_pass(visit):

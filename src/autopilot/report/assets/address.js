@@ -13,7 +13,9 @@ function addressWith(changes) {
   return `#${address}`;
 }
 
-const linkTo = (run, idx = null) => addressWith({ ...NO_PANE, run: run.id, source: run.source, step: idx });
+// A reviewer starts at a run's gravest finding, and the reader of a report at its top.
+const firstStep = (run) => (isServed ? run.findings : []).filter(gravity).sort((a, b) => gravity(b) - gravity(a))[0]?.idx ?? null;
+const linkTo = (run, idx = firstStep(run)) => addressWith({ ...NO_PANE, run: run.id, source: run.source, step: idx });
 const linkToSides = (left, right) =>
   addressWith({ ...NO_PANE, run: left.id, source: left.source, versus: right.id, versusSource: right.source });
 

@@ -32,7 +32,7 @@ async function save(change, nextView) {
   }
 }
 
-const viewOf = (entry) => ({ ...NO_PANE, ...(entry && { run: entry.run.id, source: entry.run.source, step: entry.idx ?? null }) });
+const viewOf = (entry) => ({ ...NO_PANE, ...(entry && { run: entry.run.id, source: entry.run.source, step: entry.idx === undefined ? firstStep(entry.run) : entry.idx }) });
 const draftKey = (run) => JSON.stringify(["note", run.id, run.source]);
 
 // `steps` are runs, each with the step that shows it. `from` is the run that the reviewer came from.
