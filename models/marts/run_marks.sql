@@ -1,14 +1,10 @@
-with marks as (
-    {{ rows_in_files('marks', ref('mark_files'), source_columns('marks')) }}
-),
-
-ranked as (
+with ranked as (
     select
         *,
         row_number() over (
             partition by run_id, source order by marked_at desc nulls last, mark desc nulls last
         ) as recency
-    from marks
+    from {{ ref('stg_marks') }}
 )
 
 select

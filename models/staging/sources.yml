@@ -163,5 +163,7 @@ models:
     description: The rows of `spans` in the files that hold a changed run, with every column typed.
   - name: stg_test_cases
     description: The rows of `test_cases` in the files that hold a changed run, with every column typed.
+  - name: stg_marks
+    description: Every row of `marks`, with every column typed.
   - name: stg_rule_files
     description: The plane's `rules.yml`, as it was saved.

@@ -1,0 +1,1 @@
+{{ rows_in_files('marks', ref('mark_files'), source_columns('marks')) }}
