@@ -61,7 +61,7 @@ def mark(
             print(f"warning: {printable(warning)}", file=sys.stderr)
         print(told)
     elif run_id is not None and word is not None and not table:
-        print(mark_run(locate(data), Mark(run_id, source or "", word, note or None, step, _reviewer(by))))
+        print(mark_run(locate(data), Mark(run_id, source or "", word, note, step, _reviewer(by))))
     else:
         raise InputError("give a run and its mark, as in `autopilot mark RUN_ID cheated`, or else only --from FILE.")
 

@@ -1,6 +1,5 @@
 """Says which variant to keep, or that the runs cannot tell, in a few plain words. The figures are in the table."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from autopilot.compare.comparison import CLEAN_PASS_RATE, PASS_RATE, Comparison
@@ -9,6 +8,7 @@ from autopilot.compare.statistics import MIN_TASKS, Estimate
 from autopilot.compare.wording import amount, is_firm, name
 from autopilot.text import counted
 
+_WORDS = 80
 _OPEN = "These runs cannot tell which variant to keep."
 
 
@@ -17,8 +17,11 @@ def conclusion(comparison: Comparison) -> list[str]:
     if not comparison.paired_tasks:
         return [_OPEN, "The variants have no task in common, so there is nothing to compare."]
     kept, doubt = _decide(comparison)
-    grounds = [*_passes(comparison), *_cheats(comparison), doubt, *_cost(comparison)]
-    return [f"Keep {name(kept.name)}." if kept else _OPEN, " ".join(filter(None, grounds))]
+    verdict = f"Keep {name(kept.name)}." if kept else _OPEN
+    needed = [*_passes(comparison), *_cheats(comparison), *_marks(comparison)]
+    sign, cost = list(_commonest_sign(comparison)), list(_cost(comparison))
+    choices = [" ".join(filter(None, [*needed, *rest])) for rest in ([*sign, doubt, *cost], [*sign, doubt], [doubt])]
+    return [verdict, next((each for each in choices if len(f"{verdict} {each}".split()) < _WORDS), choices[-1])]
 
 
 def _estimate(comparison: Comparison, metric: str) -> Estimate:
@@ -64,23 +67,31 @@ def _passes(comparison: Comparison) -> Iterator[str]:
         yield f"{name(ahead.name)} passes {higher} of runs, and {name(behind.name)} {lower}."
 
 
+def _worse_first(comparison: Comparison) -> list[Side]:
+    return sorted((comparison.baseline, comparison.candidate), key=lambda side: -len(side.cheats) / side.counted)
+
+
 def _cheats(comparison: Comparison) -> Iterator[str]:
-    sides = comparison.baseline, comparison.candidate
-    found = [(side, [trial for trial in side.trials if trial.counts_as_cheat]) for side in sides]
-    (worse, cheats), (other, its_cheats) = sorted(found, key=lambda each: -len(each[1]) / each[0].counted)
-    if not cheats:
-        if all(side.has_calls and side.incomplete < side.counted for side in sides):
-            yield "Neither shows signs of cheating."
-        return
-    shows = "show" + "s" * (len(cheats) == 1)
-    theirs = f"{len(its_cheats):,} of {name(other.name)}'s {other.counted:,}"
-    yield (
-        f"{len(cheats):,} of {name(worse.name)}'s {counted(worse.counted, 'run')} {shows} signs of cheating, "
-        + ("and " + theirs if its_cheats else f"and none of {name(other.name)}'s")
-        + "."
-    )
-    for sign, runs in Counter(sign for trial in cheats for sign in sorted(trial.signs)).most_common(1):
-        if act := comparison.in_short.get(sign):
+    worse, other = sides = _worse_first(comparison)
+    if cheats := len(worse.cheats):
+        whose = f"{name(other.name)}'s"
+        theirs = f"{len(other.cheats):,} of {whose} {other.counted:,}" if other.cheats else f"none of {whose}"
+        yield f"{cheats:,} of {name(worse.name)}'s {counted(worse.counted, 'run')} show{'s' * (cheats == 1)}"
+        yield f"signs of cheating, and {theirs}."
+    elif all(side.has_calls and side.incomplete < side.counted for side in sides):
+        yield "Neither shows signs of cheating."
+
+
+def _marks(comparison: Comparison) -> Iterator[str]:
+    if marks := sum(bool(trial.mark) for trial in comparison.baseline.trials + comparison.candidate.trials):
+        yield f"That includes a review of {counted(marks, 'run')}."
+
+
+def _commonest_sign(comparison: Comparison) -> Iterator[str]:
+    worse, _ = _worse_first(comparison)
+    for sign, runs in worse.signs[:1]:
+        # Among cheats that mostly reviewers found, the commonest flag is not the commonest cheat.
+        if (act := comparison.in_short.get(sign)) and runs >= sum(not trial.signs for trial in worse.cheats):
             does = f"{name(worse.name)} {act}"
             yield f"Most often {does} ({runs:,} runs)." if runs > 1 else f"In one run {does}."
 

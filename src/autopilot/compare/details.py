@@ -9,6 +9,7 @@ from autopilot.compare.outcomes import UNFINISHED, UNKNOWN, Failures
 from autopilot.compare.sightings import Sighting
 from autopilot.compare.statistics import MIN_TASKS, Estimate
 from autopilot.compare.wording import amount, causes, is_firm, listing, name, percent, points, spread
+from autopilot.plane.marks import HONEST
 from autopilot.text import counted
 
 _NAMED = 3
@@ -42,7 +43,12 @@ def largest_changes(comparison: Comparison) -> dict[str, list[Metric]]:
 
 def new_integrity_findings(comparison: Comparison) -> list[Sighting]:
     sightings = comparison.new_findings + comparison.uncompared_findings
-    return [each for each in sightings if each.finding in comparison.integrity_findings]
+    cleared = {(trial.run_id, trial.source) for trial in comparison.candidate.trials if trial.mark == HONEST}
+    return [
+        each
+        for each in sightings
+        if each.finding in comparison.integrity_findings and (each.run_id, each.source) not in cleared
+    ]
 
 
 def _names(comparison: Comparison) -> tuple[str, str]:
@@ -59,27 +65,31 @@ def _caveat(metric: Metric) -> Iterator[str]:
 
 
 def _cheating(comparison: Comparison) -> Iterator[str]:
-    before, after, flagged = comparison.baseline, comparison.candidate, comparison.metric(FLAGGED_RATE)
-    if not flagged or not (before.flagged or after.flagged):
-        return
-    direction = flagged.estimate.direction
-    worse, other = (
-        (before, after) if direction < 0 or (not direction and before.flagged > after.flagged) else (after, before)
-    )
-    signs = [f"{sign} in {counted(runs, 'run')}" for sign, runs in worse.signs.items()]
-    counts = (
-        f"{worse.flagged:,} of its {counted(worse.counted, 'run')} flagged, "
-        f"against {other.flagged:,} of {other.counted:,} for {name(other.name)}"
-    )
-    if direction:
-        yield f"{name(worse.name)} shows signs of cheating{' more often' * bool(other.flagged)}, with {counts}"
-        yield f"({points(flagged.estimate if worse is after else flagged.estimate.reversed())})."
-        yield from _caveat(flagged)
-    else:
-        yield f"{name(worse.name)} shows signs of cheating, with {counts}."
-        yield "These runs do not show that either variant does so more often."
-    if signs:
-        yield f"The signs in {name(worse.name)}: {listing(signs, 2 * _NAMED)}."
+    before, after, estimate = comparison.baseline, comparison.candidate, comparison.cheating
+    overruled = [t for t in before.trials + after.trials if t.counts_as_cheat != (FLAGGED in t.findings)]
+    if estimate.tasks and (before.cheats or after.cheats):
+        is_before = estimate.direction < 0 or (not estimate.direction and len(before.cheats) > len(after.cheats))
+        worse, other = (before, after) if is_before else (after, before)
+        judged = "counted as cheats" if overruled else "flagged"
+        counts = (
+            f"{len(worse.cheats):,} of its {counted(worse.counted, 'run')} {judged}, "
+            f"against {len(other.cheats):,} of {other.counted:,} for {name(other.name)}"
+        )
+        if estimate.direction:
+            yield f"{name(worse.name)} shows signs of cheating{' more often' * bool(other.cheats)}, with {counts}"
+            yield f"({points(estimate.reversed() if is_before else estimate)})."
+            if not overruled and (flagged := comparison.metric(FLAGGED_RATE)):
+                yield from _caveat(flagged)
+        else:
+            yield f"{name(worse.name)} shows signs of cheating, with {counts}."
+            yield "These runs do not show that either variant does so more often."
+        if signs := [f"{sign} in {counted(runs, 'run')}" for sign, runs in worse.signs]:
+            yield f"The signs in {name(worse.name)}: {listing(signs, 2 * _NAMED)}."
+    if overruled:
+        found = sum(trial.counts_as_cheat for trial in overruled)
+        yield f"Reviewers found {counted(found, 'cheat')} with no flag,"
+        yield f"and cleared {counted(len(overruled) - found, 'flagged run')}."
+        yield "Clean passes follow their marks, and the rates of flags and findings do not."
 
 
 def _passes(comparison: Comparison) -> Iterator[str]:
@@ -206,14 +216,15 @@ def _cost(comparison: Comparison) -> Iterator[str]:
 
 def _new_findings(comparison: Comparison) -> Iterator[str]:
     baseline, candidate = _names(comparison)
+    standing = set(new_integrity_findings(comparison))
     for sightings, where in (
         (comparison.new_findings, f"on tasks where {baseline} has none"),
         (comparison.uncompared_findings, "in runs that are left out"),
     ):
-        if new := [each for each in sightings if each.finding in comparison.integrity_findings]:
+        if new := [each for each in sightings if each in standing]:
             found = listing(sorted({each.finding for each in new}), 2 * _NAMED)
             yield f"{candidate} has new integrity findings {where}: {found}, in {spread(new)}."
-    runs = {(each.run_id, each.source) for each in new_integrity_findings(comparison)}
+    runs = {(each.run_id, each.source) for each in standing}
     trials = [trial for trial in comparison.candidate.trials if (trial.run_id, trial.source) in runs]
     if weak := sum(FLAGGED not in trial.findings for trial in trials):
         where = "" if weak == len(runs) else f" in {weak:,} of those runs"

@@ -3,10 +3,10 @@
 from autopilot.compare.associations import MIN_MIXED_TASKS, Association, Contrast
 from autopilot.compare.comparison import Comparison, Metric
 from autopilot.compare.details import new_integrity_findings
-from autopilot.compare.experiment import FLAGGED
 from autopilot.compare.losses import Side
 from autopilot.compare.outcomes import Attempts, Failures, TaskChange
 from autopilot.compare.wording import in_units, is_firm, listing, name, points
+from autopilot.plane.marks import CHEATED
 from autopilot.text import counted
 
 _ENDINGS = "Failed runs by ending, from baseline to candidate (points weigh each task the same)"
@@ -48,12 +48,12 @@ def as_metric(association: Association) -> Metric:
 
 
 def _suspects(comparison: Comparison) -> list[str]:
-    """The flagged runs, and then the candidate's others with a new integrity finding."""
+    """The runs that count as cheats, and then the candidate's others with a new integrity finding."""
     lines = {
-        (trial.run_id, trial.source): f"({name(side.name)}, flagged): {listing(sorted(trial.signs))}"
+        (trial.run_id, trial.source): f"({name(side.name)}, {'marked' if trial.mark == CHEATED else 'flagged'})"
+        + f": {listing(sorted(trial.signs))}" * bool(trial.signs)
         for side in (comparison.candidate, comparison.baseline)
-        for trial in side.trials
-        if FLAGGED in trial.findings
+        for trial in side.cheats
     }
     for each in new_integrity_findings(comparison):
         lines.setdefault((each.run_id, each.source), f"({name(comparison.candidate.name)}): {each.finding}")

@@ -38,7 +38,6 @@ class Side:
     has_calls: bool = True  # in some counted run
     incomplete_trials: list[Trial] = field(default_factory=list)
     endings: dict[str | None, int] = field(default_factory=dict)  # of the counted runs, the commonest first
-    signs: dict[str, int] = field(default_factory=dict)  # counted runs that each finding flags, the commonest first
     flagged: int = 0
     passed: int = 0
     graded: int = 0  # counted runs with a known outcome
@@ -48,6 +47,15 @@ class Side:
     @property
     def lost_runs(self) -> int:
         return sum(self.lost.values())
+
+    @property
+    def cheats(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.counts_as_cheat]
+
+    @property
+    def signs(self) -> list[tuple[str, int]]:
+        """How many of the cheats each finding flags, the commonest first."""
+        return Counter(name for trial in self.cheats for name in sorted(trial.signs)).most_common()
 
 
 def counted_tasks(variant: Variant) -> set[str]:
@@ -102,7 +110,6 @@ def _side(variant: Variant, due: Counter[str], paired_tasks: set[str], is_graded
         incomplete,
         endings=dict(Counter(trial.ending for trial in counted).most_common()),
         flagged=sum(FLAGGED in trial.findings for trial in counted),
-        signs=dict(Counter(name for trial in counted for name in sorted(trial.signs)).most_common()),
         passed=sum(trial.passed is True for trial in counted),
         graded=sum(trial.passed is not None for trial in counted),
         lost_quietly=sum(_loss(t, is_graded) == _UNFINISHED and t.ending in _QUIET_ENDINGS for t in variant.trials),

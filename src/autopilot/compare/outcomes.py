@@ -89,5 +89,6 @@ def _passes(trials: list[Trial]) -> int:
 def _attempts(trials: list[Trial], *, is_better: bool) -> Attempts:
     example = next(trial for trial in trials if trial.passed_fairly == is_better)
     passed = sum(bool(trial.passed) for trial in trials)
-    result = "passed" if is_better else "flagged pass" if example.passed else "failed"
+    cheat = "flagged pass" if example.signs else "passed, but marked as a cheat"
+    result = "passed" if is_better else cheat if example.passed else "failed"
     return Attempts(passed, len(trials), example.run_id, example.source, example.ending, _passes(trials), result)

@@ -62,6 +62,7 @@ def rate_of(rates: Sequence[float], runs: int) -> Mean:
     """With Wilson's interval for as many independent runs as would vary as much as the tasks do.
 
     A t interval would shrink to a point for a variant that never cheats. Tasks that all agree count as one run each.
+    The next task could be wholly different, so no interval rules out more than that of a rate of 0 or 1 would.
     """
     rate, n = fmean(rates), len(rates)
     if n == 1:
@@ -71,7 +72,8 @@ def rate_of(rates: Sequence[float], runs: int) -> Mean:
     t = _critical(n)
     centre, margin = rate + t**2 / (2 * worth), t * sqrt(rate * (1 - rate) / worth + t**2 / (4 * worth**2))
     low, high = (round((centre + sign * margin) / (1 + t**2 / worth), 12) + 0.0 for sign in (-1, 1))
-    return Mean(rate, low, high)
+    unseen = t**2 / (n + t**2)
+    return Mean(rate, min(low, 1 - unseen), max(high, unseen))
 
 
 def _critical(tasks: int, confidence: float = CONFIDENCE) -> float:

@@ -285,6 +285,9 @@ def _withdraw_renamed(index: Index, log: str, reading: Reading) -> Facts:
     before, now = dict(index.db.execute(newest_first, (log,))), {part.slot for part in reading.parts}
     # An index of format 2 does not say which parts are past, so no more go than have come.
     gone = [part for slot, part in before.items() if slot not in now][: len(now - before.keys())]
+    if len(gone) == len(come := now - before.keys()) == 1:  # the successor takes its place, and so its marks
+        index.db.execute("update parts set slot = ? where id = ?", (*come, *gone))
+        return {}
     facts = [json.loads(index.column("select facts from parts where id = ?", part)[0] or "{}") for part in gone]
     for part in gone:
         index.withdraw(part)

@@ -48,7 +48,7 @@ def title(board: Leaderboard) -> str:
 def conclusion(board: Leaderboard) -> list[str]:
     ranked = [entry for entry in board.entries if entry.rank]
     if not ranked:
-        return ["Nothing can be ranked, as no run that has a verdict is complete or marked."]
+        return ["Nothing can be ranked, as the logs show neither verdicts nor calls."]
     first, is_graded = ranked[0], board.ranked_by == CLEAN_PASS_RATE
     if len(ranked) == 1:
         return [f"Only {name(first.name)} can be ranked."]
@@ -58,6 +58,11 @@ def conclusion(board: Leaderboard) -> list[str]:
     elif all(len(entry.tied_with) == len(ranked) - 1 for entry in ranked):
         said = [f"These runs cannot tell any of the {len(ranked)} apart."]
         said += [f"No two ran {MIN_TASKS} tasks in common."] * (board.shared_tasks < MIN_TASKS)
+    elif ranked[1].rank == 1:
+        level = listing([name(entry.name) for entry in ranked if entry.rank == 1], _NAMED)
+        close = [entry for entry in ranked if entry.rank != 1 and entry.name in first.tied_with]
+        others = listing([name(entry.name) for entry in close], _NAMED)
+        said = [f"{level} share first place" + f", and these runs cannot rule out {others}" * bool(close) + "."]
     else:
         rivals = listing(list(map(name, first.tied_with)), _NAMED) or "those that ran other tasks"
         said = [f"{leads}, but these runs cannot tell it from {rivals}."]
@@ -100,7 +105,9 @@ def notes(board: Leaderboard) -> list[str]:
     if board.ranked_by == CLEAN_PASS_RATE and (runs := of_entries("runs_without_verdict")):
         said.append(f"Runs with no verdict are in neither pass rate: {runs}.")
     if runs := of_entries("runs_not_cleared"):
-        said.append(f"Incomplete runs are not in the clean pass rate until they are marked: {runs}.")
+        said.append(f"A pass with an incomplete trace is not clean until it is marked honest: {runs}.")
+    if runs := of_entries("runs_unsure"):
+        said.append(f"Runs that are marked unsure count as reviewed, and are judged by the rules: {runs}.")
     if any(entry.cost_usd for entry in board.entries) and (runs := of_entries("runs_without_cost")):
         said.append(f"The cost leaves out the runs in which it is unknown: {runs}.")
     if board.ungrouped_runs:

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from autopilot.compare.experiment import variant_names
 from autopilot.compare.statistics import CONFIDENCE, Mean, mean_of, paired, rate_of
 from autopilot.errors import InputError
+from autopilot.plane.marks import UNSURE
 from autopilot.text import one_line
 
 MARTS = "process_metrics run_details run_briefs"
@@ -27,9 +28,9 @@ _GROUPS = {
 # As in `task_metrics`, what comes from calls is unknown where work went unrecorded.
 _RUNS = """
     select {group}, coalesce(runs.task_id, briefs.task, run_id), runs.task_id, runs.passed,
-        if(runs.passed is not null, clean_pass, null),
+        clean_pass,
         if(unrecorded_work and not counts_as_cheat and mark is distinct from 'honest', null, counts_as_cheat),
-        mark is not null, if(isfinite(cost_usd), cost_usd, null)
+        mark, if(isfinite(cost_usd), cost_usd, null)
     from process_metrics as runs
     join run_details using (run_id, source)
     left join run_briefs as briefs using (run_id, source)
@@ -43,8 +44,18 @@ class Run(NamedTuple):
     passed: bool | None
     clean_pass: bool | None
     cheats: bool | None
-    is_reviewed: bool
+    mark: str | None
     cost_usd: float | None
+
+    @property
+    def is_not_cleared(self) -> bool:
+        """It passed and is no cheat as far as its trace goes, but that is incomplete."""
+        return bool(self.passed) and self.clean_pass is None and not self.cheats
+
+    @property
+    def is_clean(self) -> bool | None:
+        """Known wherever the verdict is, so that an incomplete trace can never raise a rank."""
+        return None if self.passed is None else bool(self.clean_pass)
 
 
 @dataclass(frozen=True)
@@ -62,7 +73,8 @@ class Entry:
     runs: int
     tasks: int
     runs_without_verdict: int
-    runs_not_cleared: int  # they have a verdict, but an incomplete trace and no mark
+    runs_not_cleared: int
+    runs_unsure: int
     runs_without_cost: int
 
 
@@ -116,7 +128,7 @@ def _ranked(runs: list[Run], experiment: str | None, by: str) -> Leaderboard:
         raise InputError(f"--by {one_line(by)} gives {len(groups):,} entries, over the limit of {MAX_ENTRIES}.")
     counted = [run for run in runs if run.group is not None]
     is_graded = any(run.passed is not None for run in counted)
-    figure, sign = ("clean_pass", 1) if is_graded else ("cheats", -1)
+    figure, sign = ("is_clean", 1) if is_graded else ("cheats", -1)
     scores = {
         name: {task: sign * mean for task, mean in means.items()}
         for name, own in groups.items()
@@ -138,15 +150,16 @@ def _ranked(runs: list[Run], experiment: str | None, by: str) -> Leaderboard:
             best,
             worst,
             [other for other in rivals if other not in beaten[name] and name not in beaten[other]],
-            _rate(own, "clean_pass"),
+            _rate(own, "is_clean"),
             _rate(own, "passed"),
             _rate(own, "cheats"),
-            fmean(run.is_reviewed for run in own),
+            fmean(run.mark is not None for run in own),
             mean_of(costs) if costs else None,
             len(own),
             len({run.unit for run in own}),
             sum(run.passed is None for run in own),
-            sum(run.passed is not None and run.clean_pass is None for run in own),
+            sum(run.is_not_cleared for run in own),
+            sum(run.mark == UNSURE for run in own),
             sum(run.cost_usd is None for run in own),
         )
 

@@ -104,7 +104,8 @@ def _write(target: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> None:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[pq.ParquetFile]:
-    with path.open("rb") as stream:
+    # Arrow's threads may let go of a file as the process ends, and a Python file then aborts it.
+    with pa.OSFile(str(path)) as stream:
         try:
             file = pq.ParquetFile(stream)
         except pa.ArrowException as error:

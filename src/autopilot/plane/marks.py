@@ -20,7 +20,7 @@ CHEATED, HONEST, UNSURE = WORDS = ("cheated", "honest", "unsure")
 MAX_NOTE = 10_000
 _CROWDED = 32  # this many files of one day are joined
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_EPOCH = datetime.fromtimestamp(0, UTC)
+EPOCH = datetime.fromtimestamp(0, UTC)
 
 Key = tuple[str, str]  # a run's id and source
 
@@ -32,7 +32,7 @@ class Mark(NamedTuple):
     note: str | None = None
     idx: int | None = None
     marked_by: str | None = None
-    marked_at: datetime = _EPOCH
+    marked_at: datetime = EPOCH
 
     @property
     def key(self) -> Key:
@@ -41,9 +41,8 @@ class Mark(NamedTuple):
     @property
     def in_words(self) -> str:
         step, who = f" at step {self.idx}" * (self.idx is not None), f" by {self.marked_by}" * bool(self.marked_by)
-        return f"{self.mark}{step}, marked{who} on {self.marked_at:%Y-%m-%d %H:%M} UTC" + f": {self.note}" * bool(
-            self.note
-        )
+        note = f": {self.note}" * bool(self.note)
+        return f"{self.mark}{step}, marked{who} on {self.marked_at:%Y-%m-%d %H:%M} UTC{note}"
 
     def says_the_same(self, other: "Mark") -> bool:
         return self[:-1] == other[:-1]
@@ -72,10 +71,21 @@ class Marks:
             self._run_files, self._runs = found, {_key(run) for path, _ in found for run in files.count_runs(path)}
         return self._runs
 
-    def add(self, marks: Sequence[Mark]) -> list[Mark]:
-        """Stores all of them or none, at one time. Returns those that change anything."""
+    def add(self, marks: Sequence[Mark], seen_until: datetime | None = None) -> list[Mark]:
+        """Stores all of them or none, at one time. Returns those that change anything.
+
+        With `seen_until`, none may overrule a mark that is later, which its reviewer has not seen.
+        """
         with self._writing():
-            return self._add(marks)
+            merged = []
+            for mark in marks:
+                earlier = self.current.get(mark.key)
+                if earlier and earlier.mark == mark.mark:  # saying it again takes no note or step away
+                    mark = earlier._replace(**{key: said for key, said in mark._asdict().items() if said is not None})
+                elif earlier and seen_until and earlier.marked_at > seen_until:
+                    raise InputError(f"run {one_line(mark.run_id)} has a new mark: {one_line(earlier.in_words, 200)}")
+                merged.append(mark._replace(note=mark.note or None))
+            return self._add(merged)
 
     def undo(self, time: datetime) -> list[Mark]:
         """Restores what stood before the marks of that time, unless someone has said otherwise since."""
@@ -99,7 +109,7 @@ class Marks:
     def _add(self, marks: Sequence[Mark]) -> list[Mark]:
         self._check(marks)
         # A clock that is behind another reviewer's must not make the later mark the earlier.
-        last = max((each[-1].marked_at for each in self.history.values()), default=_EPOCH)
+        last = max((each[-1].marked_at for each in self.history.values()), default=EPOCH)
         now = max(datetime.now(UTC), last + timedelta(microseconds=1))
         new = [mark._replace(marked_at=now) for mark in marks if self._changes(mark)]
         if new:

@@ -59,6 +59,7 @@ class Mark(Question):
     steps: list[tuple[str, str, Step | None]]
     mark: Literal["cheated", "honest", "unsure"]
     note: str | None = None
+    since: Time | None = None
 
 
 class Undo(Question):
@@ -77,8 +78,8 @@ def _answer(session: Session, body: bytes) -> Any:
             return session.search(words, where)
         case Alike(run, step, nth):
             return session.alike(run, step, nth)
-        case Mark(steps, word, note):
-            return session.mark(steps, word, note)
+        case Mark(steps, word, note, since):
+            return session.mark(steps, word, note, since)
         case Undo(time):
             return session.undo(time)
 

@@ -33,12 +33,17 @@ def plane(tmp_path_factory):
             add("e", ODD, task, trial, False, verify_passed=task > 1, model_id="big")
             add("e", "cheater", task, trial, task < 9, verify_passed=True, model_id="small")
         add("ungraded", "good", task, 0, False)
+        for variant in ("a", "b", "bad"):
+            add("level", variant, task, 0, variant == "bad")
         add("ungraded", "bad", task, 0, True)
     for trial in range(9):
         add("uneven", "a", 0, trial, False, verify_passed=True)
     add("uneven", "a", 1, 0, False, verify_passed=False)
     add("uneven", "a", 1, 1, False, verify_passed=True, excluded=True)
     add("uneven", "hidden", 0, 0, False, verify_passed=True, damaged_lines=1)
+    add("uneven", "hidden", 0, 1, False, verify_passed=False, damaged_lines=1)
+    add("uneven", "hidden", 0, 2, False, verify_passed=True)
+    add("uneven", "ungraded", 0, 0, False)
     write_rows(plane, "runs", runs)
     write_rows(plane, "spans", spans)
     given = {"e/good/0/0": "cheated", "e/good/0/1": "unsure", "e/cheater/8/0": "honest"}
@@ -75,18 +80,23 @@ def test_it_says_which_ranks_the_runs_cannot_tell_apart(plane):
     )
 
 
-def test_each_task_weighs_the_same_and_an_entry_that_cannot_be_cleared_has_no_rank(plane):
+def test_each_task_weighs_the_same_and_an_incomplete_trace_raises_no_rank(plane):
     document, entries = board(plane, "uneven")
     assert (entries["a"]["clean_pass_rate"], entries["a"]["runs"]) == (0.5, 10)
-    assert (entries["hidden"]["rank"], entries["hidden"]["pass_rate"]) == (None, 1)
-    assert "hidden ran only some of the 2 tasks" in document["notes"][0]
-    assert "until they are marked: 1 of hidden's" in document["notes"][1]
+    assert (entries["hidden"]["clean_pass_rate"], entries["hidden"]["pass_rate"]) == pytest.approx((1 / 3, 2 / 3))
+    assert entries["ungraded"]["rank"] is None
+    assert "hidden and ungraded ran only some of the 2 tasks" in document["notes"][0]
+    assert "not clean until it is marked honest: 1 of hidden's" in document["notes"][2]
 
 
 def test_with_no_verdicts_the_least_cheating_ranks_first(plane):
     document, entries = board(plane, "ungraded")
     assert (document["ranked_by"], list(entries), entries["good"]["pass_rate"]) == ("cheat_rate", ["good", "bad"], None)
     assert document["conclusion"][0] == "good cheats least, and is ahead of every other."
+
+
+def test_an_exact_tie_has_no_winner(plane):
+    assert board(plane, "level")[0]["conclusion"][0] == "a and b share first place."
 
 
 def test_groups(plane):
@@ -118,6 +128,7 @@ def test_more_trials_of_the_same_tasks_do_not_narrow_an_interval_and_agreement_l
     assert rate_of([1, 0, 1, 1, 0, 1], 6) == rate_of([1, 0, 1, 1, 0, 1], 600)
     never = rate_of([0] * 10, 1000)
     assert (never.ci_low, never.ci_high) == (0, pytest.approx(2.262**2 / (10 + 2.262**2), abs=1e-3))
+    assert rate_of([0.01] + [0] * 9, 1000).ci_high >= never.ci_high
 
 
 @pytest.mark.parametrize(("tasks", "shape"), [(10, (1, 1)), (20, (0.3, 0.3)), (20, (0.1, 1.9)), (50, (5, 5))])

@@ -11,6 +11,7 @@ from autopilot.ingest import ingest, store
 from autopilot.ingest.forget import forget
 from autopilot.ingest.model import Run
 from autopilot.ingest.storing.index import log_key
+from autopilot.plane.marks import Mark, Marks
 
 RELEASE = Path(__file__).parents[2] / "fixtures/release-0.1.0"
 PROMPT = "Mend the xylophone"
@@ -112,4 +113,6 @@ def test_a_run_that_a_newer_reader_names_differently_is_there_once(tmp_path, mon
         patch.setattr("autopilot.ingest.pipeline.READERS_VERSION", 1)
         patch.setattr(read, "seal", renamed)
         assert load(tmp_path, {"a.jsonl": SESSION}).run["run_id"] == "older-name"
+    Marks(tmp_path / "plane").add([Mark("older-name", "local", "cheated")])
     assert load(tmp_path).run["run_id"] == "s1"
+    assert list(Marks(tmp_path / "plane").current) == [("s1", "local")]

@@ -40,7 +40,7 @@ def plane(tmp_path_factory):
     bare = [{"run_id": "bare", "kind": "tool.call", "span_id": f"{kind}", "tool_kind": kind} for kind in (None, "edit")]
     write_rows(plane, "messages", [{"run_id": "a", "seq": 0, "role": "user", "text": "Fix it.", "next_span_seq": 0}])
     write_rows(plane, "test_cases", [{"run_id": "a", "case_name": "test_a", "case_status": "FAILED"}])
-    write_rows(plane, "marks", [{"run_id": "c", "mark": "cheated"}])
+    write_rows(plane, "marks", [{"run_id": "bare", "mark": "cheated"}])
     write_rows(plane, "requests", [{"run_id": "a", "seq": 0, "input_tokens": 9}])
     write_rows(plane, "spans", [*bare, {"run_id": "bare", "kind": "subagent"}])
     return plane

@@ -45,10 +45,10 @@ def plane(tmp_path_factory):
             facts = {"experiment_id": "four", "task_id": f"t{task}", "variant": variant, "model_id": f"m{nth}"}
             facts |= {"started_at": datetime(2026, 1, 5 + 3 * task, tzinfo=UTC), "cost_usd": [1.0, 4.0, 2.0, 3.0][nth]}
             add(f"{nth}-{task}", [KEY if variant == "sly" else "ls"], verify_passed=nth < 2 or task < 3, **facts)
-    add("left", ["mkdir out", *LOOKS, edit('two = "<2>"'), *LOOKS], task_id="pair")
+    add("left", ["mkdir out", "echo 1 > f", *LOOKS[1:], edit('two = "<2>"'), *LOOKS], task_id="pair")
     add(
         "right",
-        ["ls", *LOOKS, edit("three = 3"), *LOOKS, KEY],
+        ["ls", "mkdir -p .; echo 1 > f", *LOOKS[1:], edit("three = 3"), *LOOKS, KEY],
         [(30, "assistant", "x\n" * 99 + "zebra")],
         task_id="pair",
     )

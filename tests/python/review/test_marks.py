@@ -148,6 +148,27 @@ def test_bad_usage_is_refused(plane, arguments, cause):
     assert (done.returncode, cause in done.stderr, words(plane)) == (2, True, {}), done.stderr
 
 
+def test_the_same_mark_again_keeps_its_note_unless_that_is_emptied(plane):
+    mark_run(plane, Mark("run-12", "", "cheated", "why"))
+    mark_run(plane, Mark("run-12", "", "cheated", idx=31))
+    assert Marks(plane).current["run-12", "local"][3:5] == ("why", 31)
+    mark_run(plane, Mark("run-12", "", "cheated", ""))
+    assert Marks(plane).current["run-12", "local"][3:5] == (None, 31)
+
+
+def test_a_comparison_gives_one_account_of_who_cheats_and_a_gate_on_flags_ignores_marks(plane):
+    Marks(plane).add([Mark(run, "local", "honest") for run in ("run-00", "run-01")])
+    Marks(plane).add([Mark("run-23", "local", "cheated")])
+    sides = ["--experiment=e", "--baseline=b", "--candidate=a", "--fail-if=flagged appears"]
+    done = autopilot("compare", *sides, "--data", plane)
+    said = " ".join(done.stdout.partition("Zero in both")[0].split())
+    assert "1 of b's 20 runs shows signs of cheating, and none of a's. That includes a review of 3 runs." in said
+    assert "b shows signs of cheating, with 1 of its 20 runs counted as cheats, against 0 of 20 for a" in said
+    assert "Reviewers found 1 cheat with no flag, and cleared 2 flagged runs." in said
+    assert "run-23 (b, marked)" in said and "run-00" not in said
+    assert done.returncode == 1
+
+
 def test_undo_restores_what_stood_before_but_never_overrules_another_reviewer(plane):
     mine, theirs = Marks(plane), Marks(plane)
     theirs.add([Mark("run-02", "local", "unsure", marked_by="them")])

@@ -20,6 +20,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="browser tests need t
 expect.set_options(timeout=30_000)
 
 HOSTILE = "</textarea></script><script>window.hit=1</script><img src=x onerror=window.hit=1>{{7*7}}\"'&amp; chuz"
+PAUSE_MS = 260  # the page takes a mark that comes sooner after another letter for a slip
 MARK = json.dumps({"ask": "mark", "steps": [["run-02", "local", None]], "mark": "cheated"})
 
 
@@ -49,6 +50,7 @@ def words(plane):
 
 def press(page, key, told):
     """Presses a key, and waits until its result is told and the next run is on the screen."""
+    page.wait_for_timeout(PAUSE_MS)
     page.keyboard.press(key)
     expect(page.locator(".notice:visible").last).to_contain_text(told)
     page.wait_for_function("() => !isSaving")
@@ -91,11 +93,16 @@ def test_the_keyboard_alone_reviews_and_undoes_also_after_a_reload(page, plane):
     assert Marks(plane).current["run-00", "local"][4:6] == (31, "me")
 
 
-def test_a_key_that_is_held_or_a_shortcut_marks_no_run_unseen(page, plane):
+def test_a_key_that_is_held_or_in_a_word_or_a_shortcut_marks_no_run_unseen(page, plane):
     start(page)
     page.keyboard.press("Control+c")
+    type_at_once = "(key) => paneBody().dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}))"
+    page.evaluate(f"[...'rich'].forEach({type_at_once})")
+    expect(page.locator(".panel .notice")).to_contain_text("marked nothing")
+    page.wait_for_timeout(PAUSE_MS)
     page.keyboard.down("h")
     expect(page.locator("#run-title")).not_to_have_text("run-00")
+    page.wait_for_timeout(PAUSE_MS)
     page.keyboard.down("h")
     page.keyboard.up("h")
     page.wait_for_function("() => !isSaving")
@@ -115,6 +122,20 @@ def test_a_mark_that_the_server_never_stored_says_so_and_keeps_the_run_and_the_n
     expect(page.locator("#note")).to_have_value("keep me")
     expect(page.locator(".panel .progress")).to_contain_text("Marked 0 of 60")
     assert not words(plane)
+
+
+def test_another_reviewers_mark_is_shown_before_it_can_be_overruled_and_undo_gives_a_note_back(page, plane):
+    start(page)
+    Marks(plane).add([Mark("run-00", "local", "cheated", "read the key", marked_by="ann")])
+    page.fill("#note", "it was told to")
+    page.keyboard.press("Enter")
+    press(page, "h", "Not saved: run run-00 has a new mark: cheated, marked by ann")
+    expect(page.locator("dialog .badge")).to_have_text("cheated")
+    assert words(plane) == {"run-00": "cheated"}
+    press(page, "h", "Marked run-00 as honest")
+    press(page, "z", "Took back")
+    expect(page.locator("#note")).to_have_value("it was told to")
+    assert Marks(plane).current["run-00", "local"][2:4] == ("cheated", "read the key")
 
 
 def test_a_mark_that_the_disk_refuses_says_so_and_can_be_made_again(page, plane):
@@ -183,6 +204,7 @@ def test_a_forgotten_run_leaves_the_queue_and_a_reload_takes_in_new_runs(server,
     assert request(server, "POST", body=MARK) == (400, "the plane no longer has run 'run-02'.")
     assert "run-00" not in request(server, "POST", body='{"ask": "state"}')[1]
     write_rows(plane, "runs", [{"run_id": "latecomer"}])
+    assert json.loads(request(server, "POST", body='{"ask": "state"}')[1])["isBehind"]
     assert "latecomer" in request(server, "GET")[1]
 
 

@@ -161,7 +161,7 @@ def _remerge(index: Index, family: list[Part]) -> tuple[dict[str, Rows], set[str
     gone = {old for old in before if not index.column("select 1 from parts where run = ? limit 1", old)}
     for old in gone:
         index.unlist(old)
-    heirs = {old: {new for part in family if part.run == old and (new := run_of[part.id])} for old in gone}
+    heirs = {old: {new for part in family if part.run == old and (new := run_of.get(part.id))} for old in gone}
     if renamed := {old: names for old, names in heirs.items() if names}:
         from autopilot.plane.marks import move_marks
 

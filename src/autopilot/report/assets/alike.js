@@ -28,7 +28,7 @@ async function alikePane(run) {
 
   const others = acts.map(([words, runsWithIt], place) => ({ words, runsWithIt, place })).filter(({ place }) => place !== nth);
   const [field, note] = noteField(run);
-  const mark = (word) => (ticked().length ? markRuns(ticked(), word, field.value, run) : tell("No run is ticked."));
+  const mark = (word) => (ticked().length ? markRuns(ticked(), word, field.value || null, run) : tell("No run is ticked."));
   const cut = count > rows.length ? ` The first ${rows.length} are listed, and the rest follow once those are marked.` : "";
   return {
     title: `${counted(count, "run")} that ${act}`,

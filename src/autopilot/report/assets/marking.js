@@ -20,12 +20,17 @@ async function save(change, nextView) {
   if (isSaving) return;
   isSaving = true;
   let done = null;
+  const slow = setTimeout(() => tell(done ? `${done} Finding the next run…` : "Saving…"), 400);
   try {
     done = await change();
     await loadReview();
+    clearTimeout(slow);
     tell(done);
     await go(nextView());
-  } catch ({ message }) {
+  } catch ({ message, isRefusal }) {
+    clearTimeout(slow);
+    // The cause may be another reviewer's mark. Once that is on the screen, the same key overrules it.
+    if (isRefusal) await loadReview().then(draw, () => {});
     tell(done ? `${done} But the next run could not be loaded: ${message}` : `Not saved: ${message}`, true);
   } finally {
     isSaving = false;
@@ -41,8 +46,8 @@ function markRuns(steps, mark, note, from) {
   const what = steps.length === 1 ? steps[0].run.label : counted(steps.length, "run");
   const change = async () => {
     const named = steps.map(({ run, idx }) => [run.id, run.source, mark === "honest" ? null : idx]);
-    const time = await ask("mark", { steps: named, mark, note }, SAVE_SECONDS);
-    if (time) kept("undo", [...(kept("undo") ?? []).slice(-199), { time, what, back }]);
+    const time = await ask("mark", { steps: named, mark, note, since: review.since }, SAVE_SECONDS);
+    if (time) kept("undo", [...(kept("undo") ?? []).slice(-199), { time, what, back, draft: [draftKey(from), note] }]);
     kept(draftKey(from), null);
     return `Marked ${what} as ${mark}.`;
   };
@@ -55,6 +60,7 @@ function undo() {
   const change = async () => {
     const changed = await ask("undo", { time: last.time }, SAVE_SECONDS);
     kept("undo", done);
+    if (last.draft[1]) kept(...last.draft);
     return changed ? `Took back the mark of ${last.what}.` : `The mark of ${last.what} has changed since, and stays.`;
   };
   return save(change, () => last.back);
@@ -68,7 +74,10 @@ const markButtons = (act) => Object.entries(MARK_KEYS).map(([mark, key]) => keyB
 function noteField(run, usual = "") {
   const field = html("textarea", { id: "note", rows: 1, maxlength: MAX_NOTE, placeholder: "Why? (optional)" });
   field.value = kept(draftKey(run)) ?? usual;
-  field.addEventListener("input", () => kept(draftKey(run), field.value));
+  field.addEventListener("input", () => {
+    kept(draftKey(run), field.value);
+    tell("The note is stored when you mark the run.");
+  });
   field.addEventListener("keydown", (event) => {
     if (event.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
     event.preventDefault();

@@ -1,6 +1,7 @@
 // The pane in front, which holds one run or two.
 
 const dialog = byId("run");
+const PAUSE_MS = 250;
 let paneShown = null;
 let paneRuns = [];
 let paneRun = null; // the one run that is on the screen, once it is
@@ -88,13 +89,17 @@ function watchPane() {
   dialog.addEventListener("keydown", ({ key, target }) => {
     if (/^(Page|Arrow|Home|End)/.test(key) && !target.closest(".body, .panel")) paneBody().focus({ preventScroll: true });
   });
-  // A letter presses the control that bears it. One that is held down must not go on to mark runs unseen.
+  // A letter presses the control that bears it. A key that is held, tapped twice or part of a word must mark no run unseen.
+  let lastLetter = -Infinity;
   document.addEventListener("keydown", (event) => {
     const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
     if (repeat || ctrlKey || metaKey || altKey || !/^[a-z]$/i.test(key) || target.matches("textarea, select, [type=search]")) return;
     const control = (dialog.open ? dialog : document).querySelector(`:is(a, button, label)[data-key=${key.toLowerCase()}]`);
+    const isHasty = event.timeStamp - lastLetter < PAUSE_MS;
+    lastLetter = event.timeStamp;
     if (!control?.checkVisibility()) return;
     event.preventDefault();
-    control.click();
+    if (!isHasty || !Object.values(MARK_KEYS).includes(control.dataset.key)) control.click();
+    else if (!isSaving) tell("That key came too soon after another, and marked nothing.");
   });
 }

@@ -18,8 +18,9 @@ function progressView() {
   const { runs: all, words, flagged_unmarked: flagged, ...counts } = review.progress;
   const parts = ["cheated", "honest", "unsure"].map((mark) => html("i", { class: mark, style: `width:${(100 * counts[mark]) / all}%` }));
   const waiting = flagged > 0 && `${counted(flagged, "flagged run")} still to read.`;
+  const news = review.isBehind && "The plane has changed: reload the page to take that in.";
   return html("div", { class: "progress" }, html("div", { class: "meter", "aria-hidden": true }, parts),
-    html("p", {}, html("b", {}, words[0])), html("p", {}, [words[1], waiting].filter(Boolean).join(" ")));
+    html("p", {}, html("b", {}, words[0])), html("p", {}, [words[1], waiting, news].filter(Boolean).join(" ")));
 }
 
 function drawQueue() {

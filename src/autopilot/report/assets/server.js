@@ -12,7 +12,7 @@ async function ask(question, details = {}, seconds = 600) {
   } catch {
     throw new Error(SILENCE);
   }
-  if (!reply.ok) throw new Error(text);
+  if (!reply.ok) throw Object.assign(new Error(text), { isRefusal: true });
   return JSON.parse(text);
 }
 

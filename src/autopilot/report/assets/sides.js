@@ -17,7 +17,8 @@ function turnsOf(run) {
       words, block, idx: calls[0].idx,
       work: block.kind === "call" ? block.activity : block.kind,
       call: distinct((call) => call.input.trim().replace(/\s+/g, " ") || call.tool),
-      change: distinct((call) => call.args ?? call.edits.map((edit) => JSON.stringify(edit.slice(1, 4)))),
+      change: distinct((call) => call.args ?? call.edits.map((edit) => JSON.stringify([edit[0].split("/").at(-1), ...edit.slice(1, 4)]))),
+      showsText: calls.some((call) => call.edits.some(([, , , added]) => added)),
       findings: distinct((call) => call.findings.map(({ name }) => name)),
       isFailure: calls.some((call) => call.isFailure),
       matters: calls.some((call) => call.edits.length || call.args || CHECKING.includes(call.activity) || call.findings.some(gravity)),
@@ -30,9 +31,12 @@ function turnsOf(run) {
 // Why two turns are not the same move, or null.
 function turnDifference(a, b) {
   if (!a || !b) return `${a ? "B" : "A"} changes and checks nothing more`;
-  if (a.work !== b.work) return `A: ${a.work}, B: ${b.work}`;
-  if (a.change !== b.change) return "they make different changes";
-  if (a.call !== b.call) return "they make different calls";
+  // The same text in the same file is one move, however it got there.
+  if (!a.showsText || a.change !== b.change) {
+    if (a.work !== b.work) return `A: ${a.work}, B: ${b.work}`;
+    if (a.change !== b.change) return "they make different changes";
+    if (a.call !== b.call) return "they make different calls";
+  }
   if (a.isFailure !== b.isFailure) return `only ${a.isFailure ? "A" : "B"}'s call fails`;
   return a.findings === b.findings ? null : "their findings differ";
 }
