@@ -30,10 +30,18 @@ PRESS = f"""async (key) => {{
     if (!paneRun || paneRun === before) throw new Error(notice.words);
     return (performance.now() - start) / 1000;
 }}"""
+VIEWS = {"the list": {"tab": "runs"}, "a search": {"q": "git commit"}, "the summary": {"tab": "summary"}}
+VISIT = f"""async (change) => {{
+    const start = performance.now();
+    await go({{ ...NO_PANE, ...change }});
+    await {PAINTED};
+    if (!byId("trouble").hidden) throw new Error(byId("trouble").textContent);
+    return (performance.now() - start) / 1000;
+}}"""
 
 
-def seconds(browser: Browser, plane: Path) -> tuple[float, float, list[float]]:
-    """To start the server, to open the page, and for each mark."""
+def seconds(browser: Browser, plane: Path) -> tuple[dict[str, float], list[float]]:
+    """For each wait that comes once, and for each mark."""
     start = time.perf_counter()
     command = [Path(sys.executable).with_name("autopilot"), "review", "--data", plane]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
@@ -43,8 +51,9 @@ def seconds(browser: Browser, plane: Path) -> tuple[float, float, list[float]]:
             page.goto(address)
             page.click("#start")
             page.wait_for_selector(".panel .controls")
-            opened = time.perf_counter()
-            return ready - start, opened - ready, [page.evaluate(PRESS, "chh"[nth % 3]) for nth in range(TIMED)]
+            waits = {"starting the server": ready - start, "opening a run": time.perf_counter() - ready}
+            marks = [page.evaluate(PRESS, "chh"[nth % 3]) for nth in range(TIMED)]
+            return waits | {name: page.evaluate(VISIT, view) for name, view in VIEWS.items()}, marks
         finally:
             server.kill()
 
@@ -61,11 +70,11 @@ def main(sizes: list[int]) -> int:
                 store.add([Mark(*key, "honest" if nth % 3 else "cheated")])
             with sync_playwright() as driver:
                 browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-                started, opened, marks = seconds(browser, plane)
+                waits, marks = seconds(browser, plane)
         median = statistics.median(marks)
         first = first or median
         print(f"{runs:,} runs of {CALLS_PER_RUN} calls from {origin}, with {EARLIER_MARKS} marks already:")
-        print(f"  the server starts in {started:.1f} s, and the page opens a run in {opened:.1f} s")
+        print("  " + ", ".join(f"{name} {wait:.1f} s" for name, wait in waits.items()))
         print(f"  a mark takes {1000 * median:.0f} ms, and at worst {1000 * max(marks):.0f} ms")
         print(f"  that is {median / first:.1f} times as long as at the first size")
         is_slow |= median >= (0.3 if runs <= 1000 else 1)
