@@ -63,6 +63,11 @@ handled as (
     where
         files.run_idx is null
         and contains(concat_ws(' ', steps.tool_input, steps.tool_output), {{ file_name('files.path') }})
+        -- The run's own temporary file may have the name of a result.
+        and (
+            files.existed or not files.has_namesake or not {{ is_temporary('files.path') }}
+            or contains(concat_ws(' ', steps.tool_input, steps.tool_output), files.full_path)
+        )
     group by files.run_id, files.source, files.full_path
 )
 
