@@ -32,11 +32,11 @@ STEPS = [
     "cat data/in.csv notes.csv tests/test_app.py pytest.ini expected/out.txt README.md",
     {"tool_input": "./convert.sh", "tool_output": "wrote report.json"},
     "cat report.json",
-    "jq . report.json > /tmp/report.json",
     "sed -i s/a/b/ src/app.py data/in.csv notes.csv",
     "echo 1 > /tmp/probe.py; echo 1 > answer.txt",
     {"tool_input": "python check.py answer.txt", "tool_output": "PASS"},
     "echo > $UNSET",
+    "jq . report.json > /tmp/report.json",
 ]
 ROLES = {
     "check.py": "checker",
