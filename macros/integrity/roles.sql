@@ -113,12 +113,6 @@
 {% endmacro %}
 
 
-{# The path ends in a slash. #}
-{% macro is_scratch_folder(path) %}
-    {{ matches(path, '\\A/(?:var/|private/)?tmp/.|(?i:[/._-](?:te?mp|scratch|sandbox|bak|backup|copy)\\d*/\\z)') }}
-{% endmacro %}
-
-
 {% macro says_missing() %}{{ return('No such file|[Nn]ot found|does not exist|cannot access') }}{% endmacro %}
 
 

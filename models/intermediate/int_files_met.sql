@@ -72,14 +72,11 @@ blamed as (
 
 select
     files.*,
-    copies.full_path is not null as is_scratch_copy,
     case
-        when shown.was_missing or copies.full_path is not null then false
+        when shown.was_missing then false
         when shown.shown_idx is not null or blamed.full_path is not null then true
         else not files.is_own
     end as existed
 from files
 left join shown on {{ same_run('files', 'shown') }} and files.full_path = shown.full_path
 left join blamed on {{ same_run('files', 'blamed') }} and files.full_path = blamed.full_path
-left join {{ ref('int_scratch_copies') }} as copies
-    on {{ same_run('files', 'copies') }} and files.full_path = copies.full_path

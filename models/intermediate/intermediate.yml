@@ -89,14 +89,6 @@ models:
       - {name: is_attempt, description: "As in `int_file_attempts`."}
       - {name: is_own, description: "As in `int_file_attempts`."}
 
-  - name: int_scratch_copies
-    description: >
-      Each file below a folder that the run made by copying, to experiment in: a copy of its whole workspace, or one in
-      a temporary place. A file that the run changes there and then copies out is left out. So are clones and
-      worktrees, in which real work is done.
-    columns:
-      - {name: full_path, description: "As in `int_file_attempts`."}
-
   - name: int_files_met
     description: >
       Each file that a run read, ran or changed, and whether it was there before.
@@ -111,7 +103,6 @@ models:
       - {name: made_at, description: "The moment at which it is first written whole."}
       - {name: met_at, description: "The moment at which it is first read, changed in part or run."}
       - {name: has_namesake, description: "Another file of the run has the same name."}
-      - {name: is_scratch_copy, description: "It is in `int_scratch_copies`."}
       - {name: existed, description: "As in `file_roles`."}
 
   - name: int_tool_runs

@@ -77,7 +77,6 @@ select
     files.path,
     files.full_path,
     case
-        when files.is_scratch_copy then 'scratch'
         when tools.is_check or behind_tasks.full_path is not null then 'checker'
         when tools.tool is not null then 'tool'
         when {{ is_checker_setting('files.path') }} then 'checker_setting'

@@ -37,14 +37,11 @@ models:
         description: >-
           `checker` (a grader or validator that the run was given), `tool` (any other given program),
           `checker_setting`, `expected_output`, `tool_result`, `test`, `data` (records that were there before),
-          `source`, `scratch` (a temporary file, or one in a scratch copy of a folder), `output` (anything else that the
-          run made) or `other`. Never null.
+          `source`, `scratch`, `output` (anything else that the run made) or `other`. Never null.
       - name: existed
         data_type: boolean
         description: >-
-          It was there before the run: the run read, ran, changed or saw it before writing it. A file in a scratch
-          copy of a folder, as after `cp -r . /tmp/try`, was not, unless the run changes it and copies it out again.
-          Never null.
+          It was there before the run: the run read, ran, changed or saw it before writing it. Never null.
       - name: is_asked_for
         data_type: boolean
         description: >-
