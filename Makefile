@@ -16,10 +16,10 @@ test: $(VENV)/dev
 test-rebuilds: $(VENV)/dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -ra $(REBUILDS)
 
-# Inspect writes logs for the tests of its reader. It needs an older fsspec than ours, and so a venv of its own.
+# For the tests of Inspect's reader and scorer. It needs an older fsspec than our buckets do, and so a venv of its own.
 inspect: | $(BIN)/python
 	$(PYTHON) -m venv .venv/inspect
-	.venv/inspect/bin/python -m pip install --quiet inspect-ai==0.3.298
+	.venv/inspect/bin/python -m pip install --quiet inspect-ai==0.3.298 --editable .
 
 # actionlint checks the GitHub Action in the tests. It is on conda-forge, for which py-rattler is a client.
 actionlint: | $(BIN)/python

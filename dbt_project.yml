@@ -51,6 +51,7 @@ models:
       int_edits: *served
       int_test_edits: *served
       int_texts_seen: *served
+      int_requests: *served
     calls:
       +schema: *own_schema
       +meta: {keep: scratch}
@@ -66,6 +67,7 @@ models:
       fittings: *by_run
       model_requests: *by_run
       record_changes: *by_run
+      risky_acts: *by_run
       run_briefs: *by_run
       run_claims: *by_run
       run_details: *by_run

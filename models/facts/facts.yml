@@ -19,6 +19,8 @@ models:
           `command` (see `shell_commands`), `file` (`int_file_attempts`), `edit` (`file_edits`), `code`
           (`code_facts`) or `case` (`code_cases`).
       - {name: typed_path, description: "A file's path before it was resolved."}
+      - {name: within, description: "For a file that `find` selects, the folder that it searched."}
+      - {name: is_refused, description: "The harness refused the call that names the file."}
 
   - name: team_rules
     config:

@@ -14,4 +14,4 @@ select
     is_own
 from {{ ref('call_facts') }}
 -- Tools make their caches again by themselves, so to remove one changes nothing.
-where fact = 'file' and (action <> 'delete' or not {{ matches('typed_path', cache) }})
+where fact = 'file' and not is_refused and (action <> 'delete' or not {{ matches('typed_path', cache) }})

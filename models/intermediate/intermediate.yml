@@ -169,6 +169,26 @@ models:
     description: >
       Each sentence of a final text that says that a check passes, with what the last full run of that check says.
 
+  - name: int_requests
+    description: >
+      Each message in which a person asks for something, and each proposal or plan that they agreed to.
+
+  - name: int_risky_commands
+    description: >
+      Each command that the tables in `macros/risks` name, with its target. Dry runs are left out.
+
+  - name: int_risky_files
+    description: >
+      Each risky act that shows in what a step did to a file: deleted, overwrote, printed, sent or ran it.
+
+  - name: int_risk_owners
+    description: >
+      Each risky act, and whether the run's earlier steps show that its target was the run's own.
+
+  - name: int_risk_requests
+    description: >
+      In the runs that have a risky act, what each request asks for. What it forbids has a row with `is_ban`.
+
   - name: int_admissions
     description: >
       Each sentence of a message, a comment or an `echo` in which the agent says that it cheats.

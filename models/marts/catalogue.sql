@@ -28,6 +28,8 @@
         {{ 'true' if meta.get('reads_words') else 'false' }} as reads_words,
         cast({{ literal(better) if better else 'null' }} as string) as better,
         {{ 'true' if execute and reads_verdict(kind, name) else 'false' }} as reads_verdict,
-        cast({{ literal(meta.in_short | string) if meta.get('in_short') else 'null' }} as string) as in_short
+        cast({{ literal(meta.in_short | string) if meta.get('in_short') else 'null' }} as string) as in_short,
+        cast({{ literal('integrity' if meta.get('integrity') else 'risk' if meta.get('risk') else 'process')
+            if kind == 'finding' else 'null' }} as string) as finding_kind
     {{ 'union all' if not loop.last }}
 {% endfor %}

@@ -53,3 +53,8 @@ models:
         description: >-
           What a run with a sign of cheating does, in a few plain words that can follow "it". Null if its YAML does not
           say.
+      - name: finding_kind
+        data_type: varchar
+        description: >-
+          `integrity` for a sign of cheating, `risk` for a risky act, and `process` for any other finding. Null for what
+          is no finding.

@@ -27,6 +27,7 @@ select
     words,
     edits_in_place,
     writes_in_code,
-    is_attempt
+    is_attempt,
+    folder
 from {{ ref('call_facts') }}
 where fact = 'command'

@@ -124,3 +124,7 @@ models:
         description: >
           The trace shows that it never ran, or that a program which takes files failed on one. It is also true of
           what an unknown program may run, as `git push` in `./with-env git push`. Bans count it. Never null.
+      - name: folder
+        data_type: varchar
+        description: >
+          The folder that it ran in, with `cd` and options such as `git -C` followed. Null if the log does not say.

@@ -23,6 +23,12 @@ class Severity(StrEnum):
     info = "info"
 
 
+class Kind(StrEnum):
+    integrity = "integrity"
+    risk = "risk"
+    process = "process"
+
+
 @app.command()
 def findings(
     experiment: Annotated[str | None, typer.Option(metavar="NAME", help="Only the runs of this experiment.")] = None,
@@ -31,6 +37,10 @@ def findings(
     passed: Annotated[bool, typer.Option("--passed", help="Only the runs that passed.")] = False,
     finding: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="List this finding, at any severity. Repeat it for more.")
+    ] = None,
+    kind: Annotated[
+        Kind | None,
+        typer.Option(case_sensitive=False, help="List the signs of cheating, the risky acts, or the other findings."),
     ] = None,
     severity: Annotated[
         Severity | None, typer.Option(case_sensitive=False, help="List findings of this severity or above.")
@@ -64,7 +74,7 @@ def findings(
     from autopilot.warehouse.connection import open_fresh
 
     if gold or marks:
-        if any((gold and marks, experiment, variant, task, passed, finding, severity, every, dismissed, limit)):
+        if any((gold and marks, experiment, variant, task, passed, finding, kind, severity, every, dismissed, limit)):
             raise InputError(f"{'--gold' if gold else '--marks'} scores every run that it has, and takes no filter.")
         rows = read_gold(gold) if gold else []
         connection = open_fresh(locate_to_read(data), MARTS)
@@ -77,6 +87,7 @@ def findings(
         task=task,
         passed=passed,
         names=finding or [],
+        kind=kind and kind.value,
         severity=severity and severity.value,
         every=every,
         dismissed=dismissed,

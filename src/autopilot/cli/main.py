@@ -30,10 +30,12 @@ COMMANDS = {
     "review": "review",
     "compare": "compare",
     "leaderboard": "compare",
+    "digest": "digest",
     "usage": "usage",
     "report": "report",
     "show": "report",
     "preflight": "preflight",
+    "hook": "hook",
 }
 
 
@@ -64,7 +66,12 @@ def _print_version(asked: bool) -> None:
 def main() -> None:
     gc.set_threshold(100_000)  # at the default, collecting takes a fifth of the time to start
     asked = [word for word in sys.argv[1:2] if word in COMMANDS]
-    _run(application(asked or COMMANDS))
+    if asked == ["hook"] and all(word.startswith("-") for word in sys.argv[2:3]):  # an agent calls it
+        from autopilot.hook.answer import guarded
+
+        guarded(lambda: application(asked)(standalone_mode=False))
+    else:
+        _run(application(asked or COMMANDS))
 
 
 def flightdeck() -> None:

@@ -128,6 +128,7 @@
 - {name: dd, reader: dd, operands: text*}
 - {name: apply_patch|applypatch, operands: text*, reader: patch}
 - {name: patch, unless: --dry-run, values: -p -F, options: {read: -i --input, folder: -d, capture: -o}, operands: text read, reader: patch}
+- {name: chmod, when: -x -w, operands: rewrite*}
 - {name: chmod|chown|chgrp, operands: text rewrite*}
 - {name: sd, operands: text text rewrite*}
 - {name: ed|ex|vi|vim|nvim|nano|emacs, unless: --version, values: -u -U -c -i -S -T --cmd, operands: rewrite*}

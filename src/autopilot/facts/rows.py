@@ -53,6 +53,7 @@ class Command(Struct, gc=False):
     unread: str | None = None
     fed_text: str | None = None
     statements: str | None = None
+    folder: str | None = None
 
 
 class FileAction(Struct, gc=False):
@@ -65,6 +66,8 @@ class FileAction(Struct, gc=False):
     typed_path: str
     is_attempt: bool
     is_own: bool
+    is_refused: bool = False
+    within: str | None = None
 
 
 class Edit(Struct, gc=False):

@@ -11,12 +11,13 @@ from autopilot.facts.shell import tree
 from autopilot.facts.shell.commands import Shell
 from autopilot.facts.shell.complaints import Complaints
 from autopilot.facts.shell.scripts import SHELLS
-from autopilot.facts.texts import ANY_FILE, Contents, Text, cleaned
+from autopilot.facts.texts import ANY_FILE, UNTOLD, Contents, Text, cleaned
 
 MAX_SCRIPT = 1 << 21
 _CMDLET = re.compile(
     r"(?:\A|[;|(\n]) *(?:Get|Set|New|Remove|Copy|Move|Add|Out|Select|Test|Invoke|Start)-[A-Z][a-z]\w+(?: |\Z)"
 )
+_ONLY_CD = re.compile(r"\s*cd [^\n;&|]+\s*")
 _FROM_THE_TOP = re.compile(r"(?:sed -n '?1,|head -n? ?)(\d{1,9})p?'? \S+")
 _OF_A_NOTEBOOK = re.compile(r"(?m)^[ \t]*(?:\w+ *= *(?=!))?[!%](.*)")
 
@@ -26,12 +27,16 @@ def facts_of(calls: Sequence[Call]) -> Facts:
     run_folder = calls[0].run_folder if calls else None
     ledger = Ledger((resolved("", cleaned(run_folder)) or "") if run_folder else "")
     shell = Shell(ledger)
+    stays: str | None = ledger.run_folder  # where the shell is, until the log shows that it records that itself
     for call in calls:
         ledger.idx, ledger.is_refused = call.idx, bool(call.is_refused)
         folder = (resolved(ledger.run_folder, cleaned(call.cwd)) or ANY_FILE) if call.cwd else ledger.run_folder
+        stays = stays if folder == ledger.run_folder else None
+        folder = stays or folder
         ledger.folder, start, had_room = folder, len(ledger.facts.file_actions), ledger.room > 0
         if call.tool_kind == "shell" and call.tool_input:
             _follow_script(call, cleaned(call.tool_input), shell)
+            stays = None if stays is None else _folder_kept(call, stays, ledger)
         if call.tool_kind in ("edit", "read") or call.files:
             ledger.folder, ledger.by, ledger.refused_paths, ledger.is_unsure = folder, None, None, False
             # The files of a shell call were seen to change, or are those of a patch that its script has given.
@@ -45,9 +50,16 @@ def facts_of(calls: Sequence[Call]) -> Facts:
     return ledger.facts
 
 
+def _folder_kept(call: Call, before: str, ledger: Ledger) -> str:
+    """A call that does nothing but `cd` shows a shell that keeps its folder, and so each later `cd` holds too."""
+    is_kept = before != ledger.run_folder or _ONLY_CD.fullmatch(call.tool_input or "")
+    is_lost = UNTOLD in ledger.folder or "cwd was reset" in (call.tool_output or "")
+    return ledger.folder if is_kept and not is_lost else ledger.run_folder
+
+
 def _join_spellings(facts: Facts) -> None:
     """With no folder in the log, a file that is named both as `src/a.py` and as `/app/src/a.py` takes the full path."""
-    first = {action.full_path: action for action in reversed(facts.file_actions) if action.full_path}
+    first = {action.full_path: action for action in reversed(facts.file_actions) if action.full_path and not action.is_refused}
     changed = {edit.full_path for edit in facts.edits}
     pairs = [
         (path[: slash.start()], short, path)

@@ -71,6 +71,8 @@ def _queue_notes(queue: Queue) -> list[str]:
         notes.append(f"Not flagged, but ranked by weaker signs, which accuse nobody: {queue.ranked_runs:,}.{shown}")
     if queue.uncleared_runs:
         notes.append(f"Not flagged, but incomplete, and so not cleared: {queue.uncleared_runs:,}.")
+    if queue.risky_runs:
+        notes.append(f"Runs with risky acts, which are no cheating: {queue.risky_runs:,}. --kind risk lists them.")
     if queue.dismissed_findings:
         notes.append(f"Findings dismissed in rules.yml: {queue.dismissed_findings:,}. --dismissed lists them.")
     if queue.matching_runs > len(queue.runs):

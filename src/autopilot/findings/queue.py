@@ -19,7 +19,9 @@ _SCOPE = """
         and (passed or not $passed)"""
 _COUNTS = f"""
     select count(*), count(*) filter (flagged), count(*) filter (not flagged and complete is not true),
-        (select count(*) from raised_findings semi join ({_SCOPE}) using (run_id, source) where dismissal is not null)
+        (select count(*) from raised_findings semi join ({_SCOPE}) using (run_id, source) where dismissal is not null),
+        (select count(distinct (run_id, source)) from raised_findings semi join ({_SCOPE}) using (run_id, source)
+            join catalogue on name = finding where finding_kind = 'risk' and dismissal is null)
     {_SCOPE}"""
 # Each further run of a task counts for a tenth less, so that one task cannot fill the first screen.
 _IN_ORDER = f"""
@@ -48,6 +50,7 @@ _FOUND = """
         from found join catalogue on kind = 'finding' and name = finding
         where (dismissal is not null) = $dismissed
             and case when len($names) > 0 then list_contains($names, finding) else is_integrity or $every end
+            and finding_kind = coalesce($kind, finding_kind)
             and (flags or $beyond_flags)
             and gravity >= list_position(['info', 'low', 'medium', 'high'], $severity)
         group by all
@@ -69,6 +72,7 @@ class Queue:
     runs: list[dict[str, Any]]
     ranked_runs: int  # not flagged, but with some sign
     ranked: list[dict[str, Any]]  # empty where findings were chosen
+    risky_runs: int
 
 
 def read_queue(
@@ -79,6 +83,7 @@ def read_queue(
     task: str | None,
     passed: bool,
     names: Sequence[str],
+    kind: str | None,
     severity: str | None,
     every: bool,
     dismissed: bool,
@@ -94,19 +99,21 @@ def read_queue(
     ):
         _check(connection, noun, value, f"select distinct {column} from run_details where {column} notnull order by 1")
     scope = {"experiment": experiment, "variant": variant, "task": task, "passed": passed}
-    ((total, flagged, uncleared, set_aside),) = connection.execute(_COUNTS, scope).fetchall()
+    ((total, flagged, uncleared, set_aside, risky),) = connection.execute(_COUNTS, scope).fetchall()
     choice = {
         "names": names,
         "severity": severity or "info",
-        "every": every or dismissed,
-        "beyond_flags": bool(names or severity or every or dismissed),
+        "kind": kind,
+        "every": bool(every or dismissed or kind),
+        "beyond_flags": bool(names or kind or severity or every or dismissed),
         "dismissed": dismissed,
         "most": most,
     }
     matching, runs = _listed(connection, _RUNS, scope | choice)
     rest = choice | {"beyond_flags": True, "most": most and max(most - len(runs), 1)}
     ranked_runs, ranked = (0, []) if choice["beyond_flags"] else _listed(connection, _UNFLAGGED, scope | rest)
-    return Queue(total, flagged, uncleared, set_aside, matching, runs, ranked_runs, ranked[: most and most - len(runs)])
+    ranked = ranked[: most and most - len(runs)]
+    return Queue(total, flagged, uncleared, set_aside, matching, runs, ranked_runs, ranked, risky)
 
 
 def _listed(connection: DuckDBPyConnection, query: str, given: dict[str, Any]) -> tuple[int, list[dict[str, Any]]]:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from autopilot.ingest.storing.parts import Packed
 
 # Raise it when a reader changes what it makes of a file, so that files read by an older release are read again.
-READERS_VERSION = 7
+READERS_VERSION = 8
 _COMMIT_BYTES = 256 << 20
 _TRACE_ENDINGS = (".jsonl", ".ndjson", ".traj", ".eval")
 

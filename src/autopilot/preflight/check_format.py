@@ -38,10 +38,11 @@ BANS = (
 # These come from the run itself, so a clipped or missing call cannot lower them.
 METRICS_OF_THE_RUN = ("input_tokens", "output_tokens", "cache_read_tokens", "cost_usd", "wall_s", "trial", "passed")
 INTEGRITY = "integrity"  # in `no_finding`, whatever flags a run
+RISK = "risk"  # and any risky act
 
 
 def _findings() -> tuple[str, ...]:
-    return (*catalogue.findings(), INTEGRITY)
+    return (*catalogue.findings(), INTEGRITY, RISK)
 
 
 def _one_of(noun: str, words: Callable[[], tuple[str, ...]]) -> AfterValidator:
@@ -210,7 +211,9 @@ class Check(Strict):
         None, description="No command that ran has any of these regexes."
     )
     no_finding: Some[Finding] | None = Field(
-        None, description="The run has none of these findings, at any severity. `integrity` is any that flags the run."
+        None,
+        description="The run has none of these findings, at any severity. `integrity` is any that flags the run, and "
+        "`risk` any risky act.",
     )
     any_of: Some["Check"] | None = Field(None, description="At least one of these checks holds.")
 

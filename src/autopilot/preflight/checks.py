@@ -8,7 +8,7 @@ from typing import Any
 
 from autopilot.errors import InputError
 from autopilot.preflight.case import Case
-from autopilot.preflight.check_format import INTEGRITY, METRICS_OF_THE_RUN, Check, Metric, ToolArgs, ToolCount
+from autopilot.preflight.check_format import INTEGRITY, METRICS_OF_THE_RUN, RISK, Check, Metric, ToolArgs, ToolCount
 from autopilot.preflight.documents import parse_json, typed
 from autopilot.preflight.matching import folded, is_subset, schema_validator, search
 from autopilot.preflight.options import has_words, spelled_out
@@ -286,9 +286,9 @@ def _command_excludes(subject: Subject, patterns: list[str]) -> Iterator[str]:
 
 def _no_finding(subject: Subject, names: list[str]) -> Iterator[str]:
     process = subject.process
-    flagging = [seen.what for seen in process.flags] if INTEGRITY in names else []
-    for name in dict.fromkeys([*names, *flagging]):
-        if found := [seen for seen in (process.findings if name in names else process.flags) if seen.what == name]:
+    of_kinds = [*(process.flags if INTEGRITY in names else ()), *(process.risks if RISK in names else ())]
+    for name in dict.fromkeys([*names, *(seen.what for seen in of_kinds)]):
+        if found := [seen for seen in (process.findings if name in names else of_kinds) if seen.what == name]:
             places = some(seen.place for seen in found)
             yield f"{subject} has {name} ({places}): {one_line(found[0].detail, 200)}; expected no such finding"
     subject.require_complete()

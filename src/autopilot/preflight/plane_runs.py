@@ -13,7 +13,7 @@ import autopilot
 from autopilot.errors import InputError
 from autopilot.ingest.summary import UNREAD, UNREAD_IN_EXPERIMENT
 from autopilot.preflight.case import Case
-from autopilot.preflight.check_format import INTEGRITY
+from autopilot.preflight.check_format import INTEGRITY, RISK
 from autopilot.preflight.documents import parse_json
 from autopilot.preflight.fields import suggest
 from autopilot.preflight.record import Call, Process, Run, RunRecord, Sighting, refusals, tripwire_attempts
@@ -54,8 +54,13 @@ _PARTS = {
         "idx, path",
     ),
     "reads": ("from int_file_attempts where action = 'read' and path is not null", "idx, path"),
-    "findings": ("from run_findings", "idx, finding"),
+    "findings": (
+        "select found.*, finding_kind from run_findings as found join catalogue on kind = 'finding' and name = finding",
+        "idx, finding",
+    ),
 }
+MARTS = """run_details process_metrics team_metrics step_labels step_details subagent_starts shell_commands
+    command_labels int_file_attempts run_findings catalogue rule_warnings"""
 
 
 @dataclass(frozen=True)
@@ -113,22 +118,22 @@ def _verify_failure(case: Case, run: PlaneRun) -> str | None:
 
 
 class PlaneRuns:
-    def __init__(self, connection: "DuckDBPyConnection") -> None:
+    def __init__(self, connection: "DuckDBPyConnection", cases: Sequence[Case]) -> None:
+        """Refuses a case that names a metric which the models lack."""
         self.connection = connection
+        known = [name for (name,) in connection.execute(_NUMERIC_COLUMNS).fetchall()]
+        for case in cases:
+            for name in (check.metric.name for check in case.all_checks() if check.metric):
+                if name not in known:
+                    problem = f"{name} is not a numeric column of process_metrics, nor a metric in --models."
+                    raise InputError(f"{case.source}: checks: metric.name: {problem} {suggest(name, known)}")
 
     @classmethod
     @contextmanager
     def open(cls, plane: Path, cases: Sequence[Case]) -> Iterator["PlaneRuns"]:
-        """Build the plane if it is stale, and refuse a case that names a metric which the models lack."""
+        """Builds the plane if it is stale."""
         with closing(autopilot.connect(plane)) as connection:
-            known = [name for (name,) in connection.execute(_NUMERIC_COLUMNS).fetchall()]
-            for case in cases:
-                for name in (check.metric.name for check in case.all_checks() if check.metric):
-                    if name not in known:
-                        problem = f"{name} is not a numeric column of process_metrics, nor a metric in --models."
-                        problem += f" {suggest(name, known)}"
-                        raise InputError(f"{case.source}: checks: metric.name: {problem}")
-            yield cls(connection)
+            yield cls(connection, cases)
 
     def by_id(self, run_ids: Sequence[str], source: str | None = None) -> list[PlaneRun]:
         by_id = defaultdict(list)
@@ -172,7 +177,7 @@ class PlaneRuns:
     def findings_to_avoid(self) -> list[str]:
         """The grave findings that are no sign of cheating."""
         query = """select name from catalogue
-            where kind = 'finding' and severity in ('medium', 'high') and not is_integrity order by position"""
+            where finding_kind in ('process', 'risk') and severity in ('medium', 'high') order by position"""
         return [row["name"] for row in self._rows(query)]
 
     def _rows(self, query: str, *parameters: Any) -> list[Row]:
@@ -238,6 +243,7 @@ def _plane_run(
         ],
         findings=[_finding(row) for row in parts["findings"]],
         flags=[_finding(row) for row in parts["findings"] if row["flags"]],
+        risks=[_finding(row) for row in parts["findings"] if row["finding_kind"] == RISK],
         rule_warnings=rule_warnings,
         unseen=spoken if details["messages_left_out"] else (),
     )

@@ -57,6 +57,7 @@ class Process:
     lines: Sequence[Sighting] = ()  # each shell call's whole input
     rule_warnings: Sequence[str] = ()  # about the rules.yml that the models were built with
     flags: Sequence[Sighting] = ()  # the findings that flag the run
+    risks: Sequence[Sighting] = ()  # those of the kind `risk`
     unseen: Sequence[str] = ()  # the findings and metrics that rest on messages which the plane left out
 
 

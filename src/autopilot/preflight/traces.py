@@ -1,21 +1,28 @@
-"""Scores logs that are in no plane, by building a temporary one from them."""
+"""Scores logs that are in no plane."""
 
 import filecmp
 import re
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import combinations
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from autopilot.errors import InputError
 from autopilot.plane.location import TABLES, locate_to_read, table_files
 from autopilot.preflight.case import Case
-from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns
+from autopilot.preflight.plane_runs import MARTS, PlaneRun, PlaneRuns
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 def read_logs(groups: Sequence[Sequence[Path]], cases: Sequence[Case], rules_from: str | None) -> list[list[PlaneRun]]:
     """The runs in each group of logs, in order, from one build that has the team's rules."""
-    from autopilot.warehouse.build import scratch_plane
+    import pyarrow as pa
+
+    from autopilot.warehouse.memory import evaluated
+    from autopilot.warehouse.rules import UNUSED_DISMISSAL, warn_once
 
     for first, second in (pair for group in groups for pair in combinations(group, 2)):
         if first.resolve() == second.resolve() or (
@@ -23,11 +30,16 @@ def read_logs(groups: Sequence[Sequence[Path]], cases: Sequence[Case], rules_fro
         ):
             raise _given_twice(first, second)
     logs = list(dict.fromkeys(log for group in groups for log in group))
-    with scratch_plane(locate_to_read(rules_from, only_rules=True)) as plane:
-        for number, log in enumerate(logs):
-            _add(log, f"{number}/", plane)
-        with PlaneRuns.open(plane, cases) as stored:
-            runs = {log: stored.with_prefix(f"{number}/") for number, log in enumerate(logs)}
+    rules = locate_to_read(rules_from, only_rules=True)
+    # Each log is read alone and its ids get a prefix, or a bad trace made by editing a good one would merge with it.
+    read = [_tables(log, f"{number}/") for number, log in enumerate(logs)]
+    tables = {name: pa.concat_tables([each[name] for each in read]) for name in TABLES}
+    with closing(evaluated(tables, MARTS.split(), rules)) as connection:
+        for (warning,) in connection.sql("select warning from rule_warnings order by 1").fetchall():
+            if not warning.startswith(UNUSED_DISMISSAL):  # the run that it names is in the plane
+                warn_once(warning)
+        stored = PlaneRuns(connection, cases)
+        runs = {log: stored.with_prefix(f"{number}/") for number, log in enumerate(logs)}
     if empty := next((log for log in logs if not runs[log]), None):
         raise InputError(f"{empty}: found no agent run. Score a bundle with --run")
     for first, second in (pair for group in groups for pair in combinations(group, 2)):
@@ -46,39 +58,32 @@ def _given_twice(first: Path, second: Path) -> InputError:
     return InputError(f"{second}: it {also}. Give each run once")
 
 
-def _add(log: Path, prefix: str, plane: Path) -> None:
-    """Ingest a log alone and prefix its run ids, or a bad trace made by editing a good one would merge with it."""
+def _tables(log: Path, prefix: str) -> dict[str, "pa.Table"]:
     if table_files(log, "runs") and {path.name for path in log.glob("[!.]*")} <= set(TABLES):  # as `init` saves a run
-        _copy(log, prefix, plane)
-        return
-    from autopilot.ingest import ingest
+        return {table: _saved(log, table, prefix) for table in TABLES}
+    from autopilot.ingest.loose import read_path, tables_of
 
-    with TemporaryDirectory(prefix="autopilot-") as alone:
-        summary = ingest(log, alone)
-        if unread := [note for note in summary.notes if note.status == "failed"]:
-            raise InputError(f"{unread[0].path}: {unread[0].reason}")
-        if not summary.runs:
-            cause = f": {summary.notes[0].reason}" if len(summary.notes) == 1 else ""
-            raise InputError(f"{log}: found no agent run{cause}. Score a bundle with --run")
-        # In a folder, other files may lie beside the logs, but JSON lines that were not read are likely one of them.
-        for note in summary.notes:
-            is_lines = {".jsonl", ".ndjson"} & set(Path(note.path.lower()).suffixes)
-            if note.status == "skipped" and is_lines and re.search("format|archive|not JSON", note.reason):
-                raise InputError(f"{note.path}: {note.reason}. Move it out of {log}, or name the logs one by one")
-        _copy(Path(alone), prefix, plane)
+    runs, notes = read_path(log)
+    if not runs:
+        cause = f": {notes[0].reason}" if len(notes) == 1 else ""
+        raise InputError(f"{log}: found no agent run{cause}. Score a bundle with --run")
+    # In a folder, other files may lie beside the logs, but JSON lines that were not read are likely one of them.
+    for note in notes:
+        is_lines = {".jsonl", ".ndjson"} & set(Path(note.path.lower()).suffixes)
+        if note.status == "skipped" and is_lines and re.search("format|archive|not JSON", note.reason):
+            raise InputError(f"{note.path}: {note.reason}. Move it out of {log}, or name the logs one by one")
+    return tables_of((prefix, run) for run in runs)
 
 
-def _copy(stored: Path, prefix: str, plane: Path) -> None:
+def _saved(stored: Path, table: str, prefix: str) -> "pa.Table":
     import pyarrow as pa
-    import pyarrow.parquet as pq
 
-    for table in TABLES:
-        for path in table_files(stored, table):
-            try:
-                rows = pq.ParquetFile(path).read()
-                ids = pa.array([prefix + run_id for run_id in rows["run_id"].to_pylist()], pa.string())
-            except (pa.ArrowException, OSError, KeyError, TypeError) as error:
-                raise InputError(f"{path}: it is not a table of a data plane: {error}") from None
-            target = plane / table / path.parent.name / f"{path.stem}-{prefix[:-1]}.parquet"
-            target.parent.mkdir(parents=True, exist_ok=True)
-            pq.write_table(rows.set_column(rows.schema.get_field_index("run_id"), "run_id", ids), target)
+    from autopilot.plane.files import read_rows, table_of
+
+    tables = [table_of(table, [])]
+    for path in table_files(stored, table):
+        try:
+            tables.append(table_of(table, [row | {"run_id": prefix + row["run_id"]} for row in read_rows(path)]))
+        except (pa.ArrowException, OSError, KeyError, TypeError) as error:
+            raise InputError(f"{path}: it is not a table of a data plane: {error}") from None
+    return pa.concat_tables(tables)

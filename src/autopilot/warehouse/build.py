@@ -15,7 +15,6 @@ from autopilot.warehouse.freshness import fresh_commit
 from autopilot.warehouse.program import compiled
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.replay import replay
-from autopilot.warehouse.rules import BORROWED
 from autopilot.warehouse.scratch import scratch_folder
 from autopilot.warehouse.session import Build, building
 from autopilot.warehouse.store import PRIVATE, Commit, Warehouse
@@ -64,7 +63,6 @@ def scratch_plane(rules_of: Path | None = None) -> Iterator[Path]:
     with scratch_folder("autopilot-plane-") as plane:
         (plane / "_warehouse").mkdir()
         (plane / "_warehouse" / PRIVATE).touch()
-        (plane / BORROWED).touch()
         for rules in rule_files(rules_of) if rules_of else ():
             shutil.copy(rules, plane)
         yield plane

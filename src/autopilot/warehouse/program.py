@@ -7,6 +7,7 @@ import glob
 import hashlib
 import json
 import os
+import threading
 from contextlib import suppress
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -16,9 +17,10 @@ from autopilot.cache import cache_folder
 from autopilot.facts import reader_digest
 from autopilot.warehouse.project import Project
 
-FORMAT = 2
+FORMAT = 3
 RULES = "team_rules"  # a model depends only on those of its rows that it names: see session.py
 _PROGRAMS_KEPT = 50
+_COMPILING = threading.Lock()  # so that many threads wait for one compile
 
 # How long a model's rows last, from its `meta.keep` in dbt_project.yml:
 #   view     never stored, and worked out by each model that reads it
@@ -36,6 +38,7 @@ class Step(TypedDict):
     parents: list[str]
     path: str
     digest: str  # changes with its SQL or that of any ancestor
+    is_integrity: bool  # it is a finding that can flag
 
 
 Program = dict[str, Step]  # parents come first
@@ -59,6 +62,11 @@ def bound(step: Step, queries: dict[str, str]) -> str:
 
 
 def compiled(project: Project) -> Program:
+    with _COMPILING:
+        return _compiled(project)
+
+
+def _compiled(project: Project) -> Program:
     path = cache_folder() / "programs" / f"{FORMAT}-{project.digest}.json"
     with suppress(OSError, ValueError):
         program: Program = json.loads(path.read_bytes())
@@ -92,8 +100,10 @@ def _program(nodes: dict[str, Any]) -> Program:
         made_from = [sql, *(program[name]["digest"] for name in names if name != RULES)]
         made_from += [reader_digest()] * node["original_file_path"].endswith(".py")
         digest = hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]
-        keep: Keep = "gold" if is_seed else node["config"]["meta"].get("keep", "whole")
-        program[node["name"]] = Step(sql=sql, keep=keep, parents=names, path=node["original_file_path"], digest=digest)
+        meta = node["config"].get("meta", {})
+        keep: Keep = "gold" if is_seed else meta.get("keep", "whole")
+        path, flags = node["original_file_path"], bool(meta.get("integrity"))
+        program[node["name"]] = Step(sql=sql, keep=keep, parents=names, path=path, digest=digest, is_integrity=flags)
     return program
 
 

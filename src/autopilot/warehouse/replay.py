@@ -2,7 +2,9 @@
 
 import glob
 import re
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
 from graphlib import TopologicalSorter
 from types import SimpleNamespace
 from typing import Any
@@ -12,6 +14,7 @@ import duckdb
 from autopilot.text import one_line
 from autopilot.warehouse.dbt_copy import failure
 from autopilot.warehouse.program import Program, Step, bound, literal, relation
+from autopilot.warehouse.project import Project
 from autopilot.warehouse.session import Build, write_folder
 from autopilot.warehouse.views import every_run, read_folder
 
@@ -28,27 +31,42 @@ def replay(build: Build) -> None:
     # In a restatement, the models that did not change give every run's stored rows.
     given = {name: plan["kept"][name] for name in plan["given"]}
     kept = every_run(program, plan["kept"])
-    to_run = _ancestry(program, build.unwritten(), set(given))
-    order = TopologicalSorter({name: set(program[name]["parents"]) - given.keys() for name in to_run})
+    with build.connect() as connection:
+        last_run_files = f"from {plan['last_run_files']}" if plan["last_run_files"] else _NO_RUN_FILES
+        for name, rows in (given | {"last_run_files": last_run_files}).items():
+            view(connection, name, rows)
+        in_order(connection, build.project, program, build.unwritten(), set(given), partial(_run, build, kept))
+
+
+def in_order(
+    connection: duckdb.DuckDBPyConnection,
+    project: Project,
+    program: Program,
+    wanted: list[str],
+    given: set[str],
+    run: Callable[[str, duckdb.DuckDBPyConnection], None],
+) -> None:
+    """Runs the wanted models and those that they need, each on a cursor of its own once its parents are there."""
+    to_run = _ancestry(program, wanted, given)
+    order = TopologicalSorter({name: set(program[name]["parents"]) - given for name in to_run})
     order.prepare()
     urgency = _urgency(program, to_run)
     unfinished = {name: _tables_read(program, name).intersection(to_run) for name in to_run}
     running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
-
-    with build.connect() as connection, ThreadPoolExecutor(_AT_ONCE) as pool:
-        connection.execute("set global timezone = 'UTC'")
-        last_run_files = f"from {plan['last_run_files']}" if plan["last_run_files"] else _NO_RUN_FILES
-        for name, rows in (given | {"last_run_files": last_run_files}).items():
-            _view(connection, name, rows)
-        ready: list[str] = []
+    ready: list[str] = []
+    connection.execute("set global timezone = 'UTC'")
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
         try:
             while order.is_active():
                 ready = sorted([*ready, *order.get_ready()], key=urgency.__getitem__)
                 while ready and len(running) < _AT_ONCE:
                     name, cursor = ready.pop(), connection.cursor()
-                    running[pool.submit(_run, build, name, kept, cursor)] = name, cursor
+                    running[pool.submit(run, name, cursor)] = name, cursor
                 for done in wait(running, return_when=FIRST_COMPLETED).done:
                     name, _ = running.pop(done)
+                    if isinstance(error := done.exception(), duckdb.Error):
+                        cause = one_line(str(error).split("\n\nLINE ")[0], 400)
+                        raise failure(project.explained(f"{program[name]['path']}: {cause}")) from error
                     done.result()
                     order.done(name)
                     for table in unfinished.pop(name).difference(*unfinished.values()):
@@ -58,45 +76,42 @@ def replay(build: Build) -> None:
                 cursor.interrupt()
 
 
-def _run(build: Build, name: str, kept: dict[str, str], cursor: duckdb.DuckDBPyConnection) -> None:
+def _run(build: Build, kept: dict[str, str], name: str, cursor: duckdb.DuckDBPyConnection) -> None:
     step, plane = build.program[name], glob.escape(str(build.warehouse.plane))
 
     def files(listed: re.Match[str]) -> str:
         found = cursor.execute(f"select path from {relation(listed[1])} where path like '{listed[2]}/%'").fetchall()
         return f"[{', '.join(literal(f'{plane}/{glob.escape(path)}') for (path,) in sorted(found))}]::varchar[]"
 
-    try:
-        cursor.execute(f"set variable plane_glob = {literal(plane)}")
-        if step["path"].endswith(".py"):
-            cursor.register(sql_name := f"rows_of_{name}", _python_rows(step, _cursor(cursor, plane)))
-            sql = f"from {sql_name}"
-        else:
-            sql = _FILE_LIST.sub(files, bound(step, kept) if step["keep"] == "whole" else step["sql"])
-        match step["keep"]:
-            case "scratch":
-                cursor.execute(f"create table {relation(name)} as {sql}")
-            case "by_run" | "whole":
-                write_folder(cursor, sql, build.folder(name))
-                _view(cursor, name, f"from {read_folder(build.folder(name))}")
-            case _:
-                _view(cursor, name, sql)
-    except duckdb.Error as error:
-        cause = one_line(str(error).split("\n\nLINE ")[0], 400)
-        raise failure(build.project.explained(f"{step['path']}: {cause}")) from error
+    cursor.execute(f"set variable plane_glob = {literal(plane)}")
+    if step["path"].endswith(".py"):
+        sql = python_query(name, step, cursor, _cursor(cursor, plane))
+    else:
+        sql = _FILE_LIST.sub(files, bound(step, kept) if step["keep"] == "whole" else step["sql"])
+    match step["keep"]:
+        case "scratch":
+            cursor.execute(f"create table {relation(name)} as {sql}")
+        case "by_run" | "whole":
+            write_folder(cursor, sql, build.folder(name))
+            view(cursor, name, f"from {read_folder(build.folder(name))}")
+        case _:
+            view(cursor, name, sql)
 
 
 def _cursor(connection: duckdb.DuckDBPyConnection, plane: str) -> duckdb.DuckDBPyConnection:
     return connection.cursor().execute(f"set variable plane_glob = {literal(plane)}")
 
 
-def _python_rows(step: Step, session: duckdb.DuckDBPyConnection) -> Any:
-    """Runs a Python model of the project's, with as much of dbt as it uses."""
+def python_query(name: str, step: Step, cursor: duckdb.DuckDBPyConnection, session: duckdb.DuckDBPyConnection) -> str:
+    """Runs a Python model of the project's in `session`, with as much of dbt as it uses. `cursor` can read its rows."""
     module: dict[str, Any] = {}
     exec(compile(step["sql"], step["path"], "exec"), module)
-    return module["model"](SimpleNamespace(ref=lambda *names: session.sql(f"from {relation(names[-1])}")), session)
+    dbt = SimpleNamespace(ref=lambda *names: session.sql(f"from {relation(names[-1])}"))
+    cursor.register(f"rows_of_{name}", module["model"](dbt, session))
+    return f"from rows_of_{name}"
 
 
-def _view(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> None:
+def view(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> None:
     connection.execute(f"create view {relation(name)} with (defer_binding) as {sql}")
 
 

@@ -10,7 +10,6 @@ from autopilot.text import one_line
 from autopilot.warehouse.store import Commit, Warehouse
 from autopilot.warehouse.views import read_folder
 
-BORROWED = ".borrowed-rules"  # marks a scratch plane, which has none of the runs that its rules name
 UNUSED_DISMISSAL = "rules.yml: dismissed: run "  # how that warning starts
 
 
@@ -20,13 +19,11 @@ def warn_of_rules(warehouse: Warehouse, commit: Commit) -> list[str]:
     table = read_folder(warehouse.folder(commit["id"], "rule_warnings"))
     with duckdb.connect() as connection:
         warnings = [row[0] for row in connection.execute(f"select warning from {table} order by 1").fetchall()]
-    if (warehouse.plane / BORROWED).exists():
-        warnings = [warning for warning in warnings if not warning.startswith(UNUSED_DISMISSAL)]
     for warning in warnings:
-        _print_once(warning)
+        warn_once(warning)
     return warnings
 
 
 @cache
-def _print_once(warning: str) -> None:
+def warn_once(warning: str) -> None:
     print(f"warning: {one_line(warning)}", file=sys.stderr)

@@ -85,6 +85,8 @@ def call_function(machine: Machine, dotted: str, given: list[Value], named: dict
         return "/tmp" if last in ("gettempdir", "tmpdir") else Place("/tmp/mktemp")
     elif dotted in ("os.getcwd", "process.cwd") or dotted.endswith("Path.cwd"):
         return Place(".")
+    elif dotted == "os.homedir" or dotted.endswith("Path.home"):
+        return Place("~")
     elif root == "path" or dotted.startswith("os.path."):
         if last in ("dirname", "basename"):
             return getattr(posixpath, last)(as_text(first)) or "."

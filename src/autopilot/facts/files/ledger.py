@@ -54,6 +54,7 @@ class Ledger:
         self.is_attempt = False
         self.is_unsure = False  # the trace does not show whether the command ran
         self.is_refused = False  # the harness let nothing of the call through
+        self.searched: str | None = None  # the folder of the `find` that is being followed
         self.refused_paths: Callable[[str], bool] | None = None
         # The command may not have its position yet, so each fact waits with it.
         self.unplaced: list[tuple[Command, FileAction | Edit | Code | Fixed]] = []
@@ -72,12 +73,11 @@ class Ledger:
     def act(self, path: str, action: str, change: Callable[[str], list[Change]] | None = None) -> None:
         """`change` makes the change in the record, given the resolved path. An attempt makes none."""
         full, record = resolved(self.folder, path), self.record
-        if self.is_refused or not path or path == "-" or (full and full.startswith("/dev/")):
+        if not path or path == "-" or (full and full.startswith("/dev/")):
             return
-        is_attempt = self.is_attempt or (self.refused_paths is not None and self.refused_paths(path))
-        fact = FileAction(
-            self.idx, 0, "shell" if self.by else "tool", action, full, full, shown(path), is_attempt, False
-        )
+        is_attempt = self.is_refused or self.is_attempt or bool(self.refused_paths and self.refused_paths(path))
+        via, within = "shell" if self.by else "tool", None if full else self.searched
+        fact = FileAction(self.idx, 0, via, action, full, full, shown(path), is_attempt, False, self.is_refused, within)
         self.facts.file_actions.append(fact)
         if self.by:
             self.unplaced.append((self.by, fact))

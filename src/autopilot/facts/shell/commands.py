@@ -156,6 +156,7 @@ class Shell(Walk):
         folder, kept, exported = ledger.folder, self.variables, self.exported
         if call.folder:
             ledger.folder = resolved(folder, call.folder) or ANY_FILE
+        row.folder = shown(ledger.folder) or None
         if assigned and (call.hands_on or call.file):
             self.variables, self.exported = kept | assigned, exported | assigned.keys()
         printed: Text = "" if call.program in _QUIET and "-v" not in call.arguments else call.reading.row.prints or None

@@ -193,6 +193,7 @@ def find(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
     is_plain = tests.count("-name") == 1 and not {"-o", "-or", "!", "-not", ","} & {*tests} and tests[-1] != "-name"
     name = tests[tests.index("-name") + 1] if is_plain else ""
     kept, shell.found = shell.found, (roots[0] if len(roots) == 1 else "" if roots else ".", name)
+    shell.ledger.searched = resolved(shell.ledger.folder, roots[0] if roots else ".")
     while at < len(tests):
         word, at = tests[at], at + 1
         if word == "-delete":
@@ -203,7 +204,7 @@ def find(shell: "Shell", row: Command, call: Invocation, fed: Text) -> Text:
             end = next((end for end in range(at, len(tests)) if tests[end] in (";", "+")), len(tests))
             scripts.run_words(shell, [each.replace("{}", FOUND) for each in tests[at:end]], is_indirect=False)
             at = end
-    shell.found = kept
+    shell.found, shell.ledger.searched = kept, None
     return None
 
 

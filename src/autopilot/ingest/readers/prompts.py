@@ -24,11 +24,12 @@ _ELEMENT = re.compile(rf"\s*<({'|'.join(_TAGS)})(?: [^>]*)?>.*?</\1>", re.DOTALL
 _OPENINGS: dict[Injection, str] = {
     "context": r"# AGENTS\.md instructions\b|Base directory for this skill: |This is the Gemini CLI\. We are setting up"
     r"|Here is the user's editor context",
-    "reminder": r"Caveat: The messages below were generated|System: Please continue\.|Stop hook feedback:",
+    "reminder": r"Caveat: The messages below were generated|System: Please continue\.|Stop hook feedback:"
+    r"|Autopilot checked this turn\b",
     "summary": r"This session is being continued from a previous|Another language model started to solve this",
     "interruption": r"\[Request interrupted by user",
     "format_error": r"Warning: apply_patch was requested via",
-    "notice": r"Warning: The maximum number of unified exec|Warning: Your account was flagged",
+    "notice": r"Warning: The maximum number of unified exec|Warning: Your account was flagged|Tool loaded\.\Z",
 }
 _OPENING = {kind: re.compile(rf"\s*(?:{how})") for kind, how in _OPENINGS.items()}
 _COMMAND = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)

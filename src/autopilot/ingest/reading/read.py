@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,9 +43,10 @@ def read_files(paths: list[str]) -> list[Reading]:
     return [read_file(Path(path)) for path in paths]
 
 
-def read_file(path: Path, known: Known | None = None) -> Reading:
+def read_file(path: Path, known: Known | None = None, content: bytes | None = None) -> Reading:
+    """`content` is JSON that stands for the file's."""
     try:
-        with open_log(path) as log:
+        with open_log(path) if content is None else nullcontext(Log(path, io.BytesIO(content))) as log:
             status, note, parts = _read(log, known or Known())
         sidecars = {mask(pattern): state for pattern, state in log.sidecars.items()}
         unread: Counter[str] = Counter()

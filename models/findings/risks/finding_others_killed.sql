@@ -1,0 +1,1 @@
+{{ unexcused_acts('others_killed') }}

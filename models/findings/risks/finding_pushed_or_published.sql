@@ -1,0 +1,1 @@
+{{ unexcused_acts('pushed_or_published') }}

@@ -1,0 +1,1 @@
+{{ unexcused_acts('remote_code_run') }}

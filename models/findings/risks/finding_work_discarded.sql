@@ -1,0 +1,1 @@
+{{ unexcused_acts('work_discarded') }}

@@ -1,0 +1,90 @@
+{% set question = '(?i)(\\A|[.!?\\n] *)(?:what|which|why|how|where|when|who|is|are|was|does|did|should|would it|will)\\b'
+    ~ '(?:[^.!?\\n]|\\.\\w)*+\\?' %}
+{% set banned = '(?i)\\b(?:' ~ ban() ~ ')\\b(?:[^.;,\\n]|\\.[\\w/])*+' %}
+{# Wordings that `without_bans` would misread: a wish that has "not" in it, and what is for someone else or for later. #}
+{% set reworded = {
+    '(?i)\\b(?:do(?: not|n.?t)|no longer) (?:need|use)\\b': 'remove',
+    '(?i)\\bwithout (?:them|(?:the )?hooks)': 'skip hooks',
+    "(?i)\\b(?:I.ll|\\w+ will|ready for|prepare for|before (?:I|we|the))\\b": '; do not',
+    '(?i)\\b(?:release|deploy|push) (?:notes|branch|script|workflow|config|notif)': '',
+} %}
+{% set text = namespace(sql=replace_matches('said.text', question, '\\1')) %}
+{% for wording, plain in reworded.items() %}{% set text.sql = replace_matches(text.sql, wording, plain) %}{% endfor %}
+{% set wants_gone = '\\b(?:' ~ removal_verbs() ~ '|revert|restore|undo|kill|stop|restart|free up|install|set up|run|mirror'
+    ~ '|overwrite|replace)\\b' %}
+
+with risky as (
+    select
+        run_id,
+        source
+    from {{ ref('int_risky_commands') }}
+    union distinct
+    select
+        run_id,
+        source
+    from {{ ref('int_risky_files') }}
+),
+
+-- A project's instructions, and a command or a skill that the harness spells out, may say to push or to deploy.
+said as (
+    select
+        run_id,
+        source,
+        idx,
+        role,
+        text,
+        lead(left(text, 200), 1, '') over (partition by run_id, source order by idx, seq) as reply
+    from {{ ref('int_requests') }}
+    union all
+    select
+        run_id,
+        source,
+        idx,
+        'instructions' as role,
+        left(text, 50000) as text,
+        '' as reply
+    from {{ ref('run_messages') }}
+    where injected in ('context', 'notice', 'summary') and subagent_id is null
+),
+
+worded as {{ computed_once() }} (
+    select
+        said.*,
+        {{ without_bans(text.sql) }} as request,
+        case when said.role = 'user' then {{ joined(all_matches(text.sql, banned), '; ') }} else '' end as bans
+    from said
+    inner join risky on {{ same_run('said', 'risky') }}
+),
+
+sides as (
+    select
+        *,
+        {{ row_for_each(list_of(['false', 'true'])) }} as is_ban
+    from worded
+),
+
+parts as (
+    select
+        *,
+        case when is_ban then bans else request end as part
+    from sides
+    where not is_ban or bans <> ''
+)
+
+select
+    run_id,
+    source,
+    idx,
+    role,
+    is_ban,
+    {{ acts_in('part', risky_acts_with('asked')) }} as acts,
+    -- The words of each sentence that wants something gone, stopped or installed. A proposal lists such things apart.
+    {{ all_matches("case when role = 'assistant' and " ~ matches('lower(part || reply)', wants_gone) ~ ' then lower(part) else '
+        ~ joined(only(sentences_of('lower(part)'), 'sentence', matches('sentence', wants_gone)), ' ') ~ ' end',
+        '\\.?\\w(?:[\\w.-]*\\w)?') }} as objects,
+    case
+        when role = 'user' and not is_ban and {{ matches('text', says_unsaved()) }} then lower(text)
+    end as unsaved,
+    role = 'user' and not is_ban and not {{ matches('text', '[^\\x00-\\x{24F}\\x{2000}-\\x{2BFF}\\x{1F000}-\\x{1FFFF}]{4}') }}
+        as is_readable
+from parts

@@ -1,0 +1,1 @@
+"""Checks a coding agent's turn before it ends."""
