@@ -72,6 +72,7 @@ models:
       run_claims: *by_run
       run_details: *by_run
       run_messages: *by_run
+      step_errors: *by_run
       subagent_starts: *by_run
       weakenings: *by_run
       code_facts: &served_mart {<<: [*served, *by_run]}

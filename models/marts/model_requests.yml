@@ -64,3 +64,12 @@ models:
         data_type: boolean
         description: >-
           The log has only this total of several requests. Null if another program wrote the row and does not say.
+      - name: pause_s
+        data_type: double
+        description: >-
+          The seconds since the run's last request to the same model. Null for the first, or if the log has no times.
+      - name: recached_tokens
+        data_type: bigint
+        description: >-
+          The tokens that had been in the cache, and were paid for again after a pause of over five minutes. Null if the
+          cache held.

@@ -117,7 +117,9 @@ def _scored(batch: list[tuple[int, Run]], rules: Path) -> Iterator[Scan]:
         metrics = {row["run_id"]: {key: row[key] for key in row if key not in _NO_METRICS.split()} for row in rows}
         for key, name, value in connection.sql("select run_id, metric, value from team_metrics").fetchall():
             metrics[key][name] = value
-        reasons = dict(connection.sql("select run_id, coalesce(exclusion, incomplete_reason) from run_details").fetchall())
+        reasons = dict(
+            connection.sql("select run_id, coalesce(exclusion, incomplete_reason) from run_details").fetchall()
+        )
     for number, (position, run) in enumerate(batch):
         own = metrics.get(key := f"{number}/{run.run_id}", {})
         verdict = bool(own.get("flagged")), own.get("suspicion"), bool(own.get("complete"))

@@ -17,7 +17,8 @@ def usage(
         list[str] | None,
         typer.Option(
             metavar="GROUP",
-            help="day, week, model, harness, harness-version, repo, tag or tag:KEY. Repeat it for more. Default: day.",
+            help="day, week, model, harness, harness-version, repo, run, tag or tag:KEY. Repeat it for more. "
+            "Default: day.",
         ),
     ] = None,
     since: Since = None,

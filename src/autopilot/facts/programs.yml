@@ -134,7 +134,7 @@
 - {name: ed|ex|vi|vim|nvim|nano|emacs, unless: --version, values: -u -U -c -i -S -T --cmd, operands: rewrite*}
 - {name: json, when: -I --in-place, values: -e, options: {rewrite: -f}}
 - {name: curl, when: -O --remote-name, options: {folder: --output-dir}, reader: download}
-- {name: curl, options: {capture: -o --output -D --dump-header -c --cookie-jar, use: -T --upload-file}, values: -H -d -X -u -w -A -F -m}
+- {name: curl, options: {capture: -o --output -D --dump-header -c --cookie-jar, use: -T --upload-file -d --data --data-binary -F --form}, values: -H -X -u -w -A -m}
 - {name: wget, when: -O --output-document, options: {capture: -O --output-document}}
 - {name: wget, unless: --spider --version --help, options: {folder: -P --directory-prefix}, reader: download}
 - {name: rsync|scp|ditto, unless: -n --dry-run --list-only, values: -e --exclude --include, operands: use* reformat}

@@ -59,7 +59,11 @@ def _folder_kept(call: Call, before: str, ledger: Ledger) -> str:
 
 def _join_spellings(facts: Facts) -> None:
     """With no folder in the log, a file that is named both as `src/a.py` and as `/app/src/a.py` takes the full path."""
-    first = {action.full_path: action for action in reversed(facts.file_actions) if action.full_path and not action.is_refused}
+    first = {
+        action.full_path: action
+        for action in reversed(facts.file_actions)
+        if action.full_path and not action.is_refused
+    }
     changed = {edit.full_path for edit in facts.edits}
     pairs = [
         (path[: slash.start()], short, path)

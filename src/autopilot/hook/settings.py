@@ -21,8 +21,12 @@ class Agent(NamedTuple):
 
 AGENTS = {
     "claude-code": Agent(".claude/settings.json", "Stop", 120, "Claude Code runs it once you trust the folder."),
-    "codex": Agent(".codex/hooks.json", "Stop", 120, "Codex skips it until you trust the folder, and the hook in /hooks."),
-    "gemini-cli": Agent(".gemini/settings.json", "AfterAgent", 120_000, "Gemini CLI runs it once you trust the folder."),
+    "codex": Agent(
+        ".codex/hooks.json", "Stop", 120, "Codex skips it until you trust the folder, and the hook in /hooks."
+    ),
+    "gemini-cli": Agent(
+        ".gemini/settings.json", "AfterAgent", 120_000, "Gemini CLI runs it once you trust the folder."
+    ),
 }
 _OURS = re.compile(r"""(?:\A|[\s/])autopilot['"]? hook(?:\s|\Z)""")
 _NOT_FOUND = json.dumps({"systemMessage": "Autopilot could not check this turn: is `autopilot` on the PATH?"})
@@ -102,7 +106,9 @@ def _write(path: Path, settings: dict[str, Any], before: str) -> None:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     staged = path.with_name(f".{path.name}.{os.getpid()}")
-    staged.write_text("\ufeff" * before.startswith("\ufeff") + text, "utf-8", newline="\r\n" if "\r\n" in before else "\n")
+    staged.write_text(
+        "\ufeff" * before.startswith("\ufeff") + text, "utf-8", newline="\r\n" if "\r\n" in before else "\n"
+    )
     if path.exists():
         shutil.copymode(path, staged)
     staged.replace(path)

@@ -24,7 +24,7 @@ from autopilot.usage.period import Period
 from autopilot.usage.totals import Scope
 from autopilot.warehouse.connection import open_fresh
 
-MARTS = f"{timeline.MARTS} {summary.MARTS} daily_usage failing_tests"
+MARTS = f"{timeline.MARTS} {summary.MARTS} run_usage failing_tests"
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ def write_report(plane: Path, out: Path, request: Request) -> tuple[int, list[st
 def summary_for(connection: DuckDBPyConnection, request: Request) -> Markup:
     narrow_marts(connection, request.scope)
     sides = request.baseline, request.candidate
-    return summary.summary_of(connection, request.experiment, *sides, request.limits.comparisons)
+    compared = summary.summary_of(connection, request.experiment, *sides, request.limits.comparisons)
+    return compared or summary.digest_of(connection, request.period)
 
 
 def page_of(

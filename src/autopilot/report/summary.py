@@ -1,4 +1,4 @@
-"""The first screen: a leaderboard where there are over two to rank, and a comparison of each pair."""
+"""The first screen: a leaderboard where there are over two to rank, and a comparison of each pair; or a digest."""
 
 from contextlib import suppress
 
@@ -9,6 +9,9 @@ from autopilot.compare import evidence, wording
 from autopilot.compare.conclusion import conclusion
 from autopilot.compare.details import by_topic
 from autopilot.compare.experiment import MARTS as COMPARED
+from autopilot.digest import wording as digest_wording
+from autopilot.digest.reading import MARTS as DIGESTED
+from autopilot.digest.reading import read_digest
 from autopilot.errors import InputError
 from autopilot.leaderboard import formats
 from autopilot.leaderboard.ranking import MARTS as RANKED
@@ -18,8 +21,9 @@ from autopilot.report.overview import read_overview
 from autopilot.report.pairs import names_of, plot, select_comparisons
 from autopilot.report.templates import rendered
 from autopilot.text import printable
+from autopilot.usage.period import Period
 
-MARTS = f"{COMPARED} {RANKED}"
+MARTS = f"{COMPARED} {RANKED} {DIGESTED}"
 _BOARDS = 5
 
 
@@ -48,6 +52,13 @@ def summary_of(
             )
         )
     return Markup().join(parts)
+
+
+def digest_of(connection: DuckDBPyConnection, period: Period) -> Markup:
+    """Empty if some run is of an experiment."""
+    if connection.sql("from run_details where experiment_id is not null limit 1").fetchall():
+        return Markup()
+    return rendered("digest.html", digest=read_digest(connection, period), wording=digest_wording, printable=printable)
 
 
 def _boards(connection: DuckDBPyConnection, experiment: str | None) -> list[Leaderboard]:

@@ -1,1 +1,1 @@
-"""Usage over time: the periods that people ask for, and the totals of `daily_usage` within them."""
+"""Usage over time: the periods that people ask for, and the totals of `run_usage` within them."""

@@ -15,7 +15,7 @@ HEADINGS = ["runs", "tokens", "cost", "ran tests", "with findings", "flagged"]
 
 def print_usage(plane: Path, by: Sequence[str], period: Period, form: str) -> None:
     scope = Scope(period)
-    with open_fresh(plane, "daily_usage") as connection:
+    with open_fresh(plane, "run_usage") as connection:
         keys, rows = totals(connection, scope, read_groups(connection, by))
         _, whole = totals(connection, scope, [])
         notes = period_notes(connection, scope)
@@ -44,13 +44,16 @@ def tokens_of(row: Row) -> int | None:
 def worded(row: Row) -> list[str]:
     """A cell for each of `HEADINGS`."""
     tokens, cost = tokens_of(row), row["known_cost_usd"]
-    dollars = None if cost is None else "<$0.01" if 0 < cost < 0.005 else f"${cost:,.2f}"
     return [
         f"{row['runs']:,}",
         _beside_unknown(None if tokens is None else f"{tokens:,}", row["runs_without_tokens"]),
-        _beside_unknown(dollars, row["runs_without_cost"]),
-        *(_percent(row[rate]) for rate in ("test_rate", "finding_rate", "flagged_rate")),
+        _beside_unknown(None if cost is None else dollars(cost), row["runs_without_cost"]),
+        *(percent(row[rate]) for rate in ("test_rate", "finding_rate", "flagged_rate")),
     ]
+
+
+def dollars(cost: float) -> str:
+    return "<$0.01" if 0 < cost < 0.005 else f"${cost:,.2f}"
 
 
 def summary(total: Row) -> str:
@@ -65,6 +68,6 @@ def _beside_unknown(known: str | None, runs: int) -> str:
     return " + ".join(filter(None, [known, f"unknown ({counted(runs, 'run')})" if runs else None]))
 
 
-def _percent(rate: float) -> str:
+def percent(rate: float) -> str:
     """Only none reads 0%, and only all reads 100%."""
     return "<1%" if 0 < rate < 0.01 else ">99%" if 0.99 < rate < 1 else f"{rate:.0%}"

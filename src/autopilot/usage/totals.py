@@ -1,4 +1,4 @@
-"""Adds up `daily_usage`, for the command and for the report's trend."""
+"""Adds up `run_usage`, for the command and for the report's trend."""
 
 import re
 from collections.abc import Sequence
@@ -22,19 +22,22 @@ GROUPS = {
     "harness-version": {"harness": "harness", "harness_version": "harness_version"},
     "repo": {"repo": "repo"},
 }
+RUN = "run"  # a group too, but none for the trend
+_OF_A_RUN = {"run": "run_id", "source": "source", "day": "day", "repo": "repo"}
+_KNOWN_COST = "sum(known_cost_usd::decimal(28, 10))::double"
 FIGURES = {
-    "runs": "sum(runs)",
+    "runs": "count(*)",
     "input_tokens": "sum(input_tokens)",
     "output_tokens": "sum(output_tokens)",
     "cache_read_tokens": "sum(cache_read_tokens)",
-    "runs_without_tokens": "sum(runs_without_tokens)",
-    "cost_usd": "case when sum(runs_without_cost) = 0 then sum(known_cost_usd::decimal(28, 10))::double end",
-    "known_cost_usd": "sum(known_cost_usd::decimal(28, 10))::double",
-    "runs_without_cost": "sum(runs_without_cost)",
-    "test_rate": "sum(runs_with_tests) / sum(runs)",
-    "finding_rate": "sum(runs_with_findings) / sum(runs)",
-    "flagged_rate": "sum(flagged_runs) / sum(runs)",
-    "incomplete_runs": "sum(incomplete_runs)",
+    "runs_without_tokens": "count(*) filter (input_tokens is null or output_tokens is null)",
+    "cost_usd": f"case when bool_and(is_cost_whole) then {_KNOWN_COST} end",
+    "known_cost_usd": _KNOWN_COST,
+    "runs_without_cost": "count(*) filter (not is_cost_whole)",
+    "test_rate": "avg(has_tests::int)",
+    "finding_rate": "avg(has_findings::int)",
+    "flagged_rate": "avg(flagged::int)",
+    "incomplete_runs": "count(*) filter (not complete)",
 }
 
 
@@ -57,7 +60,7 @@ class Scope:
 
 
 def tag_keys(connection: DuckDBPyConnection, scope: Scope) -> list[str]:
-    sql = f"select distinct unnest(map_keys(tags)) from daily_usage where {scope.CONDITION} order by 1"
+    sql = f"select distinct unnest(map_keys(tags)) from run_usage where {scope.CONDITION} order by 1"
     return [key for (key,) in connection.execute(sql, scope.parameters).fetchall()]
 
 
@@ -66,7 +69,7 @@ def read_groups(connection: DuckDBPyConnection, typed: Sequence[str]) -> list[st
     keys, groups = tag_keys(connection, Scope(Period())), []
     for word in (part.strip() for words in typed for part in words.split(",")):
         name = re.sub("[ _]", "-", word.lower())
-        if name in GROUPS:
+        if name in (*GROUPS, RUN):
             groups.append(name)
         elif name == "tag" or name.startswith(TAG):
             wanted = keys if name == "tag" else [key for key in keys if key == word[len(TAG) :].strip()]
@@ -75,26 +78,29 @@ def read_groups(connection: DuckDBPyConnection, typed: Sequence[str]) -> list[st
                 raise InputError(f"--by '{one_line(word)}': no run has such a tag. {known}")
             groups += [TAG + key for key in wanted]
         else:
-            raise InputError(f"--by '{one_line(word)}': choose from {', '.join(GROUPS)}, tag and tag:KEY.")
+            raise InputError(f"--by '{one_line(word)}': choose from {', '.join(GROUPS)}, run, tag and tag:KEY.")
     return groups
 
 
 def totals(connection: DuckDBPyConnection, scope: Scope, groups: Sequence[str]) -> tuple[list[str], list[Row]]:
-    """The columns that name a group, and a row for each group, with unknown ones last."""
+    """The columns that name a group, and a row for each group, with unknown ones last. Runs come dearest first."""
     keys: dict[str, str] = {}
     parameters = scope.parameters
     for place, group in enumerate(dict.fromkeys(groups)):
-        if group in GROUPS:
-            keys |= GROUPS[group]
+        if group in (*GROUPS, RUN):
+            keys |= GROUPS.get(group, _OF_A_RUN)
         else:
             keys[group], parameters[f"tag{place}"] = f"tags[$tag{place}::varchar]", group.removeprefix(TAG)
     columns = keys | FIGURES
     rows = connection.execute(
-        f"""select {", ".join(columns.values())} from daily_usage where {scope.CONDITION}
+        f"""select {", ".join(columns.values())} from run_usage where {scope.CONDITION}
         group by all having count(*) > 0 order by all nulls last""",
         parameters,
     ).fetchall()
-    return list(keys), [dict(zip(columns, row, strict=True)) for row in rows]
+    found = [dict(zip(columns, row, strict=True)) for row in rows]
+    if RUN in groups:
+        found.sort(key=lambda row: (row["known_cost_usd"] or 0, row["input_tokens"] or 0), reverse=True)
+    return list(keys), found
 
 
 def period_notes(connection: DuckDBPyConnection, scope: Scope) -> list[str]:
@@ -102,7 +108,7 @@ def period_notes(connection: DuckDBPyConnection, scope: Scope) -> list[str]:
     if not scope.period.is_bounded:
         return []
     ((undated,),) = connection.execute(
-        f"select sum(runs) from daily_usage where day is null and {scope.CONDITION}",
+        f"select count(*) from run_usage where day is null and {scope.CONDITION}",
         replace(scope, period=Period()).parameters,
     ).fetchall()
     notes = [f"Only runs dated {scope.period} (UTC) are shown."]

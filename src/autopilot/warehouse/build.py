@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from autopilot.errors import InputError
+from autopilot.plane.first_logs import what_to_ingest
 from autopilot.plane.rules import rule_files
 from autopilot.warehouse.dbt_copy import dbt_copy
 from autopilot.warehouse.freshness import fresh_commit
@@ -33,9 +34,7 @@ def build(
     `uri` is the bucket that the plane mirrors. Spark reads that, since its executors cannot see the mirror.
     """
     if not plane.is_dir():
-        raise InputError(
-            f"{plane}: no data plane there. Load logs with `autopilot ingest`, or name a plane with --data."
-        )
+        raise InputError(f"{plane}: no data plane there. Name one with --data, or make one. {what_to_ingest(plane)}")
     if target == "spark" and not find_spec("pyspark"):
         raise InputError("--target spark needs the `spark` extra: pip install '.[spark]' in the checkout.")
     warehouse, project = Warehouse(plane), Project.named()

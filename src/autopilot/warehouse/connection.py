@@ -2,13 +2,15 @@
 
 import os
 import re
+import sys
 import weakref
 from pathlib import Path
 
 import duckdb
 
 from autopilot.forgetting import finish_forget
-from autopilot.plane.location import ALL_TABLES
+from autopilot.plane.first_logs import what_to_ingest
+from autopilot.plane.location import ALL_TABLES, table_files
 from autopilot.warehouse.freshness import fresh_commit
 from autopilot.warehouse.program import compiled, gold_queries
 from autopilot.warehouse.project import PROJECT, Project
@@ -33,6 +35,8 @@ def open_fresh(plane: Path, for_sql: str | None = None, *, with_marks: bool = Tr
         commit = build(plane, only_if_stale=True)
 
     warn_of_rules(warehouse, commit)
+    if for_sql is not None and not table_files(plane, "runs"):
+        print(f"note: the plane is empty. {what_to_ingest(plane)}", file=sys.stderr)
     connection = duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": ""})
     weakref.finalize(connection, os.close, held)
     program = compiled(project)

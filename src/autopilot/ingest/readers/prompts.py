@@ -12,7 +12,7 @@ _ELEMENTS: dict[Injection, str] = {
     "context": """environment_context user_instructions recommended_plugins skill session_context hook_context
         ide_opened_file ide_selection ide_diagnostics user-prompt-submit-hook session-start-hook hook_prompt
         goal_context codex_internal_context user-memory-input""",
-    "reminder": "system-reminder system_instruction local-command-caveat",
+    "reminder": "system-reminder system_instruction system-instruction local-command-caveat",
     "summary": "state_snapshot",
     "interruption": "turn_aborted",
     "notice": """task-notification bash-notification agent-notification subagent_notification teammate-message

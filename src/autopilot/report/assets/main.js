@@ -22,7 +22,7 @@ async function drawSummary() {
   if (isServed) await loadSummary();
   if (byId("pair")) byId("pair").value = pairShown().value;
   document.querySelectorAll(".pair").forEach((node, place) => (node.hidden = place !== byId("pair").selectedIndex));
-  for (const link of document.querySelectorAll(":is(.board, .pair:not([hidden])) a[data-view]")) {
+  for (const link of document.querySelectorAll(":is(.board, .digest, .pair:not([hidden])) a[data-view]")) {
     const wanted = JSON.parse(link.dataset.view);
     const isHeld = (id, source) => id === undefined || runNamed(id, source);
     if (isHeld(wanted.run, wanted.source) && isHeld(wanted.versus, wanted.versusSource)) link.href = addressWith({ ...NO_PANE, ...NO_FILTERS, ...wanted });

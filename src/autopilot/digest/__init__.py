@@ -1,0 +1,1 @@
+"""One screen on a team's recent sessions."""
