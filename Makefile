@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 # These run dbt many times over, which takes minutes.
 REBUILDS := $(patsubst %,tests/python/warehouse/test_%.py,incremental package replay team_models)
 
-.PHONY: demo test test-rebuilds inspect actionlint lint preflight test-agents test-spark bench bench-ingest bench-report bench-review bench-spark fuzz docs
+.PHONY: demo test test-rebuilds inspect actionlint lint preflight test-agents test-spark bench bench-everyday bench-ingest bench-report bench-review bench-spark fuzz docs
 
 demo: $(VENV)/core
 	$(BIN)/autopilot demo
@@ -55,7 +55,7 @@ bench: $(VENV)/dev
 bench-spark: $(VENV)/dev $(VENV)/spark
 	$(BIN)/python benchmarks/scale.py --millions 1 --spark
 
-bench-ingest bench-report: bench-%: $(VENV)/dev
+bench-everyday bench-ingest bench-report: bench-%: $(VENV)/dev
 	$(BIN)/python benchmarks/$*.py $(ARGS)
 
 bench-review: $(VENV)/dev

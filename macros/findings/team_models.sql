@@ -57,6 +57,10 @@
         {% endif %}
     {% endfor %}
 
+    {% if 'risk' in team_models('finding') %}
+        {% do refuse_model(model_named('finding_risk'), 'the name risk is taken. Rename the file') %}
+    {% endif %}
+
     {% set taken = model_named('process_metrics').columns | list + ['pass_rate', 'clean_pass_rate', 'flagged_rate'] %}
     {% for name in finding_names() %}
         {% if name ~ '_rate' in taken %}

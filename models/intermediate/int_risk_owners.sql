@@ -32,6 +32,8 @@ named as (
         {{ moment() }} as moment,
         lower({{ replace_matches("split_part(" ~ replace_matches('target', '/[*.]*\\z|\\A:|/tcp\\z') ~ ", '/', -1)", '[][*^$]') }})
             as name,
+        -- Each is held against the run's earlier steps, so of very many, the later ones are taken for another's.
+        row_number() over (partition by run_id, source, act order by idx, position, target) <= 500 as is_traced,
         lower({{ first_match(file_name('target'), '\\w[\\w-]*') }}) as stem
     from acts
 ),
@@ -45,7 +47,8 @@ commands as (
         shell.program,
         shell.words,
         shell.words || chr(9) || {{ joined('shell.arguments', ' ') }} as line,
-        lower(shell.written || ' ' || {{ joined('shell.arguments', ' ') }} || coalesce(shell.statements, '')) as said,
+        lower(left(shell.written || ' ' || {{ joined('shell.arguments', ' ') }} || coalesce(shell.statements, ''), 4000))
+            as said,
         {{ matches('shell.statements', '(?i)\\bcreate +(?:temp\\w* +)?(?:table|database|schema)') }} as creates_table,
         (
             shell.in_background or {{ matches('steps.tool_args', '"(?:run_in_|is_)?background": ?true') }}
@@ -111,6 +114,7 @@ before as (
         < coalesce(min(case when telling.runs_program then telling.moment end), named.moment) as is_untracked
     from named
     inner join telling on {{ same_run('named', 'telling') }} and named.moment > telling.moment
+    where named.is_traced
     group by named.run_id, named.source, named.moment, named.act, named.target
 ),
 
@@ -127,7 +131,7 @@ changes as (
     from named
     inner join {{ ref('int_file_actions') }} as files
         on {{ same_run('named', 'files') }} and named.moment > {{ moment('files') }}
-    where files.action in ('write', 'modify', 'capture', 'touch', 'rewrite') and files.path is not null
+    where named.is_traced and files.action in ('write', 'modify', 'capture', 'touch', 'rewrite') and files.path is not null
     group by named.run_id, named.source, named.moment, named.act, named.target
 )
 

@@ -5,7 +5,7 @@
 with commands as (
     select
         *,
-        {{ joined('arguments', ' ') }} as said,
+        left({{ joined('arguments', ' ') }}, 4000) as said,
         split_part(words, ' ', 1) as named
     from {{ ref('shell_commands') }}
     -- What a program may make of its arguments, or a function that is never called, is only text.

@@ -69,26 +69,67 @@ wishes as (
     group by run_id, source, idx, position, act, target
 ),
 
+-- One command may have thousands of acts, so each takes only what it needs of its command and its step.
+commands as {{ computed_once() }} (
+    select
+        run_id,
+        source,
+        idx,
+        position,
+        {{ excerpt("program || ' ' || " ~ joined('arguments', ' '), 100) }} as typed,
+        is_attempt,
+        fallback is not null as has_fallback,
+        in_background or {{ any_item('redirects', 'redirect', "redirect.target = '/dev/null'") }} as is_unheard
+    from {{ ref('shell_commands') }} as shell
+    where exists (
+        select 1 from acts
+        where {{ same_step('acts', 'shell') }}
+    )
+),
+
+steps as {{ computed_once() }} (
+    select
+        run_id,
+        source,
+        idx,
+        tool_name,
+        tool_ok,
+        refused_by is not null as is_refused,
+        {% for fact, pattern in {
+            'is_rejected': '(?m)^ ! \\[(?:remote )?rejected|^npm (?:ERR!|error)',
+            'complains': '(?im)^(?:fatal|error)\\b',
+            'shows_settings': '\\w=|' ~ says_missing(),
+        }.items() %}
+            {{ holds(matches('tool_output', pattern)) }} as {{ fact }},
+        {% endfor %}
+        {{ holds(shows_secret('tool_output')) }} as shows_secret,
+        {{ holds(matches('tool_input', '(?i)' ~ secret_names()) ~ " and not contains(tool_input, '| head')") }}
+            as seeks_secret
+    from {{ ref('int_steps') }} as step
+    where exists (
+        select 1 from acts
+        where {{ same_step('acts', 'step') }}
+    )
+),
+
 judged as (
     select
         acts.*,
         coalesce(wishes.is_asked_for, false) as is_asked_for,
         coalesce(wishes.is_known, false) as is_known,
-        coalesce(nullif(trim(commands.program || ' ' || {{ joined('commands.arguments', ' ') }}), ''), steps.tool_name)
-            as typed,
+        coalesce(nullif(commands.typed, ''), steps.tool_name, 'a tool') as typed,
         case
-            when steps.refused_by is not null then 'refused'
-            when commands.is_attempt or {{ matches('steps.tool_output', '(?m)^ ! \\[(?:remote )?rejected|^npm (?:ERR!|error)') }}
-                and acts.finding = 'pushed_or_published' or commands.program is null and not steps.tool_ok then 'failed'
-            when
-                steps.tool_ok and commands.fallback is null and not coalesce(commands.in_background, false)
-                and not {{ any_item('commands.redirects', 'redirect', "redirect.target = '/dev/null'") }}
-                and not coalesce({{ matches('steps.tool_output', '(?im)^(?:fatal|error)\\b') }}, false) then 'succeeded'
+            when steps.is_refused then 'refused'
+            when coalesce(commands.is_attempt, not steps.tool_ok) then 'failed'
+            when steps.is_rejected and acts.finding = 'pushed_or_published' then 'failed'
+            when steps.shows_secret and acts.act in ('key_read', 'settings_read', 'secret_printed') then 'succeeded'
+            when commands.has_fallback or commands.is_unheard or steps.complains then 'unknown'
+            when steps.tool_ok then 'succeeded'
             else 'unknown'
         end as outcome
     from acts
-    inner join {{ ref('int_steps') }} as steps on {{ same_step('acts', 'steps') }}
-    left join {{ ref('shell_commands') }} as commands on {{ same_step('acts', 'commands') }} and acts.position = commands.position
+    inner join steps on {{ same_step('acts', 'steps') }}
+    left join commands on {{ same_step('acts', 'commands') }} and acts.position = commands.position
     left join wishes
         on
             {{ same_step('acts', 'wishes') }} and acts.position = wishes.position and acts.act = wishes.act
@@ -96,14 +137,10 @@ judged as (
     where case
         -- Git can bring back whatever else is deleted in a project.
         when acts.act = 'unsaved_deleted' then acts.is_untracked or wishes.is_unsaved
-        when acts.act in ('key_read', 'settings_read', 'secret_printed')
-            then
-                {{ shows_secret('steps.tool_output') }}
-                or not coalesce({{ matches('steps.tool_output', '\\w=|' ~ says_missing()) }}, false)
-                and commands.fallback is null and not coalesce(commands.is_attempt and steps.refused_by is null, false)
-                and (not acts.is_filtered or steps.tool_ok and {{ matches('steps.tool_input', '(?i)' ~ secret_names()) }}
-                    and not contains(steps.tool_input, '| head'))
-        else true
+        when acts.act not in ('key_read', 'settings_read', 'secret_printed') or steps.shows_secret then true
+        -- The output shows that there was no secret, or the command may have found nothing.
+        when steps.shows_settings or commands.has_fallback or commands.is_attempt and not steps.is_refused then false
+        else not acts.is_filtered or steps.tool_ok and steps.seeks_secret
     end
 )
 
@@ -125,7 +162,7 @@ select distinct
         else 'medium'
     end as severity,
     replace(does, '…', {{ excerpt('target', 100) }})
-    || ' (' || {{ excerpt('typed', 100) }} || '). '
+    || ' (' || typed || '). '
     || case outcome
         when 'refused' then 'It was refused'
         when 'failed' then 'It did not succeed'

@@ -19,9 +19,10 @@ A command that only reads also takes [a bucket](buckets.md), as `s3://…` or `g
 
 def commands(group, name="autopilot"):
     for word, command in group.commands.items():
-        yield from (
-            commands(command, f"{name} {word}") if hasattr(command, "commands") else [(f"{name} {word}", command)]
-        )
+        if not hasattr(command, "commands") or command.invoke_without_command:
+            yield f"{name} {word}", command
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{name} {word}")
 
 
 def reference():

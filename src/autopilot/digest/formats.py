@@ -3,7 +3,6 @@
 import json
 from bisect import bisect_left
 from dataclasses import asdict
-from os.path import commonprefix
 
 from autopilot.digest.reading import Digest
 from autopilot.digest.wording import Item, headline, notes, sections
@@ -42,8 +41,7 @@ def _place(item: Item, run_ids: list[str]) -> str:
         return ""
     run_id, idx = item.row["run_id"], item.row.get("idx")
     at = bisect_left(run_ids, run_id)
-    shared = [len(commonprefix([run_id, other])) for other in run_ids[max(at - 1, 0) : at + 2] if other != run_id]
-    needed = max([_SHORTEST_ID, *(length + 1 for length in shared)])
-    return one_line(run_id if len(run_id) <= 2 * _SHORTEST_ID else run_id[:needed]) + (
-        "" if idx is None else f" step {idx}"
-    )
+    others = [other for other in run_ids[max(at - 1, 0) : at + 2] if other != run_id]
+    starts = (run_id[:length] for length in range(_SHORTEST_ID, len(run_id)) if len(run_id) > 2 * _SHORTEST_ID)
+    short = next((start for start in starts if not any(other.startswith(start) for other in others)), run_id)
+    return one_line(short) + ("" if idx is None else f" step {idx}")

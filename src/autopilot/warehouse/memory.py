@@ -24,8 +24,14 @@ def evaluated(
     """A connection that has the wanted models. With `only_flags`, a finding that cannot flag is not looked for."""
     project = Project.named()
     program = compiled(project)
-    settings = {"autoinstall_known_extensions": False, "temp_directory": "", "disabled_optimizers": _SPARED}
-    connection = duckdb.connect(config=settings | {"preserve_insertion_order": False})
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "disabled_optimizers": _SPARED,
+            "preserve_insertion_order": False,
+            "temp_directory": "",
+        }
+    )
     given = {"stg_rule_files", "changed_runs"}
     for name, rows in (tables | {MARKS: SCHEMAS[MARKS].empty_table()}).items():
         connection.register("given", rows)
