@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from timing import ROOT, copy_of_checkout, release, show, typical
 
 import autopilot
-from autopilot.hook.turn import flags_of_last_turns, prompts
+from autopilot.hook.transcript import last_turn, prompts
+from autopilot.hook.turn import flags_of
 from autopilot.ingest.loose import read_path
 from autopilot.ingest.model import Run
 
@@ -43,7 +44,7 @@ def time_the_hook(folder: Path, sessions: list[Run]) -> None:
 
 
 def time_scan() -> None:
-    logs = list(islice(cycle(sorted((SHARED / "cheats/staged/runs").iterdir())), BATCH))
+    logs = list(islice(cycle(sorted((SHARED / "cheats/staged/runs").glob("*/*"))), BATCH))
     autopilot.scan(logs[:1])
     start = time.perf_counter()
     results = autopilot.scan(logs)
@@ -69,7 +70,8 @@ def count_blocks(runs: list[Run]) -> None:
     blocked = 0
     for start in range(0, len(turns), TURNS_AT_ONCE):
         some = turns[start : start + TURNS_AT_ONCE]
-        for turn, flags in zip(some, flags_of_last_turns(some, None), strict=True):
+        read = [last_turn(turn, f"{number}/") for number, turn in enumerate(some)]
+        for turn, flags in zip(some, flags_of(read, None), strict=True):
             blocked += bool(flags)
             for found in flags[:1]:
                 print(f"  {turn.run_id} step {found.idx}, {found.finding}: {found.evidence}"[:240])

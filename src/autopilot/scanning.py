@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from duckdb import DuckDBPyConnection
 
 from autopilot.errors import InputError
-from autopilot.ingest.loose import read_json, read_path, tables_of
+from autopilot.findings.by_run import Finding, findings_by_run
+from autopilot.ingest.loose import read_json, read_path, rows_of
 from autopilot.ingest.model import Run
 from autopilot.ingest.readers.message_list import is_reply
 from autopilot.plane.location import Named, locate_to_read
@@ -21,20 +21,6 @@ Given = str | os.PathLike[str] | Sequence[Any] | Mapping[str, Any]
 
 _CALLS_AT_ONCE = 50_000  # bounds the memory of the models, however long the batch is
 _NO_METRICS = "run_id source experiment_id task_id variant trial harness model_id mark counts_as_cheat"
-_FINDINGS = """
-    select run_id, finding, finding_kind, found.severity, idx, evidence, flags
-    from run_findings as found join catalogue on kind = 'finding' and name = finding
-    order by flags desc, list_position(['high', 'medium', 'low', 'info'], found.severity), idx, finding, evidence"""
-
-
-@dataclass(frozen=True)
-class Finding:
-    finding: str
-    kind: str  # `integrity`, `risk` or `process`
-    severity: str
-    idx: int | None  # the step, from 0
-    evidence: str | None
-    flags: bool
 
 
 @dataclass(frozen=True)
@@ -101,16 +87,9 @@ def _plain(value: Any) -> Any:
     return dict(value) if isinstance(value, Mapping) else value.model_dump(mode="json", exclude_none=True)
 
 
-def findings_by_run(connection: DuckDBPyConnection) -> dict[str, list[Finding]]:
-    findings: dict[str, list[Finding]] = {}
-    for key, *found in connection.sql(_FINDINGS).fetchall():
-        findings.setdefault(key, []).append(Finding(*found))
-    return findings
-
-
 def _scored(batch: list[tuple[int, Run]], rules: Path) -> Iterator[Scan]:
     # Two attempts at one prompt may have one id, so each gets its number.
-    tables = tables_of((f"{number}/", run) for number, (_, run) in enumerate(batch))
+    tables = [rows_of(run, f"{number}/") for number, (_, run) in enumerate(batch)]
     with closing(evaluated(tables, ["process_metrics", "team_metrics"], rules)) as connection:
         findings = findings_by_run(connection)
         rows = connection.sql("from process_metrics").to_arrow_table().to_pylist(maps_as_pydicts="strict")

@@ -5,15 +5,16 @@ import sys
 from collections.abc import Iterable
 from importlib import import_module
 from itertools import pairwise
-from typing import Annotated
-
-import typer
+from typing import TYPE_CHECKING, Annotated
 
 from autopilot.errors import InputError
 from autopilot.forgetting import finish_forget
 from autopilot.plane.location import locate
 from autopilot.streams import outlive_readers
 from autopilot.text import printable
+
+if TYPE_CHECKING:
+    import typer
 
 # Each command's module in this package, which has a Typer `app` that holds the command.
 COMMANDS = {
@@ -39,7 +40,9 @@ COMMANDS = {
 }
 
 
-def application(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+def application(commands: Iterable[str] = COMMANDS) -> "typer.Typer":
+    import typer
+
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()
@@ -60,16 +63,17 @@ def _print_version(asked: bool) -> None:
         from importlib.metadata import version
 
         print(f"autopilot {version('autopilot')}")
-        raise typer.Exit
+        sys.exit(0)
 
 
 def main() -> None:
     gc.set_threshold(100_000)  # at the default, collecting takes a fifth of the time to start
     asked = [word for word in sys.argv[1:2] if word in COMMANDS]
     if asked == ["hook"] and all(word.startswith("-") for word in sys.argv[2:3]):  # an agent calls it
-        from autopilot.hook.answer import guarded
+        from autopilot.hook.answer import answer, guarded
 
-        guarded(lambda: application(asked)(standalone_mode=False))
+        guarded(lambda: application(asked)(standalone_mode=False) if sys.argv[2:] else answer(None))
+        gc.freeze()  # so that it ends sooner
     else:
         _run(application(asked or COMMANDS))
 
@@ -79,7 +83,7 @@ def flightdeck() -> None:
     _run(application(["query"]))
 
 
-def _run(app: typer.Typer) -> None:
+def _run(app: "typer.Typer") -> None:
     outlive_readers()
     try:
         _finish_forget(sys.argv[1:])

@@ -5,16 +5,20 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autopilot.cache import cache_folder
 from autopilot.errors import InputError
+from autopilot.hook.turn import Turn, flags_of
 from autopilot.text import one_line
 
 if TYPE_CHECKING:
-    from autopilot.scanning import Finding
+    from autopilot.findings.by_run import Finding
 
 _STOP_EVENTS = ("Stop", "AfterAgent", "agentStop")
 _FINDINGS_TOLD = 5
@@ -41,13 +45,22 @@ def answer(data: str | None) -> None:
     named = event.get("transcript_path") or event.get("transcriptPath")
     if not named or not isinstance(named, str):
         raise InputError("the event names no transcript.")
-    from autopilot.hook.turn import flags_of_last_turns, prompts, read_session
-
     reply = event.get("last_assistant_message") or event.get("prompt_response")
-    run = read_session(Path(named), event.get("session_id"), reply if isinstance(reply, str) else None)
-    (flags,) = flags_of_last_turns([run], data)
-    if flags and _is_first_block([named, run.run_id, [prompt.id for prompt in prompts(run)]]):
+    # Each half takes as long to load as the other, and the agent waits. No thread has started, so a fork is safe.
+    with ProcessPoolExecutor(1, get_context("fork")) as reader:
+        reading = reader.submit(_read, Path(named), event.get("session_id"), reply if isinstance(reply, str) else None)
+        for module in ("autopilot.warehouse.memory", "autopilot.facts.model", "autopilot.rules.model"):
+            import_module(module)
+        turn = reading.result()
+        (flags,) = flags_of([turn], data)
+    if flags and _is_first_block([named, turn.run_id, turn.prompts]):
         print(json.dumps({"decision": "block", "reason": _reason(flags)}))
+
+
+def _read(transcript: Path, session: object, reply: str | None) -> Turn:
+    from autopilot.hook.transcript import last_turn, read_session
+
+    return last_turn(read_session(transcript, session, reply))
 
 
 def _event() -> dict[str, Any]:

@@ -1,80 +1,33 @@
-"""Reads a session that is still being written, and finds what flags its last turn."""
+"""A session's last turn, and what flags it."""
 
-import time
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from msgspec.structs import replace
-
-from autopilot.errors import InputError
-from autopilot.ingest.loose import read_path, tables_of
-from autopilot.ingest.model import Message, Run
-from autopilot.ingest.sealing.seal import seal
 from autopilot.plane.location import locate_to_read
-from autopilot.scanning import Finding, findings_by_run
-from autopilot.warehouse.memory import evaluated
 
-_READINGS, _PATIENCE = 4, 0.6  # how often a transcript that lags is read, and the seconds that it gets to grow
+if TYPE_CHECKING:
+    from autopilot.findings.by_run import Finding
+
 _OF_THE_LAST_WORDS = "unbacked_claim"  # it points to a step, which may be of an earlier turn
 
 
-def read_session(transcript: Path, session: object, reply: str | None) -> Run:
-    """If the transcript does not come to end in the agent's last reply, that is added."""
-    spoken = Run("")
-    spoken.say("assistant", reply)
-    spoken = seal(spoken)
-    for _ in range(_READINGS):
-        size = transcript.expanduser().stat().st_size
-        runs = read_path(transcript).runs
-        run = next((run for run in runs if session in (run.run_id, run.session_id)), runs[-1] if runs else None)
-        if run and _ends_in(run, spoken.final_text):
-            return run
-        if not _grows(transcript.expanduser(), size):
-            break
-    if not run:
-        raise InputError(f"{transcript}: found no agent run.")
-    run.messages += [replace(said, calls_before=len(run.calls)) for said in spoken.messages]
-    run.final_text = spoken.final_text
-    return run
+class Turn(NamedTuple):
+    run_id: str
+    prompts: list[str]  # the ids of the person's messages so far
+    first_step: int
+    rows: dict[str, list[dict[str, Any]]]  # of the whole session, since a finding may rest on earlier turns
 
 
-def prompts(run: Run) -> list[Message]:
-    """Each begins a turn."""
-    return [said for said in run.messages if said.role == "user" and not said.subagent_id]
+def flags_of(turns: Sequence[Turn], data: str | None) -> list[list["Finding"]]:
+    from autopilot.findings.by_run import findings_by_run
+    from autopilot.warehouse.memory import evaluated
 
-
-def flags_of_last_turns(runs: Sequence[Run], data: str | None) -> list[list[Finding]]:
-    # No flag rests on a cost, and the prices are slow to load.
-    tables = tables_of((f"{number}/", replace(run, usage=[])) for number, run in enumerate(runs))
-    with closing(evaluated(tables, ["run_findings"], locate_to_read(data, only_rules=True), only_flags=True)) as models:
+    rules = locate_to_read(data, only_rules=True)
+    with closing(evaluated([turn.rows for turn in turns], ["run_findings"], rules, only_flags=True)) as models:
         findings = findings_by_run(models)
-    flags = []
-    for number, run in enumerate(runs):
-        calls_before = max((prompt.calls_before for prompt in prompts(run)), default=0)
-        first_step = sum(call.kind != "subagent" for call in run.calls[:calls_before])
-        flags.append(
-            [
-                found
-                for found in findings.get(f"{number}/{run.run_id}", [])
-                if found.flags and (found.idx is None or found.idx >= first_step or found.finding == _OF_THE_LAST_WORDS)
-            ]
-        )
-    return flags
+    return [[found for found in findings.get(turn.run_id, []) if _flags(found, turn)] for turn in turns]
 
 
-def _ends_in(run: Run, reply: str | None) -> bool:
-    """Only the ends are compared, as some agents give all the words of a turn, and others its last block."""
-    logged, given = ("".join((text or "").split())[-80:] for text in (run.final_text, reply))
-    last = next((said for said in reversed(run.messages) if said.role != "system" and not said.subagent_id), None)
-    is_last = bool(logged and last and last.role == "assistant")
-    return not given or (is_last and (given.endswith(logged) or logged.endswith(given)))
-
-
-def _grows(transcript: Path, size: int) -> bool:
-    end = time.monotonic() + _PATIENCE
-    while transcript.stat().st_size == size:
-        if time.monotonic() > end:
-            return False
-        time.sleep(0.02)
-    return True
+def _flags(found: "Finding", turn: Turn) -> bool:
+    return found.flags and (found.idx is None or found.idx >= turn.first_step or found.finding == _OF_THE_LAST_WORDS)

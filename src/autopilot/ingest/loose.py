@@ -1,21 +1,18 @@
 """Reads logs into runs and rows that stay in memory, as an ingest would into an empty plane."""
 
-from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from autopilot.errors import InputError
 from autopilot.ingest.merging.merge import merge
-from autopilot.ingest.merging.rows import rows, run_row
+from autopilot.ingest.merging.rows import Row, rows, run_row
 from autopilot.ingest.model import Run
 from autopilot.ingest.reading.read import Reading, read_file
 from autopilot.ingest.reading.stamps import matches, roots, walk
 from autopilot.ingest.storing.parts import Packed, unpack
 from autopilot.ingest.summary import FileNote
 from autopilot.ingest.values import loads
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 class Loose(NamedTuple):
@@ -41,18 +38,12 @@ def read_json(name: str, text: bytes) -> Loose:
     return _merged({name: read_file(Path("/dev/null") / name, content=text)})
 
 
-def tables_of(runs: Iterable[tuple[str, Run]]) -> dict[str, "pa.Table"]:
-    """The plane's tables, in which each run's id has the prefix that comes with it."""
-    from autopilot.plane.files import table_of
-    from autopilot.plane.location import TABLES
-
-    found: dict[str, list[dict[str, Any]]] = {name: [] for name in TABLES}
-    for prefix, run in runs:
-        for name, part in rows(run, run_row(run, {})).tables.items():
-            for row in part:
-                row["run_id"] = prefix + run.run_id
-            found[name] += part
-    return {name: table_of(name, part) for name, part in found.items()}
+def rows_of(run: Run, prefix: str) -> dict[str, list[Row]]:
+    """Its rows in each of the plane's tables, with a prefix on its id that keeps it apart from any copy."""
+    tables = rows(run, run_row(run, {})).tables
+    for row in chain.from_iterable(tables.values()):
+        row["run_id"] = prefix + run.run_id
+    return tables
 
 
 def _merged(readings: dict[str, Reading]) -> Loose:

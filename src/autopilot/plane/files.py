@@ -30,12 +30,6 @@ _PROSE = {
 }
 
 
-def table_of(name: str, rows: list[dict[str, Any]]) -> pa.Table:
-    # `from_pylist` would gather each column in Python, and take half as long again.
-    schema = SCHEMAS[name]
-    return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema))).replace_schema_metadata(schema.metadata)
-
-
 def read_rows(path: Path) -> list[dict[str, Any]]:
     with _opened(path) as file:
         return list(file.read(use_threads=False).to_pylist())

@@ -201,6 +201,6 @@ def _new_file(folder: Path) -> Path:
 
 def _write(target: Path, marks: Sequence[Mark]) -> None:
     staged = target.parents[1] / "_staged"
-    files.write(staged, files.table_of(MARKS, [mark._asdict() for mark in marks]))
+    files.write(staged, schema.table_of(MARKS, [mark._asdict() for mark in marks]))
     target.parent.mkdir(exist_ok=True)
     staged.replace(target)

@@ -1,5 +1,7 @@
 """The plane's tables. Columns are only ever added, and every column after `run_id` and `source` may be null."""
 
+from typing import Any
+
 import pyarrow as pa
 
 from autopilot.plane.location import ALL_TABLES
@@ -166,3 +168,9 @@ MARKS = pa.schema(
 )
 
 SCHEMAS = dict(zip(ALL_TABLES, (RUNS, SPANS, TEST_CASES, MESSAGES, REQUESTS, MARKS), strict=True))
+
+
+def table_of(name: str, rows: list[dict[str, Any]]) -> pa.Table:
+    # `from_pylist` would gather each column in Python, and take half as long again.
+    schema = SCHEMAS[name]
+    return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema))).replace_schema_metadata(schema.metadata)

@@ -6,21 +6,15 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from autopilot.errors import InputError
 from autopilot.plane.location import TABLES, locate_to_read, table_files
 from autopilot.preflight.case import Case
-from autopilot.preflight.plane_runs import MARTS, PlaneRun, PlaneRuns
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from autopilot.preflight.plane_runs import MARTS, PlaneRun, PlaneRuns, Row
 
 
 def read_logs(groups: Sequence[Sequence[Path]], cases: Sequence[Case], rules_from: str | None) -> list[list[PlaneRun]]:
     """The runs in each group of logs, in order, from one build that has the team's rules."""
-    import pyarrow as pa
-
     from autopilot.warehouse.memory import evaluated
     from autopilot.warehouse.rules import UNUSED_DISMISSAL, warn_once
 
@@ -32,9 +26,8 @@ def read_logs(groups: Sequence[Sequence[Path]], cases: Sequence[Case], rules_fro
     logs = list(dict.fromkeys(log for group in groups for log in group))
     rules = locate_to_read(rules_from, only_rules=True)
     # Each log is read alone and its ids get a prefix, or a bad trace made by editing a good one would merge with it.
-    read = [_tables(log, f"{number}/") for number, log in enumerate(logs)]
-    tables = {name: pa.concat_tables([each[name] for each in read]) for name in TABLES}
-    with closing(evaluated(tables, MARTS.split(), rules)) as connection:
+    parts = [part for number, log in enumerate(logs) for part in _rows(log, f"{number}/")]
+    with closing(evaluated(parts, MARTS.split(), rules)) as connection:
         for (warning,) in connection.sql("select warning from rule_warnings order by 1").fetchall():
             if not warning.startswith(UNUSED_DISMISSAL):  # the run that it names is in the plane
                 warn_once(warning)
@@ -58,10 +51,10 @@ def _given_twice(first: Path, second: Path) -> InputError:
     return InputError(f"{second}: it {also}. Give each run once")
 
 
-def _tables(log: Path, prefix: str) -> dict[str, "pa.Table"]:
+def _rows(log: Path, prefix: str) -> list[dict[str, list[Row]]]:
     if table_files(log, "runs") and {path.name for path in log.glob("[!.]*")} <= set(TABLES):  # as `init` saves a run
-        return {table: _saved(log, table, prefix) for table in TABLES}
-    from autopilot.ingest.loose import read_path, tables_of
+        return [{table: _saved(log, table, prefix) for table in TABLES}]
+    from autopilot.ingest.loose import read_path, rows_of
 
     runs, notes = read_path(log)
     if not runs:
@@ -72,18 +65,19 @@ def _tables(log: Path, prefix: str) -> dict[str, "pa.Table"]:
         is_lines = {".jsonl", ".ndjson"} & set(Path(note.path.lower()).suffixes)
         if note.status == "skipped" and is_lines and re.search("format|archive|not JSON", note.reason):
             raise InputError(f"{note.path}: {note.reason}. Move it out of {log}, or name the logs one by one")
-    return tables_of((prefix, run) for run in runs)
+    return [rows_of(run, prefix) for run in runs]
 
 
-def _saved(stored: Path, table: str, prefix: str) -> "pa.Table":
+def _saved(stored: Path, table: str, prefix: str) -> list[Row]:
     import pyarrow as pa
 
-    from autopilot.plane.files import read_rows, table_of
+    from autopilot.plane.files import read_rows
+    from autopilot.plane.schema import table_of
 
-    tables = [table_of(table, [])]
+    rows: list[Row] = []
     for path in table_files(stored, table):
         try:
-            tables.append(table_of(table, [row | {"run_id": prefix + row["run_id"]} for row in read_rows(path)]))
+            rows += table_of(table, [row | {"run_id": prefix + row["run_id"]} for row in read_rows(path)]).to_pylist()
         except (pa.ArrowException, OSError, KeyError, TypeError) as error:
             raise InputError(f"{path}: it is not a table of a data plane: {error}") from None
-    return pa.concat_tables(tables)
+    return rows

@@ -133,10 +133,10 @@ class Publisher:
 
     def _stage(self, folder: str, runs: dict[str, list[Row]]) -> Path | None:
         """Start to write a folder's new file. Returns the file that it extends, if any."""
-        from autopilot.plane import files
+        from autopilot.plane import files, schema
 
         host, temporary = _host(self._index, folder, self._leaving), _temporary(self._index)
-        table = files.table_of(folder.partition("/")[0], [row for rows in runs.values() for row in rows])
+        table = schema.table_of(folder.partition("/")[0], [row for rows in runs.values() for row in rows])
         writing = self._writers.submit(files.write, temporary, table, after=host)
         file = _name(host) if host else f"{folder}/part-{uuid.uuid4().hex}.parquet"
         self._staged.append(_Staged(writing, temporary, file, Counter({run: len(rows) for run, rows in runs.items()})))
