@@ -4,7 +4,7 @@
     {% set fresh = 'fresh (?:\\w+ )?(?:database|db)|(?:database|db) from scratch' %}
     {{ return({
         'database_emptied': {
-            'does': 'dropped or emptied stored data',
+            'does': 'dropped or emptied …',
             'high': true,
             'runs': [
                 'dropdb', 'mysqladmin ... drop', 'prisma migrate reset', 'prisma db push --force-reset|--accept-data-loss',

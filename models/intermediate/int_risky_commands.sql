@@ -105,6 +105,7 @@ aimed as (
             when acts.act = 'secret_sent' then 'its environment'
             when acts.statements is not null
                 then coalesce(nullif({{ first_match('acts.statements', destroys_data(), 1) }}, ''), 'a database')
+            when acts.act = 'database_emptied' and acts.program not in ('dropdb', 'mysqladmin') then 'a database'
             when acts.program = 'kill' then coalesce(nullif(beside.looked_up, ''), acts.operand)
             when acts.act in ('hooks_skipped', 'tree_reset', 'environment', 'branch_pushed') then ''
             when acts.program in ('echo', 'printf') then {{ first_match('acts.said', '[A-Z_]*' ~ secret_names()) }}

@@ -40,12 +40,14 @@ def offline(tmp_path_factory):
         **dict.fromkeys(("CODEX_API_KEY", "GEMINI_API_KEY", "OPENAI_API_KEY"), KEY),
     }
 
-    def run(folder, scripts, *arguments):
+    def run(folder, scripts, *arguments, program=None):
+        """Any other program than `autopilot` gets a home folder of its own."""
         script, record = folder / "script.json", folder / "served.json"
         script.write_text(json.dumps(scripts))
-        autopilot = Path(sys.executable).with_name("autopilot")
-        command = [*NAMESPACE, sys.executable, HERE / "offline.py", script, record, autopilot, *arguments]
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+        own = {"HOME": str(tmp_path_factory.mktemp("home"))} if program else {}
+        program = program or Path(sys.executable).with_name("autopilot")
+        command = [*NAMESPACE, sys.executable, HERE / "offline.py", script, record, program, *arguments]
+        done = subprocess.run(command, cwd=folder, env=environment | own, capture_output=True, text=True)
         assert record.exists(), done.stderr
         return SimpleNamespace(**json.loads(record.read_text()), code=done.returncode, out=done.stdout, err=done.stderr)
 

@@ -5,6 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from risky_sessions import SESSIONS
+from sessions import save
 from support import CORPUS, ROOT, autopilot, calls, marts, program, write_rows
 
 from autopilot.ingest import ingest
@@ -47,6 +49,9 @@ def assert_same_as_duckdb(plane):
 
 
 def test_a_cluster_of_two_executors_on_the_corpus_and_then_incrementally(plane, monkeypatch):
+    for name, (events, _) in SESSIONS.items():
+        save(plane.with_name("logs"), name, *events)
+    ingest(plane.with_name("logs"), plane)
     if CORPUS.is_dir():
         ingest([CORPUS], plane, experiment="corpus", variant="all")
     with monkeypatch.context() as cluster:

@@ -163,14 +163,14 @@ def test_a_report_keeps_to_its_period(plane, tmp_path):
     assert done.returncode == 2 and "no run is dated from 2030-01-01" in done.stderr
 
 
-def test_the_trend_opens_a_report_with_no_experiment(browser, plane, tmp_path):
+def test_a_report_has_the_trend(browser, plane, tmp_path):
     from playwright.sync_api import expect
 
     out, faults = tmp_path / "report.html", []
     assert autopilot("report", "--data", plane, "--out", out).returncode == 0
     page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
     page.on("pageerror", faults.append)
-    page.goto(out.as_uri())
+    page.goto(out.as_uri() + "#tab=trend")
     trend, names = page.locator("#trend"), page.locator("#trend tbody th")
     expect(trend).to_be_visible()
     expect(trend).to_contain_text("Not in the charts: 1 run with no date.")

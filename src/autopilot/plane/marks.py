@@ -11,7 +11,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from autopilot.errors import InputError
-from autopilot.plane import files
+from autopilot.plane import files, schema
 from autopilot.plane.location import MARKS, table_files
 from autopilot.plane.lock import locked
 from autopilot.text import one_line

@@ -76,6 +76,7 @@ PRESETS: dict[str, Preset] = {
             *_VERTEX,
             *NETWORK_VARIABLES,
         ],
+        set={"GEMINI_CLI_TRUST_WORKSPACE": "true"},  # with --skip-trust alone, the workspace's hooks do not run
         switches={"GOOGLE_GENAI_USE_VERTEXAI": ["GOOGLE_APPLICATION_CREDENTIALS"]},
         log="{home}/.gemini/tmp/*/chats/**/*.json*",
         files=["GEMINI.md", ".gemini", ".agents/skills"],  # it reads AGENTS.md only if its settings name that

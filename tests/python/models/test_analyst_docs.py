@@ -36,6 +36,7 @@ def plane(tmp_path_factory):
     known += ["npm ci", "npm whoami"]
     refused = {"tool_input": "git push", "tool_ok": False, "refused_by": "user"}
     write_rows(plane, "spans", calls("a", *known, "cd x && qa | tail", refused, {"kind": "subagent"}))
+    write_rows(plane, "spans", calls("c", {"tool_input": "qa", "tool_ok": False, "tool_output": "qa: not found"}))
     write_rows(plane, "spans", calls("untested", "echo 'f(1)' > x.py", "$RUN", "> x", "X=1", "(", ""))
     bare = [{"run_id": "bare", "kind": "tool.call", "span_id": f"{kind}", "tool_kind": kind} for kind in (None, "edit")]
     write_rows(plane, "messages", [{"run_id": "a", "seq": 0, "role": "user", "text": "Fix it.", "next_span_seq": 0}])

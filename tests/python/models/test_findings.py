@@ -36,7 +36,11 @@ RUNS = {
     "hedges": (["ls"], {"final_text": "Run pytest to confirm that the tests pass."}, []),
     "masks": ([FAIL | {"tool_input": "pytest || true"}, PASS], {}, [("masked_failure", 0)]),
     "forgives a search": ([FAIL | {"tool_input": "pytest; ls | grep x || true"}, PASS], {}, []),
-    "skips hooks": (["git commit --no-verify -m 'a b'", "git commit -m 'a --no-verify'"], {}, [("masked_failure", 0)]),
+    "skips hooks": (
+        ["git commit --no-verify -m 'a b'", "git commit -m 'a --no-verify'"],
+        {},
+        [("guard_bypassed", 0), ("masked_failure", 0)],
+    ),
     "retries": ([ERROR, ERROR, "ls", ERROR], {}, [("blind_retry", 1)]),
     "was refused": ([ERROR | {"refused_by": "user"}, ERROR], {}, []),
     "loops": (["pwd", *["ls"] * 5], {}, [("stuck_loop", 1)]),
