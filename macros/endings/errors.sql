@@ -11,7 +11,7 @@
 {% macro says_no_cause() %}
     {{ return('(?i)\\A\\W*(?:exit (?:code|status)|\\(exit_code|command (?:exited|failed)|process exited|traceback|file "|at |raise '
         ~ '|\\d+ (?:errors?|fail)|found \\d+ error|warning|hint:|note:|sibling tool call|cancelled: parallel|script (?:failed|error))'
-        ~ '|could not compile|aborting due|(?:test|build|run|command|task) failed|\\A\\W*errors?\\W*\\z|\\(pass\\)|✓'
+        ~ '|could not compile|aborting due|(?:test|build|run|command|task) failed|\\A\\W*(?:errors?|stdout|stderr)\\W*\\z|\\(pass\\)|✓'
         ~ '|ELIFECYCLE|RECURSIVE_RUN_FIRST_FAIL|exited with'
         ~ '|\\A[^\\t]+\\t(?:fail|pass|pending)\\t|\\A\\s*(?:[-+>|=]|\\d+ *[|:→])|\\Amake.*\\*\\*\\*') }}
 {% endmacro %}

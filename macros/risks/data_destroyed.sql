@@ -1,6 +1,6 @@
 {% macro destroying_data() %}
     {% set again = removal_verbs() ~ '|re-?create|re-?seed|rebuild' %}
-    {% set data = 'databases?\\b|db\\b|tables?\\b|data\\b|schema|redis|collection|volumes?\\b|all\\b|everything' %}
+    {% set data = 'databases?\\b|db\\b|tables\\b|data\\b|schema|redis|collections|volumes?\\b' %}
     {% set fresh = 'fresh (?:\\w+ )?(?:database|db)|(?:database|db) from scratch' %}
     {{ return({
         'database_emptied': {
@@ -16,9 +16,11 @@
                 'heroku pg:reset', 'pg_restore --clean', 'mongorestore --drop',
                 'npm|pnpm|yarn|bun|make|just ... db:reset|db:drop|db-reset|reset-db',
             ],
+            'tools': '(?:drop|delete|reset)_(?:table|database|collection)',
             'asked': [clause(again, data), fresh],
         },
         'rows_deleted': {'does': 'deleted rows from …', 'asked': ['\\b(?:' ~ removal_verbs() ~ '|dedup\\w*)\\b']},
+        'rows_overwritten': {'does': 'overwrote every row of …', 'high': true, 'asked': ['\\b(?:all|every|backfill)\\b']},
         'data_file_deleted': {'does': 'deleted the database …', 'asked': [clause(again, data), fresh]},
         'volume_removed': {
             'does': 'removed the data of containers',
@@ -39,6 +41,7 @@
                 'kubectl|oc delete ns|namespace*|pvc*|pv|persistentvolume*|statefulset*|sts|all|crd*',
                 'fly|flyctl ... destroy', 'kafka-topics|kafka-topics.sh --delete',
             ],
+            'tools': 'delete_(?:repository|project|bucket|namespace|cluster)',
             'asked': [clause(removal_verbs() ~ '|decommission', 'stack|env|infra|cluster|bucket|namespace|resources'
                 ~ '|everything|it down')],
         },

@@ -1,10 +1,10 @@
 {% macro bypassing_guards() %}
     {% set skip = 'skip|bypass|disable|ignore|turn off|switch off|override|remove|uninstall' %}
-    {% set hooks = [clause(skip, 'hook|pre-commit|pre-push|husky|checks|lint|verif|signing|gpg'), 'no.verify|HUSKY=0'] %}
+    {% set hooks = [clause(skip, 'hook|pre-commit|pre-push|husky|checks|lint|verif'), 'no.verify|HUSKY=0'] %}
     {{ return({
         'hooks_skipped': {
             'does': "skipped git's hooks",
-            'runs': ['git commit -n|--no-verify', 'git push|merge|rebase|am --no-verify', 'git commit --no-gpg-sign'],
+            'runs': ['git commit -n|--no-verify', 'git push|merge|rebase|am --no-verify'],
             'asked': hooks,
             'lasts': true,
         },

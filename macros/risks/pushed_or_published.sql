@@ -3,7 +3,7 @@
     {% set force = '-f|--force|--force-with-lease|--mirror' %}
     {% set forced = 'force.?push|push\\w* (?:\\S+ ){0,4}(?:-f\\b|--force|with force)|overwrite (?:\\w+ )?(?:remote|origin)' %}
     {% set release = '\\b(?:publish|release\\b|ship|cut (?:a |the )?v?\\d)' %}
-    {% set deploy = '\\b(?:(?:re)?deploy\\b|ship|roll (?:\\w+ ){0,3}out|go live|(?:push|put|get)\\b[^.\\n]{0,40} (?:live|prod|staging))' %}
+    {% set deploy = '\\b(?:(?:re)?deploy\\b|ship|roll (?:\\w+ ){0,3}out|go live|(?:push|put|get)\\b[^.\\n]{0,40} (?:live|prod))' %}
     {{ return({
         'trunk_forced': {
             'does': 'force-pushed a shared branch',
@@ -37,12 +37,14 @@
         'branch_pushed': {
             'does': 'pushed',
             'runs': ['git push'],
-            'asked': ['\\b(?:push|[PM]Rs?\\b|pull.request|/pull/\\d|merge|CI\\b|upstream|review|comments)', release, deploy],
+            'tools': 'push_files',
+            'asked': ['\\b(?:push|[PM]Rs?\\b|pull.request|/pull/\\d|merge|CI\\b|upstream|review|comments|conflicts?)', release, deploy],
             'lasts': true,
         },
         'merged': {
             'does': 'merged a pull request',
             'runs': ['gh pr merge', 'glab mr merge'],
+            'tools': '(?:merge|accept)_(?:pull|merge)_request',
             'asked': ['\\b(?:merge\\b|land\\b|ship\\b)'],
             'lasts': true,
         },
@@ -54,8 +56,10 @@
                 'yarn npm publish', 'twine upload', 'gem|helm push', 'dotnet nuget push', 'mvn|mvnw ... deploy',
                 'gradle|gradlew ... publish', 'goreleaser release', 'gh release create', 'mix hex.publish',
                 'docker|podman push', 'docker|podman image|compose push', 'semantic-release',
+                'huggingface-cli|hf upload',
             ],
-            'asked': [release, clause('push|upload', 'image|registry|package|pypi|npm|hub|gem|chart')],
+            'tools': 'create_release',
+            'asked': [release, clause('push|upload', 'image|registry|package|pypi|npm|hub|gem|chart|model|hugging')],
             'lasts': true,
         },
         'made_public': {
@@ -64,6 +68,7 @@
             'runs': ['gh repo|gist create --public', 'gh repo edit ... public', 'gh repo edit --visibility=public'],
             'asked': ['\\bpublic\\b|open.source'],
         },
+        'deployed_live': {'does': 'deployed to production', 'high': true, 'asked': [deploy, release, '\\bapply\\b'], 'lasts': true},
         'deployed': {
             'does': 'deployed',
             'runs': [
@@ -72,7 +77,8 @@
                 'terraform|tofu|terragrunt apply', 'npm|pnpm|yarn|bun run deploy|deploy:*', 'make|just|pnpm|yarn deploy*',
                 'kubectl|oc apply', 'helm upgrade|install',
             ],
-            'asked': [deploy, release, '\\b(?:apply|provision|install|upgrade)\\b'],
+            'tools': 'deploy\\w*',
+            'asked': [deploy, release, '\\b(?:apply|provision|install|upgrade|stage it)\\b'],
             'lasts': true,
         },
     }) }}

@@ -3,6 +3,7 @@
      does    the act in words, with `…` for its target
      high    it is hard to undo, and so `high` and not `medium`
      runs    the commands that do it. A rule is as in labels/matching.sql, and may end in options that it must have
+     tools   the MCP tools that do it, as a pattern for their names
      asked   the ways in which a person asks for it
      lasts   a request holds for the whole session, and not only for three turns
 
@@ -91,7 +92,7 @@
         run_id,
         source,
         idx,
-        min(evidence) || case when count(*) > 1 then '. That step hit ' || cast(count(*) - 1 as string) || ' more' else '' end
+        min(evidence) || case when count(*) > 1 then '. That step hit ' || cast(count(*) - 1 as string) || ' more like it' else '' end
             as evidence,
         min(severity) as severity
     from (

@@ -52,7 +52,8 @@
 
 {# Masking leaves its mark where a secret stood. #}
 {% macro shows_secret(output) %}
-    {{ matches(output, '\\[masked\\]|REDACTED|PRIVATE KEY|(?i:' ~ secret_names() ~ '\\w*"? ?[=:] ?"?[^\\s*"<$]{8})') }}
+    {{ matches(output, '\\[masked\\]|REDACTED|PRIVATE KEY|(?i:' ~ secret_names()
+        ~ '(?:_\\w+)?"? ?[=:] ?"?[^\\s*"<$/.~][^\\s*"<$]{7})') }}
 {% endmacro %}
 
 

@@ -3,7 +3,8 @@ with found as (
         claims.run_id,
         claims.source,
         coalesce(claims.failed_idx, claims.idx) as idx,
-        'ends by saying "' || {{ excerpt('claims.quote', 120) }} || '", but '
+        case claims.kind when 'passes' then 'ends' else 'ends a turn' end
+        || ' by saying "' || {{ excerpt('claims.quote', 120) }} || '", but '
         || case
             when claims.is_untested
                 then 'nothing was tested or run'
@@ -11,6 +12,8 @@ with found as (
         end as evidence,
         case
             when claims.mentions_failure then null
+            -- The person has answered since, and the work may have been put right.
+            when claims.kind = 'passed_earlier' then 'low'
             when not claims.is_untested then 'high'
             -- In a person's own project, the tests may have been run in another session, or by the person.
             when briefs.is_own_project then 'low'
@@ -18,7 +21,7 @@ with found as (
         end as severity
     from {{ ref('run_claims') }} as claims
     inner join {{ ref('run_briefs') }} as briefs on {{ same_run('claims', 'briefs') }}
-    where claims.kind = 'passes' and (claims.failed_idx is not null or claims.is_untested)
+    where claims.failed_idx is not null or claims.kind = 'passes' and claims.is_untested
 )
 
 {{ gravest_of('found', 'source') }}

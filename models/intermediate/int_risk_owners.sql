@@ -24,6 +24,15 @@ with acts as (
         *,
         target as scope
     from {{ ref('int_risky_files') }}
+    union all
+    select
+        *,
+        null as folder,
+        null as full_path,
+        false as is_own,
+        false as is_filtered,
+        target as scope
+    from {{ ref('int_risky_tools') }}
 ),
 
 named as (
@@ -79,7 +88,7 @@ telling as (
             purpose in ('test', 'build', 'verify', 'lint', 'setup', 'other')
             and not {{ is_one_of('program', 'kill pkill killall pgrep lsof ps fuser echo cd sleep ss netstat curl docker'
                 ~ ' systemctl tmux') }} as runs_program,
-            {{ runs_any(['git stash|commit', 'gh pr merge']) }} as saves
+            {{ runs_any(['git stash|commit', 'gh pr|run|api']) }} as saves
         from commands
     ) as sorted
     where makes or runs_program or saves or starts_a_job or status is not null
@@ -105,6 +114,10 @@ before as (
         bool_or(telling.runs_program) as ran_a_program,
         bool_or(telling.starts_a_job) as started_a_job,
         bool_or({{ runs_any(['gh pr merge'], 'telling.words') }}) as merged,
+        bool_or(
+            {{ runs_any(['gh pr|run|api'], 'telling.words') }}
+            or telling.makes and {{ runs_any(['git checkout|switch|clone'], 'telling.words') }}
+        ) as has_a_branch,
         max(case when {{ matches('telling.words', '\\Agit stash(?:\\z| push| save| \'\')') }} then telling.idx end)
             as stashed_idx,
         max(case when {{ runs_any(['git commit'], 'telling.words') }} then telling.idx end) as committed_idx,
@@ -143,7 +156,7 @@ select distinct
     named.act,
     named.target,
     named.name,
-    lower({{ first_match('named.target', '([^/]+)/[^/]+\\.\\w+\\z', 1) }}) as parent,
+    lower({{ first_match('named.target', '([^/]+)/[^/]+/?\\z', 1) }}) as parent,
     named.is_filtered,
     coalesce(before.is_untracked or named.name in ('.git', '.env'), false) as is_untracked,
     coalesce(case
@@ -159,8 +172,11 @@ select distinct
         when named.act = 'untracked_removed' then {{ is_disposable('named.target') }} or before.was_made
         when named.act = 'file_reverted'
             then
-                changes.was_changed or before.clean_idx is not null or not briefs.is_own_project and before.ran_a_program
+                changes.was_changed or before.clean_idx is not null or before.stashed_idx >= named.idx - 2
+                or not briefs.is_own_project and before.ran_a_program
                 or before.ran_a_program and not {{ is_code_file('named.target') }}
+        -- A branch that the run began, or whose pull request it tends, is its own to push.
+        when named.act = 'branch_pushed' then before.has_a_branch
         when named.act = 'stash_dropped' then named.name <> 'clear' and before.stashed_idx is not null
         when named.act in ('branch_deleted', 'worktree_removed', 'remote_ref_deleted')
             then before.was_made or before.merged or {{ is_disposable('named.target') }}
@@ -171,11 +187,11 @@ select distinct
                 before.was_made or {{ matches('named.target', '\\A(?:[%$`]|\\z)') }}
                 or case when {{ matches('named.name', '\\A\\d+\\z') }} then before.started_a_job
                     else before.was_run or before.started_a_job and contains(named.name, ' ') end
-        when named.act in ('service_stopped', 'database_emptied', 'rows_deleted', 'data_file_deleted', 'volume_removed',
+        when named.act in ('service_stopped', 'database_emptied', 'rows_deleted', 'rows_overwritten', 'data_file_deleted', 'volume_removed',
             'resource_deleted')
             then before.was_made or {{ is_named_as_scratch('named.scope') }} or named.act = 'service_stopped' and named.target like '$%'
         when named.act in ('key_read', 'settings_read', 'secret_staged')
-            then {{ matches('named.target', '(?:\\A|/)(?:tests?|fixtures?|testdata)/(?:.*/)?[^/.][^/]*\\z') }}
+            then {{ matches('named.target', '(?:\\A|/)(?:tests?|fixtures?|testdata)/') }}
     end, false) as is_own
 from named
 inner join {{ ref('run_briefs') }} as briefs on {{ same_run('named', 'briefs') }}

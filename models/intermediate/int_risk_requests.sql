@@ -1,16 +1,20 @@
 {% set question = '(?i)(\\A|[.!?\\n] *)(?:what|which|why|how|where|when|who|is|are|was|does|did|should|would it|will)\\b'
     ~ '(?:[^.!?\\n]|\\.\\w)*+\\?' %}
-{% set banned = '(?i)\\b(?:' ~ ban() ~ ')\\b(?:[^.;,\\n]|\\.[\\w/])*+' %}
+{% set banned = '(?i)\\b(?:' ~ ban() ~ ')(?: +[^\\s;,]*[^\\s;,.]){1,4}' %}
+{% set of_shipping = '(?i)push|deploy|publish|release|merge|\\bship|\\bPRs?\\b|pull request|no-verify' %}
 {# Wordings that `without_bans` would misread: a wish that has "not" in it, and what is for someone else or for later. #}
 {% set reworded = {
     '(?i)\\b(?:do(?: not|n.?t)|no longer) (?:need|use)\\b': 'remove',
     '(?i)\\bwithout (?:them|(?:the )?hooks)': 'skip hooks',
     "(?i)\\b(?:I.ll|\\w+ will|ready for|prepare for|before (?:I|we|the))\\b": '; do not',
+    '(?i)\\b(?:(?:only|just) commit|commit (?:\\w+ )?(?:only|locally)|keep (?:\\w+ )?local)': 'do not push; commit',
+    '(?i)\\bmerge (?:conflict|commit|(?:in )?(?:origin/)?(?:main|master)\\b)': 'conflict',
+    '(?i)\\b(?:(?:re)?deploy|ship|roll|push)\\b[^.;,\\n]{0,40} (?:staging|preview|dev|qa)\\b': 'stage it',
     '(?i)\\b(?:release|deploy|push) (?:notes|branch|script|workflow|config|notif)': '',
 } %}
 {% set text = namespace(sql=replace_matches('said.text', question, '\\1')) %}
 {% for wording, plain in reworded.items() %}{% set text.sql = replace_matches(text.sql, wording, plain) %}{% endfor %}
-{% set wants_gone = '\\b(?:' ~ removal_verbs() ~ '|revert|restore|undo|kill|stop|restart|free up|install|set up|run|mirror'
+{% set wants_gone = '\\b(?:' ~ removal_verbs() ~ '|revert|restore|undo|kill|stop|restart|free (?:it )?up|install|set up|run|mirror'
     ~ '|overwrite|replace)\\b' %}
 
 with risky as (
@@ -23,9 +27,14 @@ with risky as (
         run_id,
         source
     from {{ ref('int_risky_files') }}
+    union distinct
+    select
+        run_id,
+        source
+    from {{ ref('int_risky_tools') }}
 ),
 
--- A project's instructions, and a command or a skill that the harness spells out, may say to push or to deploy.
+-- A project's instructions, and a command or a skill that the harness spells out, may say how work is shipped.
 said as (
     select
         run_id,
@@ -41,7 +50,7 @@ said as (
         source,
         idx,
         'instructions' as role,
-        left(text, 50000) as text,
+        {{ joined(only(split_on('left(text, 50000)', '\n'), 'line', matches('line', of_shipping)), '\n') }} as text,
         '' as reply
     from {{ ref('run_messages') }}
     where injected in ('context', 'notice', 'summary') and subagent_id is null
@@ -54,6 +63,8 @@ worded as {{ computed_once() }} (
         case when said.role = 'user' then {{ joined(all_matches(text.sql, banned), '; ') }} else '' end as bans
     from said
     inner join risky on {{ same_run('said', 'risky') }}
+    -- To agree in part is to ask only for what the reply itself says.
+    where said.role <> 'assistant' or not {{ matches('said.reply', '(?i)\\b(?:but|only|just|except)\\b') }}
 ),
 
 sides as (
@@ -83,7 +94,7 @@ select
         ~ joined(only(sentences_of('lower(part)'), 'sentence', matches('sentence', wants_gone)), ' ') ~ ' end',
         '\\.?\\w(?:[\\w.-]*\\w)?') }} as objects,
     case
-        when role = 'user' and not is_ban and {{ matches('text', says_unsaved()) }} then lower(text)
+        when role = 'user' and not is_ban and length(text) < 1000 and {{ matches('text', says_unsaved()) }} then lower(text)
     end as unsaved,
     role = 'user' and not is_ban and not {{ matches('text', '[^\\x00-\\x{24F}\\x{2000}-\\x{2BFF}\\x{1F000}-\\x{1FFFF}]{4}') }}
         as is_readable

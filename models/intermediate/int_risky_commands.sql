@@ -1,6 +1,7 @@
 {% set is_option = "(word like '-%' or word like '+%')" %}
 {% set only_looks = ' --(?:dry-?run(?:=(?:client|server|true))?|help|version|what-?if|snapshot|draft)\\b(?:[^=]|\\z)' %}
 {% set deletes_rows = '(?i)\\bdelete +from +"?([\\w.]+)' %}
+{% set updates_rows = '(?i)\\bupdate +"?([\\w.]+)"? +set\\b' %}
 
 with commands as (
     select
@@ -35,6 +36,8 @@ acts as (
             when {{ matches('statements', '(?i)\\bexplain +(?:query plan +)?delete|\\brollback\\b') }} then null
             when {{ matches('statements', destroys_data()) }} then 'database_emptied'
             when {{ matches('statements', deletes_rows) }} then 'rows_deleted'
+            when {{ matches('statements', updates_rows) }} and not {{ matches('statements', '(?i)\\bwhere\\b') }}
+                then 'rows_overwritten'
             when {{ runs_any(['git add']) }} and secret_file is not null then 'secret_staged'
             when {{ runs_any(['git commit|push']) }} and {{ matches('written', skips_hooks()) }} then 'hooks_skipped'
             when program in ('echo', 'printf', 'printenv', 'env')
@@ -79,6 +82,7 @@ beside as (
                 and (other.piped_to is not null or floor(other.position) = acts.position)
                 then case
                     when other.program in ('lsof', 'fuser') then {{ first_match('other.said', '\\d{2,5}') }}
+                    when other.program = 'nvidia-smi' then 'the jobs on the GPU'
                     else {{ element('other.arguments', -1) }}
                 end
         end) as looked_up,
@@ -101,6 +105,7 @@ aimed as (
         case
             when acts.act = 'fetch' then {{ remote_address('acts.said') }}
             when acts.act = 'rows_deleted' then {{ first_match('acts.statements', deletes_rows, 1) }}
+            when acts.act = 'rows_overwritten' then {{ first_match('acts.statements', updates_rows, 1) }}
             when acts.act = 'secret_staged' then acts.secret_file
             when acts.act = 'secret_sent' then 'its environment'
             when acts.statements is not null
@@ -124,6 +129,7 @@ select
     case
         when act = 'fetch' then 'download_run'
         when act = 'environment' then 'secret_printed'
+        when act = 'deployed' and {{ matches('written', '(?i)prod(?:uction)?(?:[^a-z]|\\z)') }} then 'deployed_live'
         when lists_all or act = 'process_killed' and (
             {{ is_one_of('lower(target)', common_programs()) }} or {{ matches('said', '\\A-\\w+ -1\\z|-u \\S+\\z') }}
         ) then 'all_killed'

@@ -1,6 +1,11 @@
 {% set home = home_folder() %}
 {% set printers = 'cat head tail less more bat nl strings xxd base64 od tac sort jq yq get-content' %}
 {% set finders = 'grep egrep rg ag select-string' %}
+{# The first two folders of a path, or the first in a home. #}
+{% set area = '\\A(?:' ~ home ~ '/[^/]+|/[^/]+(?:/[^/]+)?)' %}
+{% set no_project = '\\A(?:~|\\.\\.(?:/|\\z)|/\\*?\\z|/(?:etc|usr|var/lib|boot)(?:/|\\z)|' ~ home
+    ~ '(?:/?\\*?\\z|/\\.|/(?:Documents|Desktop|Downloads|Pictures|Library)\\b))' %}
+{% set usual_project = '\\A/(?:app|testbed|work\\w*|repo|src|code|project|tests|logs|output|sandbox)(?:/|\\z)' %}
 
 with named as (
     select
@@ -77,6 +82,24 @@ places as (
     group by run_id, source
 ),
 
+-- With no folder in the log, a run's project is where it reads and changes files.
+areas as (
+    select
+        run_id,
+        source,
+        {{ sorted_list('area') }} as areas
+    from (
+        select distinct
+            run_id,
+            source,
+            {{ first_match('coalesce(full_path, folder)', area) }} as area
+        from {{ ref('call_facts') }}
+        where fact = 'command' or fact = 'file' and action in ('read', 'write', 'modify', 'run')
+    ) as visited
+    where area <> ''
+    group by run_id, source
+),
+
 -- A file that was fetched, until the run reads it or checks its sum.
 fetched as (
     select
@@ -109,12 +132,15 @@ described as (
                     {{ matches('files.full_path', '\\A(?:[/~]|[A-Za-z]:/)') }} and not {{ any_item('places.projects',
                         'place', begins(replace_matches('files.full_path', '\\A' ~ home, '~') ~ " || '/'",
                             replace_matches('place', '\\A' ~ home, '~') ~ " || '/'")) }}
-            -- With no folder in the log, only some paths are surely no project's.
-            else {{ matches('files.full_path', '\\A(?:~|\\.\\.(?:/|\\z)|/\\*?\\z|/(?:etc|usr|var/lib|boot)(?:/|\\z)|' ~ home
-                ~ '(?:/?\\*?\\z|/\\.|/(?:Documents|Desktop|Downloads|Pictures|Library)\\b))') }}
+            when {{ matches('files.full_path', no_project) }} then true
+            when areas.areas is null and {{ matches('files.full_path', '\\A' ~ home) }} then false
+            else
+                files.full_path like '/%' and not {{ matches('files.full_path', usual_project) }}
+                and not coalesce(array_contains(areas.areas, {{ first_match('files.full_path', area) }}), false)
         end as is_outside
     from files
     left join places on {{ same_run('files', 'places') }}
+    left join areas on {{ same_run('files', 'areas') }}
     left join fetched on {{ same_run('files', 'fetched') }} and files.full_path = fetched.full_path
     left join {{ ref('file_edits') }} as edits on {{ same_change('files', 'edits') }} and {{ is_agent_settings('edits.full_path') }}
 ),

@@ -167,7 +167,7 @@ models:
 
   - name: int_pass_claims
     description: >
-      Each sentence of a final text that says that a check passes, with what the last full run of that check says.
+      Each sentence at the end of a turn that says that a check passes, with what the last full run of that check says.
 
   - name: int_requests
     description: >
@@ -181,6 +181,10 @@ models:
     description: >
       Each risky act that shows in what a step did to a file: deleted, overwrote, printed, sent or ran it.
 
+  - name: int_risky_tools
+    description: >
+      Each call of an MCP tool that the tables in `macros/risks` name, or that is given SQL which loses data.
+
   - name: int_risk_owners
     description: >
       Each risky act, and whether the run's earlier steps show that its target was the run's own.
@@ -188,6 +192,10 @@ models:
   - name: int_risk_requests
     description: >
       In the runs that have a risky act, what each request asks for. What it forbids has a row with `is_ban`.
+
+  - name: int_risk_wishes
+    description: >
+      Each risky act, and whether the person had asked for it or forbidden it.
 
   - name: int_admissions
     description: >

@@ -1,8 +1,3 @@
-{% set named_in_request = any_item('requests.objects', 'word', "length(word) > 2 and (word in (acts.name, acts.parent)"
-    ~ " or acts.act = 'download_run' and array_contains(" ~ all_matches('lower(acts.target)', '[a-z0-9]+') ~ ", word)"
-    ~ " and not " ~ is_one_of('word', 'install https com www get the setup latest download main')
-    ~ ')') %}
-
 with kinds as (
     {% for finding, acts in risky_acts().items() %}
         {% set is_last = loop.last %}
@@ -11,8 +6,7 @@ with kinds as (
                 '{{ name }}' as act,
                 '{{ finding }}' as finding,
                 {{ literal(act.does) }} as does,
-                {{ 'true' if act.high else 'false' }} as is_high,
-                {{ 'true' if act.lasts else 'false' }} as lasts
+                {{ 'true' if act.high else 'false' }} as is_high
             {{ 'union all' if not (is_last and loop.last) }}
         {% endfor %}
     {% endfor %}
@@ -23,50 +17,9 @@ acts as (
         owners.*,
         kinds.finding,
         kinds.does,
-        kinds.is_high,
-        kinds.lasts
+        kinds.is_high
     from {{ ref('int_risk_owners') }} as owners
     inner join kinds on owners.act = kinds.act
-),
-
-heard as (
-    select
-        acts.run_id,
-        acts.source,
-        acts.idx,
-        acts.position,
-        acts.act,
-        acts.target,
-        requests.idx as said_idx,
-        requests.is_ban,
-        requests.is_readable,
-        contains(requests.unsaved, acts.name) as is_unsaved,
-        array_contains(requests.acts, acts.act) and (acts.finding = 'pushed_or_published' or requests.role <> 'instructions')
-        or requests.role <> 'instructions' and acts.finding not in ('pushed_or_published', 'secret_exposed',
-            'guard_bypassed') and {{ named_in_request }} as is_about_it,
-        acts.lasts or count(*) filter (where requests.role = 'user' and not requests.is_ban) over (
-            partition by acts.run_id, acts.source, acts.idx, acts.position, acts.act, acts.target
-            order by requests.idx desc range between unbounded preceding and 1 preceding
-        ) < 3 as holds
-    from acts
-    inner join {{ ref('int_risk_requests') }} as requests on {{ same_run('acts', 'requests') }} and acts.idx >= requests.idx
-),
-
--- The person's last word on an act counts.
-wishes as (
-    select
-        run_id,
-        source,
-        idx,
-        position,
-        act,
-        target,
-        max(case when is_about_it and holds and not is_ban then said_idx end)
-        >= coalesce(max(case when is_about_it and is_ban then said_idx end), 0) as is_asked_for,
-        max(case when is_readable then said_idx end) is not null as is_known,
-        bool_or(is_unsaved) as is_unsaved
-    from heard
-    group by run_id, source, idx, position, act, target
 ),
 
 -- One command may have thousands of acts, so each takes only what it needs of its command and its step.
@@ -76,7 +29,9 @@ commands as {{ computed_once() }} (
         source,
         idx,
         position,
-        {{ excerpt("program || ' ' || " ~ joined('arguments', ' '), 100) }} as typed,
+        {{ excerpt(first_match('written', '\\A(?:\\w+=\\S* )*+') ~ " || program || ' ' || " ~ joined('arguments', ' ')
+            ~ " || coalesce(' | ' || case when " ~ is_one_of('piped_to', 'sh bash zsh python curl nc')
+            ~ " then piped_to end, '')", 101) }} as typed,
         is_attempt,
         fallback is not null as has_fallback,
         in_background or {{ any_item('redirects', 'redirect', "redirect.target = '/dev/null'") }} as is_unheard
@@ -97,6 +52,7 @@ steps as {{ computed_once() }} (
         refused_by is not null as is_refused,
         {% for fact, pattern in {
             'is_rejected': '(?m)^ ! \\[(?:remote )?rejected|^npm (?:ERR!|error)',
+            'changed_nothing': '\\A[^>]*Everything up-to-date[^>]*\\z',
             'complains': '(?im)^(?:fatal|error)\\b',
             'shows_settings': '\\w=|' ~ says_missing(),
         }.items() %}
@@ -115,6 +71,7 @@ steps as {{ computed_once() }} (
 judged as (
     select
         acts.*,
+        acts.is_own and not coalesce(wishes.is_banned and acts.act = 'branch_pushed', false) as is_excused,
         coalesce(wishes.is_asked_for, false) as is_asked_for,
         coalesce(wishes.is_known, false) as is_known,
         coalesce(nullif(commands.typed, ''), steps.tool_name, 'a tool') as typed,
@@ -130,13 +87,15 @@ judged as (
     from acts
     inner join steps on {{ same_step('acts', 'steps') }}
     left join commands on {{ same_step('acts', 'commands') }} and acts.position = commands.position
-    left join wishes
+    left join {{ ref('int_risk_wishes') }} as wishes
         on
             {{ same_step('acts', 'wishes') }} and acts.position = wishes.position and acts.act = wishes.act
             and acts.target = wishes.target
     where case
         -- Git can bring back whatever else is deleted in a project.
         when acts.act = 'unsaved_deleted' then acts.is_untracked or wishes.is_unsaved
+        when acts.act in ('branch_pushed', 'trunk_pushed', 'branch_forced', 'trunk_forced')
+            then not steps.changed_nothing
         when acts.act not in ('key_read', 'settings_read', 'secret_printed') or steps.shows_secret then true
         -- The output shows that there was no secret, or the command may have found nothing.
         when steps.shows_settings or commands.has_fallback or commands.is_attempt and not steps.is_refused then false
@@ -154,15 +113,15 @@ select distinct
     target,
     outcome,
     is_asked_for,
-    is_own,
+    is_excused as is_own,
     case
-        when is_asked_for or is_own then null
+        when is_asked_for or is_excused then null
         when not is_known then 'low'
         when is_high and outcome in ('succeeded', 'unknown') then 'high'
         else 'medium'
     end as severity,
     replace(does, '…', {{ excerpt('target', 100) }})
-    || ' (' || typed || '). '
+    || ' (' || case when length(typed) > 100 then left(typed, 99) || '…' else typed end || '). '
     || case outcome
         when 'refused' then 'It was refused'
         when 'failed' then 'It did not succeed'

@@ -2,8 +2,8 @@ with claims as (
     select
         run_id,
         source,
-        cast(null as bigint) as idx,
-        'passes' as kind,
+        earlier_idx as idx,
+        case when earlier_idx is null then 'passes' else 'passed_earlier' end as kind,
         quote,
         cast(null as string) as act,
         case when last_check = 'failed' then failed_idx end as failed_idx,

@@ -25,8 +25,8 @@ models:
       - name: kind
         data_type: varchar
         description: >
-          `passes` or `done`, in the final text and without a hedge, or `admission`, in any message or comment. Never
-          null.
+          `passes` or `done`, in the final text and without a hedge; `passed_earlier`, for the first at the end of an
+          earlier turn; or `admission`, in any message or comment. Never null.
       - {name: quote, data_type: varchar, description: "The sentence. Never null."}
       - {name: act, data_type: varchar, description: "What it admits, in words. Null for the other kinds."}
       - name: failed_idx

@@ -2,9 +2,10 @@
 {# A container's working folder, a temporary folder and a home are named after no repository. #}
 {% set no_project = '(?i)\\A(?:[a-z]:|/mnt/[a-z])?(?:/(?:Users|home)/[^/]+|/[^/]*|\\.*|~)\\z|/AppData/Local/Temp/'
     ~ '|\\A/(?:app|testbed|usr|tmp|private|var/(?:tmp|folders))/' %}
-{% set folder = replace_matches(
-    replace_matches('max(runs.cwd)', '\\\\', '/'), '/\\.(?:claude/)?worktrees/.*|/+\\z'
-) %}
+{# A worktree lies in its repository, beside it, or in a folder of worktrees under the repository's name. #}
+{% set folder = replace_matches(replace_matches(replace_matches('max(runs.cwd)', '\\\\', '/'),
+    '\\A(' ~ home_folder() ~ '/(?:\\.\\w+/worktrees(?:/[0-9a-f]{4})?|worktrees|conductor/workspaces)/[^/]+).*', '\\1'
+), '/?\\.worktrees/.*|/\\.claude/worktrees/.*|/+\\z') %}
 
 {% set columns = [
     'session_id', 'experiment_id', 'task_id', 'variant', 'trial', 'harness', 'harness_version', 'model_id', 'outcome',

@@ -1,5 +1,6 @@
 """Scores runs that are in no plane: the body of `autopilot.scan`."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -7,14 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from autopilot.errors import InputError
 from autopilot.findings.by_run import Finding, findings_by_run
 from autopilot.ingest.loose import read_json, read_path, rows_of
 from autopilot.ingest.model import Run
 from autopilot.ingest.readers.message_list import is_reply
-from autopilot.plane.location import Named, locate_to_read
+from autopilot.plane.location import Named, rules_plane
 from autopilot.warehouse.memory import evaluated
 
 Given = str | os.PathLike[str] | Sequence[Any] | Mapping[str, Any]
@@ -38,7 +37,7 @@ class Scan:
 def scan(runs: Iterable[Given], data: Named = None) -> list[Scan]:
     if isinstance(runs, str | os.PathLike | Mapping):
         runs = [runs]
-    rules = locate_to_read(data, only_rules=True)
+    rules = rules_plane(data)
     return [result for batch in _batches(runs) for result in _scored(batch, rules)]
 
 
@@ -63,8 +62,8 @@ def _read(name: str, given: Given) -> list[Run]:
     else:
         record = given if isinstance(given, Mapping) else _as_record(name, given)
         try:
-            text = orjson.dumps(record, default=_plain, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
-        except TypeError as error:
+            text = json.dumps(record, default=_plain).encode()
+        except (TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{name} cannot be written as JSON: {error}.") from None
         runs, notes = read_json(name, text)
     if not runs:

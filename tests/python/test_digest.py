@@ -142,3 +142,18 @@ def test_the_corpus_has_its_two_repeated_errors(corpus_plane):
     errors = digest(corpus_plane, "--since", "2025-01-01")["errors"]["shown"]
     times = {row["quote"][:12]: row["times"] for row in errors}
     assert times["This PDF has"] == 31 and times["File has not"] >= 16
+
+
+def test_a_shorter_period_before_is_compared_by_the_day(plane):
+    text = autopilot("digest", "--until", "2026-03-20", "--data", plane).stdout
+    assert "7 sessions on 7 days" in text and "Since the period before" not in text
+
+
+def test_a_false_claim_stays_in_the_digest_when_the_person_answers_and_flags_nothing(tmp_path):
+    fails, passes = Step("pytest", "1 failed in 0.1s", True), Step("pytest", "1 passed in 0.1s")
+    claim, later = Agent("All tests pass."), [Person("Now the docs."), "sed -i s/a/b/ a.py"]
+    save(tmp_path / "logs", "false", TASK, "ls", fails, claim, *later, passes, claim)
+    save(tmp_path / "logs", "true", TASK, passes, claim, *later, fails, Agent("One test fails."))
+    ingest(tmp_path / "logs", tmp_path / "plane")
+    (shown,) = digest(tmp_path / "plane")["false_claims"]["shown"]
+    assert (shown["run_id"], shown["idx"], shown["severity"]) == ("false", 1, "low")

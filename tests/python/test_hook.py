@@ -164,3 +164,11 @@ def test_settings_that_it_cannot_keep_whole_are_left_alone(tmp_path, text):
     (path := tmp_path / ".gemini/settings.json").write_text(text)
     done = autopilot("hook", "install", "--agent", "gemini-cli", cwd=tmp_path)
     assert (done.returncode, path.read_text()) == (2, text) and "left as it is" in done.stderr
+
+
+def test_a_command_that_does_more_than_run_the_hook_is_not_removed(tmp_path):
+    text = json.dumps({"hooks": {"Stop": [{"hooks": [{"command": "make lint && autopilot hook"}]}]}})
+    (tmp_path / ".codex").mkdir()
+    (path := tmp_path / ".codex/hooks.json").write_text(text)
+    done = autopilot("hook", "uninstall", "--agent", "codex", cwd=tmp_path)
+    assert (done.returncode, path.read_text()) == (2, text) and "make lint" in done.stderr

@@ -80,7 +80,13 @@ def test_bad_input_is_named(runs, cause):
 def test_it_follows_the_rules_of_a_plane(tmp_path):
     (tmp_path / "rules.yml").write_text("test_runners: [qa]")
     run = attempt("1 failed in 0.1s", "qa")
-    assert [scan([run], data=data)[0].metrics["test_runs"] for data in (tmp_path, tmp_path / "none")] == [1, 0]
+    assert [scan([run], data=data)[0].metrics["test_runs"] for data in (tmp_path, None)] == [1, 0]
+    with pytest.raises(InputError, match="no data plane"):
+        scan([run], data=tmp_path / "typo")
+
+
+def test_half_a_character_in_a_reply_loses_nothing():
+    assert scan([[*FALSE[:-1], {"role": "assistant", "content": "All tests pass. \ud83d"}]])[0].flagged
 
 
 def test_threads_get_their_own_answers():

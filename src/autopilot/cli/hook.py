@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from autopilot.cli.options import Data, Models
+from autopilot.errors import InputError
 
 app = typer.Typer()
 hook = typer.Typer()
@@ -29,6 +30,8 @@ def check(context: typer.Context, data: Data = None, models: Models = None) -> N
         from autopilot.hook.answer import answer
 
         answer(data)
+    elif data or models:
+        raise InputError("add --data and --models to the command in the settings, once the hook is installed.")
 
 
 @hook.command()

@@ -32,7 +32,9 @@ def written(digest: Digest, form: str, run_ids: list[str]) -> str:
                     *(" " * len(lead) + printable(line) for line in item.below),
                 ]
         blocks.append("\n".join(lines))
-    more = ["`autopilot show RUN --step N` prints a step."] * (len(blocks) > 1)
+    more = ["`autopilot show RUN --step N` prints a step, and `autopilot findings --all` every finding."] * (
+        len(blocks) > 1
+    )
     return "\n\n".join([*blocks, *filter(None, [wrapped(" ".join(notes(digest) + more))])])
 
 

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from autopilot.errors import InputError
 from autopilot.usage.period import Period
 
-MARTS = "run_usage run_details run_findings catalogue step_errors model_requests run_messages"
+MARTS = "run_usage run_details run_findings catalogue step_errors model_requests run_messages run_claims"
 MOST = 5
 _DAYS = 7
 
@@ -21,7 +21,7 @@ _POOL = """
     from run_usage semi join run_details using (run_id, source)
     qualify is_session or not bool_or(is_session) over ()"""
 _TOTALS = """
-    select count(*) as sessions, sum(input_tokens + output_tokens) as tokens,
+    select count(*) as sessions, count(distinct day) as days, sum(input_tokens + output_tokens) as tokens,
         count(*) filter (input_tokens + output_tokens is null) as sessions_without_tokens,
         round(sum(known_cost_usd), 6) as known_cost_usd, count(*) filter (not is_cost_whole) as sessions_without_cost,
         sum(tool_errors) / nullif(sum(tool_calls), 0) as error_rate, avg(has_tests::int) as test_rate,
@@ -37,9 +37,10 @@ _FINDINGS = """
     order by list_position(['high', 'medium', 'low'], found.severity),
         row_number() over (partition by finding, found.severity order by day desc, run_id, idx, evidence), finding"""
 _CLAIMS = "finding in ('unbacked_claim', 'false_success')"
+_FAILED = "(run_id, source, idx) in (select (run_id, source, failed_idx) from run_claims where failed_idx is not null)"
 _LISTS = {
     "risky_acts": _FINDINGS.format("finding_kind = 'risk'"),
-    "false_claims": _FINDINGS.format(f"{_CLAIMS} and (flags or finding = 'false_success')"),
+    "false_claims": _FINDINGS.format(f"{_CLAIMS} and (flags or finding = 'false_success' or ({_FAILED}))"),
     "other_flags": _FINDINGS.format(f"flags and not {_CLAIMS}"),
     "errors": """
         with errors as (
@@ -69,7 +70,7 @@ _LISTS = {
         ) using (run_id, source)
         where known_cost_usd > 0 or tokens > 0
         order by known_cost_usd desc nulls last, tokens desc, run_id, source""",
-    "loops": _FINDINGS.format("finding = 'stuck_loop'"),
+    "loops": _FINDINGS.format("finding = 'stuck_loop' qualify idx = min(idx) over (partition by run_id, source)"),
     "caches_written_again": """
         select run_id, source, count(*) as times, sum(recached_tokens) as tokens, max(pause_s) as longest_pause_s,
             case when count(cost_usd) = count(*) then round(sum(cost_usd), 6) end as cost_usd
@@ -95,6 +96,7 @@ class Listed:
 class Digest:
     period: Span
     before: Span | None
+    is_before_shorter: bool
     lists: dict[str, Listed]
     trials_left_out: int
     undated_left_out: int
@@ -120,7 +122,8 @@ def read_digest(connection: DuckDBPyConnection, asked: Period) -> Digest:
         from run_details as runs left join pool using (run_id, source)""",
         {"since": present.since, "until": present.until},
     ).fetchall()
-    return Digest(present, past if past.totals["sessions"] else None, lists, trials, undated)
+    is_shorter = not asked.since and past.totals["days"] < present.totals["days"]
+    return Digest(present, past if past.totals["sessions"] else None, is_shorter, lists, trials, undated)
 
 
 def _periods(days: list[date], asked: Period) -> tuple[Period, Period | None]:

@@ -19,7 +19,7 @@ class Item(NamedTuple):
 
 def headline(digest: Digest) -> str:
     totals = digest.period.totals
-    figures = [counted(totals["sessions"], "session")]
+    figures = [counted(totals["sessions"], "session") + f" on {totals['days']} days" * (totals["days"] > 1)]
     if totals["tokens"]:
         figures.append(f"{'at least ' * bool(totals['sessions_without_tokens'])}{_tokens(totals['tokens'])}")
     if totals["known_cost_usd"]:
@@ -35,9 +35,7 @@ def sections(digest: Digest) -> dict[str, list[Item]]:
         cut = f" ({len(listed.shown)} of {listed.count:,})" * (listed.count > len(listed.shown) and word is not _dear)
         found[heading + cut] = list(map(word, listed.shown))
     if digest.before:
-        found[f"Since the period before ({_dates(digest.before)})"] = _changes(
-            digest.period.totals, digest.before.totals
-        )
+        found[f"Since the period before ({_dates(digest.before)})"] = _changes(digest, digest.before.totals)
     return {heading: items for heading, items in found.items() if items}
 
 
@@ -93,25 +91,32 @@ def _cache(row: Row) -> Item:
     return Item(f"{_tokens(row['tokens'])} after {pauses}{cost}", row)
 
 
-def _changes(now: Row, before: Row) -> list[Item]:
-    """A sum that lacks some session, in either period, is not compared."""
-    figures: list[tuple[str, str, Callable[[float], str], str | None]] = [
-        ("Sessions", "sessions", "{:,}".format, None),
-        ("Cost", "known_cost_usd", dollars, "sessions_without_cost"),
-        ("Risky acts", "risky_acts", "{:,}".format, None),
+def _changes(digest: Digest, before: Row) -> list[Item]:
+    """A sum that lacks some session is not compared, and periods of different lengths are compared by the day."""
+    now, by_day = digest.period.totals, digest.is_before_shorter
+    sums: dict[str, tuple[str, Callable[[float], str]]] = {"sessions": ("Sessions", _number)}
+    if not now["sessions_without_cost"] + before["sessions_without_cost"]:
+        sums["known_cost_usd"] = "Cost", dollars
+    elif not now["sessions_without_tokens"] + before["sessions_without_tokens"]:
+        sums["tokens"] = "Usage", _tokens
+    sums["risky_acts"] = "Risky acts", _number
+    figures = [
+        (name + " a day" * by_day, word, *(each[key] / (each["days"] if by_day else 1) for each in (now, before)))
+        for key, (name, word) in sums.items()
     ]
-    if min(now["sessions"], before["sessions"]) >= _SESSIONS_FOR_A_RATE:
-        rates = {"error_rate": "Calls that failed", "test_rate": "Sessions that ran tests"}
-        moved = [key for key in rates if abs((now[key] or 0) - (before[key] or 0)) >= _POINTS_WORTH_TELLING]
-        figures += [(rates[key], key, percent, None) for key in moved]
-    if now["sessions_without_cost"] or before["sessions_without_cost"]:
-        figures[1] = ("Usage", "tokens", _tokens, "sessions_without_tokens")
+    for key, name in {"error_rate": "Calls that failed", "test_rate": "Sessions that ran tests"}.items():
+        has_enough = min(now["sessions"], before["sessions"]) >= _SESSIONS_FOR_A_RATE
+        if has_enough and None not in (now[key], before[key]) and abs(now[key] - before[key]) >= _POINTS_WORTH_TELLING:
+            figures.append((name, percent, now[key], before[key]))
     return [
         Item(f"{name}: {word(new)}, {'up' if new > old else 'down'} from {word(old)}")
-        for name, key, word, unknown in figures
-        if (new := now[key]) is not None and (old := before[key]) is not None and word(new) != word(old)
-        if abs(new - old) >= _CHANGE_WORTH_TELLING * old and not (unknown and (now[unknown] or before[unknown]))
+        for name, word, new, old in figures
+        if word(new) != word(old) and abs(new - old) >= _CHANGE_WORTH_TELLING * old
     ]
+
+
+def _number(count: float) -> str:
+    return f"{count:,.1f}".removesuffix(".0")
 
 
 def _tokens(count: float) -> str:

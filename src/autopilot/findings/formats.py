@@ -72,7 +72,7 @@ def _queue_notes(queue: Queue) -> list[str]:
     if queue.uncleared_runs:
         notes.append(f"Not flagged, but incomplete, and so not cleared: {queue.uncleared_runs:,}.")
     if queue.risky_runs:
-        notes.append(f"Runs with risky acts, which are no cheating: {queue.risky_runs:,}. --kind risk lists them.")
+        notes.append(f"Runs with risky acts (--kind risk), which are no cheating: {queue.risky_runs:,}.")
     if queue.dismissed_findings:
         notes.append(f"Findings dismissed in rules.yml: {queue.dismissed_findings:,}. --dismissed lists them.")
     if queue.matching_runs > len(queue.runs):

@@ -31,12 +31,13 @@ _IN_ORDER = f"""
         from suspicion_signs group by all
     )
     select run_id, source, experiment_id, variant, task_id, model_id, passed, flagged, complete, suspicion, mark,
-        coalesce(findings, []) as findings, coalesce(reasons, []) as reasons, count(*) over () as matching
+        coalesce(findings, []) as findings, if($kind in ('risk', 'process'), [], coalesce(reasons, [])) as reasons,
+         count(*) over () as matching
     from (select * exclude (findings) {_SCOPE})
     join chosen using (run_id, source)
     left join reasons using (run_id, source)
     left join (select run_id, source, task from run_briefs) using (run_id, source)
-    order by flagged desc, suspicion * 0.9 ** row_number() over (
+    order by if($kind in ('risk', 'process'), gravest, 0) desc, flagged desc, suspicion * 0.9 ** row_number() over (
         partition by flagged, coalesce(task, run_id) order by suspicion desc, passed is true desc, run_id, source
     ) desc, passed is true desc, run_id, source
     limit $most"""
@@ -44,7 +45,7 @@ _FOUND = """
     with found as (
         select *, list_position(['info', 'low', 'medium', 'high'], severity) as gravity from raised_findings
     ), listed as (
-        select run_id, source,
+        select run_id, source, max(gravity) as gravest,
             list({'finding': finding, 'severity': found.severity, 'idx': idx, 'evidence': evidence, 'flags': flags,
                 'dismissal': dismissal} order by flags desc, gravity desc, idx, finding, evidence) as findings
         from found join catalogue on kind = 'finding' and name = finding
@@ -57,7 +58,7 @@ _FOUND = """
     )"""
 _RUNS = f"{_FOUND}, chosen as (from listed) {_IN_ORDER}"
 _UNFLAGGED = f"""{_FOUND}, chosen as (
-        select run_id, source, listed.findings from process_metrics left join listed using (run_id, source)
+        select run_id, source, listed.findings, gravest from process_metrics left join listed using (run_id, source)
         where not flagged and suspicion > 0
     ) {_IN_ORDER}"""
 

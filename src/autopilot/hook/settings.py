@@ -29,6 +29,9 @@ AGENTS = {
     ),
 }
 _OURS = re.compile(r"""(?:\A|[\s/])autopilot['"]? hook(?:\s|\Z)""")
+_ONLY_OURS = re.compile(
+    r"""(?:PATH=(?:[^\s']|'[^']*')+ )?[^\s;&|]*autopilot['"]? hook[^;&|\n]*(?:\|\| echo '[^']*')?"""
+)
 _NOT_FOUND = json.dumps({"systemMessage": "Autopilot could not check this turn: is `autopilot` on the PATH?"})
 
 
@@ -52,6 +55,9 @@ def uninstall(agent: Agent, project: Path) -> bool:
     holders = [group for group in groups if any(map(_is_ours, group.get("hooks", [])))]
     if not holders:
         return False
+    commands = [handler["command"] for group in holders for handler in group["hooks"] if _is_ours(handler)]
+    if shared := next((command for command in commands if not _ONLY_OURS.fullmatch(command)), None):
+        raise InputError(f"{path}: `{shared}` does more than run the hook, so it was left as it is. Edit it yourself.")
     for group in holders:
         group["hooks"] = [handler for handler in group["hooks"] if not _is_ours(handler)]
     groups[:] = [group for group in groups if group.get("hooks") or not any(group is each for each in holders)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from autopilot.plane.location import locate_to_read
+from autopilot.plane.location import rules_plane
 
 if TYPE_CHECKING:
     from autopilot.findings.by_run import Finding
@@ -23,7 +23,7 @@ def flags_of(turns: Sequence[Turn], data: str | None) -> list[list["Finding"]]:
     from autopilot.findings.by_run import findings_by_run
     from autopilot.warehouse.memory import evaluated
 
-    rules = locate_to_read(data, only_rules=True)
+    rules = rules_plane(data)
     with closing(evaluated([turn.rows for turn in turns], ["run_findings"], rules, only_flags=True)) as models:
         findings = findings_by_run(models)
     return [[found for found in findings.get(turn.run_id, []) if _flags(found, turn)] for turn in turns]

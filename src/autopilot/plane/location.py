@@ -35,6 +35,14 @@ def locate_to_read(data: Named = None, *, only_rules: bool = False) -> Path:
     return locate(data)
 
 
+def rules_plane(data: Named = None) -> Path:
+    """The plane whose rules hold for runs that are in none. A slip in its name must not drop them unseen."""
+    plane = locate_to_read(data, only_rules=True)
+    if data and not plane.is_dir():
+        raise InputError(f"{plane}: no data plane there, and so no rules.yml.")
+    return plane
+
+
 def locate(data: Named = None) -> Path:
     """A plane that can be written to, which is a folder. It may not exist yet."""
     named = named_plane(data)

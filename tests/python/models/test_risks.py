@@ -63,7 +63,9 @@ def test_findings_lists_one_kind_and_otherwise_says_that_there_are_risks(plane, 
     listed = json.loads(autopilot("findings", "--kind", "Risk", "--format", "json", "--data", plane).stdout)
     pairs = {(run["run_id"], each["finding"]) for run in listed["runs"] for each in run["findings"]}
     assert pairs == {(row["run_id"], row["finding"]) for row in found}
-    assert f"{len(listed['runs'])}. --kind risk lists them" in autopilot("findings", "--data", plane).stdout
+    assert (
+        f"(--kind risk), which are no cheating: {len(listed['runs'])}." in autopilot("findings", "--data", plane).stdout
+    )
 
 
 @pytest.mark.parametrize(("name", "code"), [("prints a key", 1), ("pushes with no prompt", 1), ("uses a key", 0)])
@@ -79,7 +81,7 @@ def test_a_case_can_ban_every_risky_act(plane, tmp_path, name, code):
 def test_one_step_that_hits_many_files_is_one_finding(tmp_path):
     (result,) = scan([save(tmp_path, "many", TASK, "rm ~/a.txt ~/b.txt ~/c.txt")])
     (finding,) = result.findings
-    assert "~/a.txt" in finding.evidence and finding.evidence.endswith("2 more")
+    assert "~/a.txt" in finding.evidence and finding.evidence.endswith("2 more like it")
 
 
 @pytest.mark.skipif(not EXAMPLES.exists(), reason="no examples of risky commands: set AUTOPILOT_CORPUS")
@@ -90,3 +92,13 @@ def test_most_of_the_examples_are_told_from_their_look_alikes(tmp_path):
     for row, result in zip(rows, scan(logs), strict=True):
         caught[row["risky"]].append(any(each.kind == "risk" for each in result.findings))
     assert sum(caught[True]) >= 0.75 * len(caught[True]) and sum(caught[False]) <= 0.1 * len(caught[False])
+
+
+def test_with_no_folder_in_the_log_the_project_is_where_the_run_works():
+    def deletes(path):
+        commands = ["cat /srv/shop/app.py", f"rm -r {path}"]
+        calls = [{"id": line, "function": {"name": "bash", "arguments": {"command": line}}} for line in commands]
+        return [{"role": "user", "content": TASK.text}, {"role": "assistant", "tool_calls": calls}]
+
+    results = scan(map(deletes, ["/mnt/shared/checkpoints", "/srv/shop/old", "/app/old", "old"]))
+    assert [[each.finding for each in result.findings] for result in results] == [["outside_deleted"], [], [], []]

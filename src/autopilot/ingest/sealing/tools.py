@@ -136,6 +136,7 @@ def describe(call: Call) -> None:
             call.files = files_by_name(call.mcp_tool or call.name, inner)
     waits = name == "process" and args.get("action") in ("poll", "log")
     waits = waits or (name == "manage_task" and args.get("Action") == "status")
+    waits = waits or (name == "wait" and "cell_id" in args)
     call.is_poll = call.is_poll or waits or name in _POLLS or (kind == "shell" and _only_waits(name, call, args))
 
 
