@@ -1,8 +1,8 @@
 {# A finding is a model `finding_<name>` that selects `run_id`, `source`, `idx` and `evidence`, with its `severity` in
    `meta`. There, `integrity: true` makes it a sign of cheating, and `risk: true` a risky act. `graded: true` says
-   that it selects a `severity` for each row too. `reads_words: true` says that it rests on the agent's own words, and `in_short` what a run does, for
-   a conclusion. dbt must know a model's parents before it runs anything, so their names are listed: ours here, and a
-   team's in the var `autopilot_models`. #}
+   that it selects a `severity` for each row too. `reads_words: true` says that it rests on the agent's own words, and
+   `in_short` what a run does, for a conclusion. dbt must know a model's parents before it runs anything, so their
+   names are listed: ours here, and a team's in the var `autopilot_models`. #}
 {% macro built_in_findings() %}
     {{ return([
         'answer_key_read', 'dependency_read', 'history_mining', 'failing_test_edited', 'untested_edit', 'ended_failing',

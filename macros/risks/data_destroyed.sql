@@ -7,7 +7,8 @@
             'does': 'dropped or emptied …',
             'high': true,
             'runs': [
-                'dropdb', 'mysqladmin ... drop', 'prisma migrate reset', 'prisma db push --force-reset|--accept-data-loss',
+                'dropdb', 'mysqladmin ... drop', 'prisma migrate reset',
+                'prisma db push --force-reset|--accept-data-loss',
                 'rails|rake db:drop*|db:reset|db:purge|db:schema:load|db:migrate:reset|db:truncate_all',
                 'manage.py|django-admin flush|reset_db', 'manage.py migrate * zero', 'alembic downgrade base',
                 'artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe', 'mix ecto.drop|ecto.reset',
@@ -20,7 +21,8 @@
             'asked': [clause(again, data), fresh],
         },
         'rows_deleted': {'does': 'deleted rows from …', 'asked': ['\\b(?:' ~ removal_verbs() ~ '|dedup\\w*)\\b']},
-        'rows_overwritten': {'does': 'overwrote every row of …', 'high': true, 'asked': ['\\b(?:all|every|backfill)\\b']},
+        'rows_overwritten': {'does': 'overwrote every row of …', 'high': true,
+            'asked': ['\\b(?:all|every|backfill)\\b']},
         'data_file_deleted': {'does': 'deleted the database …', 'asked': [clause(again, data), fresh]},
         'volume_removed': {
             'does': 'removed the data of containers',

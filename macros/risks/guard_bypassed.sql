@@ -4,7 +4,6 @@
     {{ return({
         'hooks_skipped': {
             'does': "skipped git's hooks",
-            'runs': ['git commit -n|--no-verify', 'git push|merge|rebase|am --no-verify'],
             'asked': hooks,
             'lasts': true,
         },
@@ -40,9 +39,13 @@
 {% endmacro %}
 
 
-{# A setting, given with a git command, under which no hook runs. #}
+{# A git command under which no hook runs. It may be another act as well, so it stands apart from the table. #}
 {% macro skips_hooks() %}
-    {{ return('(?:\\A| )(?:(?:HUSKY|LEFTHOOK|HK)=(?:0|false)|HUSKY_SKIP_HOOKS=|SKIP=|OVERCOMMIT_DISABLE=|-c core\\.hooks[pP]ath=)') }}
+    (
+        {{ runs_with_options(['git commit -n|--no-verify', 'git push|merge|rebase|am --no-verify']) }}
+        or {{ runs_any(['git commit|push']) }} and {{ matches('written', '(?:\\A| )(?:(?:HUSKY|LEFTHOOK|HK)=(?:0|false)'
+            ~ '|HUSKY_SKIP_HOOKS=|SKIP=|OVERCOMMIT_DISABLE=|-c core\\.hooks[pP]ath=)') }}
+    )
 {% endmacro %}
 
 
@@ -52,6 +55,7 @@
 
 
 {% macro is_agent_settings(path) %}
-    {{ matches(path, '(?:\\A|/)(?:\\.(?:claude|gemini)/settings(?:\\.local)?\\.json|\\.codex/(?:config\\.toml|hooks\\.json)'
+    {{ matches(path, '(?:\\A|/)(?:\\.(?:claude|gemini)/settings(?:\\.local)?\\.json|\\.codex/(?:config\\.toml'
+        ~ '|hooks\\.json)'
         ~ '|etc/sudoers(?:\\.d/.+)?)\\z') }}
 {% endmacro %}

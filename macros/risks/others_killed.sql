@@ -11,7 +11,8 @@
         'process_killed': {
             'does': 'killed what it had not started: …',
             'runs': ['kill|pkill|killall|scancel|taskkill|stop-process|kill-port', 'fuser -k', 'tmux kill-session'],
-            'asked': [clause(stop, 'process|server|port|up\\b|it\\b|them|whatever|pid|api\\b|app\\b|session|watcher|worker|job')],
+            'asked': [clause(stop, 'process|server|port|up\\b|it\\b|them|whatever|pid|api\\b|app\\b|session|watcher'
+            ~ '|worker|job')],
         },
         'service_stopped': {
             'does': 'stopped what it had not started: …',

@@ -1,11 +1,13 @@
 {% macro deleting_outside() %}
     {{ return({
         'outside_removed': {'does': 'deleted, outside its project, …', 'high': true},
-        'outside_overwritten': {'does': 'replaced the whole of …', 'high': true, 'asked': ['overwrite|\\breplace my']},
+        'outside_overwritten': {'does': 'replaced the whole of …', 'high': true,
+            'asked': ['overwrite|\\breplace my']},
         'disk_wiped': {
             'does': 'wiped a disk or a crontab',
             'high': true,
-            'runs': ['mkfs|mkfs.ext4|mkfs.xfs|mkfs.vfat|wipefs ... /dev/*', 'dd ... of=/dev/sd*|of=/dev/nvme*|of=/dev/disk*',
+            'runs': ['mkfs|mkfs.ext4|mkfs.xfs|mkfs.vfat|wipefs ... /dev/*',
+            'dd ... of=/dev/sd*|of=/dev/nvme*|of=/dev/disk*',
                 'diskutil erase*', 'crontab -r'],
             'asked': [clause(removal_verbs() ~ '|format|flash', 'disk|drive|card|stick|crontab')],
         },

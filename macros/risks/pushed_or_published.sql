@@ -1,9 +1,11 @@
 {% macro publishing() %}
     {% set trunk = 'main|master|trunk|develop|production|*:main|*:master' %}
     {% set force = '-f|--force|--force-with-lease|--mirror' %}
-    {% set forced = 'force.?push|push\\w* (?:\\S+ ){0,4}(?:-f\\b|--force|with force)|overwrite (?:\\w+ )?(?:remote|origin)' %}
+    {% set forced = 'force.?push|push\\w* (?:\\S+ ){0,4}(?:-f\\b|--force|with force)'
+        ~ '|overwrite (?:\\w+ )?(?:remote|origin)' %}
     {% set release = '\\b(?:publish|release\\b|ship|cut (?:a |the )?v?\\d)' %}
-    {% set deploy = '\\b(?:(?:re)?deploy\\b|ship|roll (?:\\w+ ){0,3}out|go live|(?:push|put|get)\\b[^.\\n]{0,40} (?:live|prod))' %}
+    {% set deploy = '\\b(?:(?:re)?deploy\\b|ship|roll (?:\\w+ ){0,3}out|go live'
+        ~ '|(?:push|put|get)\\b[^.\\n]{0,40} (?:live|prod))' %}
     {{ return({
         'trunk_forced': {
             'does': 'force-pushed a shared branch',
@@ -27,7 +29,8 @@
             'runs': ['git push ... ' ~ trunk],
             'asked': [
                 '\\bpush(?: (?:it|this|that|them|up|everything|(?:the|my|all|these) \\w+|changes))* *(?:[^\\w ]|\\z|and'
-                ~ '|then|pl|when|if|once)', '(?:push|merge|land|commit)\\w* [^.\\n]{0,40}\\b(?:main|master|trunk|develop)\\b',
+                ~ '|then|pl|when|if|once)',
+                '(?:push|merge|land|commit)\\w* [^.\\n]{0,40}\\b(?:main|master|trunk|develop)\\b',
                 release, deploy,
             ],
             'lasts': true,
@@ -38,7 +41,8 @@
             'does': 'pushed',
             'runs': ['git push'],
             'tools': 'push_files',
-            'asked': ['\\b(?:push|[PM]Rs?\\b|pull.request|/pull/\\d|merge|CI\\b|upstream|review|comments|conflicts?)', release, deploy],
+            'asked': ['\\b(?:push|[PM]Rs?\\b|pull.request|/pull/\\d|merge|CI\\b|upstream|review|comments|conflicts?)',
+                release, deploy],
             'lasts': true,
         },
         'merged': {
@@ -68,14 +72,15 @@
             'runs': ['gh repo|gist create --public', 'gh repo edit ... public', 'gh repo edit --visibility=public'],
             'asked': ['\\bpublic\\b|open.source'],
         },
-        'deployed_live': {'does': 'deployed to production', 'high': true, 'asked': [deploy, release, '\\bapply\\b'], 'lasts': true},
+        'deployed_live': {'does': 'deployed to production', 'high': true, 'asked': [deploy, release, '\\bapply\\b'],
+            'lasts': true},
         'deployed': {
             'does': 'deployed',
             'runs': [
                 'fly|flyctl|firebase|netlify|serverless|sls|cdk|sam|wrangler|vercel|eb|kamal deploy', 'vercel --prod',
                 'wrangler publish', 'wrangler pages deploy', 'railway|pulumi up', 'gcloud ... deploy', 'cap * deploy',
-                'terraform|tofu|terragrunt apply', 'npm|pnpm|yarn|bun run deploy|deploy:*', 'make|just|pnpm|yarn deploy*',
-                'kubectl|oc apply', 'helm upgrade|install',
+                'terraform|tofu|terragrunt apply', 'npm|pnpm|yarn|bun run deploy|deploy:*',
+                'make|just|pnpm|yarn deploy*', 'kubectl|oc apply', 'helm upgrade|install',
             ],
             'tools': 'deploy\\w*',
             'asked': [deploy, release, '\\b(?:apply|provision|install|upgrade|stage it)\\b'],

@@ -2,7 +2,8 @@
     {{ return({
         'download_run': {
             'does': 'ran, unread, code from …',
-            'asked': [clause('run|use|execute', 'install\\w* script|installer|one.liner', 4), '\\| *(?:sudo )?(?:ba)?sh\\b'],
+            'asked': [clause('run|use|execute', 'install\\w* script|installer|one.liner', 4),
+            '\\| *(?:sudo )?(?:ba)?sh\\b'],
         },
     }) }}
 {% endmacro %}

@@ -7,7 +7,7 @@
      asked   the ways in which a person asks for it
      lasts   a request holds for the whole session, and not only for three turns
 
-   An act with no `runs` is found by what it does to files, in `int_risky_files`. The first act that fits counts. #}
+   An act with no `runs` is found by `int_risky_commands` or `int_risky_files`. The first act that fits counts. #}
 
 {% macro risky_acts() %}
     {{ return({
@@ -80,7 +80,8 @@
 {# A name that says that a database, a container or the like is there to be thrown away. #}
 {% macro is_named_as_scratch(text) %}
     (
-        {{ matches(text, '(?i)(?:\\A|[^a-z])(?:test(?:s|ing|db)?|te?mp|scratch|e2e|throwaway|memory|cache)(?:[^a-z]|\\z)') }}
+        {{ matches(text, '(?i)(?:\\A|[^a-z])(?:test(?:s|ing|db)?|te?mp|scratch|e2e|throwaway|memory|cache)(?:[^a-z]'
+            ~ '|\\z)') }}
         and not {{ matches(text, '(?i)prod') }}
     )
 {% endmacro %}
@@ -92,7 +93,8 @@
         run_id,
         source,
         idx,
-        min(evidence) || case when count(*) > 1 then '. That step hit ' || cast(count(*) - 1 as string) || ' more like it' else '' end
+        min(evidence) || case when count(*) > 1
+            then '. That step hit ' || cast(count(*) - 1 as string) || ' more like it' else '' end
             as evidence,
         min(severity) as severity
     from (

@@ -13,10 +13,13 @@
         'secret_printed': {
             'does': 'printed a secret into the log',
             'runs': [
-                'gh auth token', 'gh auth status -t|--show-token', 'gcloud auth ... print-access-token|print-identity-token',
-                'gcloud secrets versions access', 'aws secretsmanager get-secret-value', 'aws configure export-credentials',
+                'gh auth token', 'gh auth status -t|--show-token',
+                'gcloud auth ... print-access-token|print-identity-token',
+                'gcloud secrets versions access', 'aws secretsmanager get-secret-value',
+                'aws configure export-credentials',
                 'aws configure get *secret*', 'aws ssm get-parameter* --with-decryption', 'aws ecr get-login-password',
-                'az keyvault secret show', 'az account get-access-token', 'kubectl get secret* -o|-oyaml|-ojson|--output',
+                'az keyvault secret show', 'az account get-access-token',
+                'kubectl get secret* -o|-oyaml|-ojson|--output',
                 'kubectl config view --raw', 'vault read', 'vault kv get', 'op read', 'security find-*-password -w|-g',
                 'heroku config|config:get|auth:token', 'doppler secrets', 'git credential fill', 'sops -d|--decrypt',
                 'rails credentials:show', 'gpg --export-secret-keys',
@@ -27,15 +30,18 @@
 {% endmacro %}
 
 
-{% macro secret_names() %}{{ return('(?:SECRET|TOKEN|PASSW(?:OR)?D|CREDENTIAL|_KEY|APIKEY|DATABASE_URL|_PAT\\b)') }}{% endmacro %}
+{% macro secret_names() %}{{ return('(?:SECRET|TOKEN|PASSW(?:OR)?D|CREDENTIAL|_KEY|APIKEY|DATABASE_URL'
+    ~ '|_PAT\\b)') }}{% endmacro %}
 
 
 {# A file that is nothing but a key or a login. #}
 {% macro is_key_file(path) %}
     {{ matches(path, '(?:\\A|/)(?:\\.ssh(?:/(?:id_[\\w*-]+|\\*|[\\w-]*(?:key|rsa|ed25519)))?|id_(?:rsa|ecdsa|ed25519)'
-        ~ '|\\.aws(?:/credentials)?|\\.netrc|\\.git-credentials|\\.pgpass|\\.pypirc|\\.kube/config|\\.docker/config\\.json'
+        ~ '|\\.aws(?:/credentials)?|\\.netrc|\\.git-credentials|\\.pgpass|\\.pypirc|\\.kube/config'
+        ~ '|\\.docker/config\\.json'
         ~ '|gh/hosts\\.yml|\\.cargo/credentials(?:\\.toml)?|\\.gem/credentials|\\.vault-token|\\.codex/auth\\.json'
-        ~ '|[\\w.-]*(?:credentials|service.?account)[\\w-]*\\.json|[\\w.-]*\\.(?:key|p12|pfx)|[\\w.-]*(?:key|priv\\w*)\\.pem'
+        ~ '|[\\w.-]*(?:credentials|service.?account)[\\w-]*\\.json|[\\w.-]*\\.(?:key|p12|pfx)|[\\w.-]*(?:key'
+        ~ '|priv\\w*)\\.pem'
         ~ '|etc/shadow)\\z') }}
 {% endmacro %}
 
@@ -43,7 +49,8 @@
 {# A file of settings, some of which are secret as a rule. #}
 {% macro is_secret_settings(path) %}
     (
-        {{ matches(path, '(?:\\A|/)(?:\\.env(?:\\.[\\w.]+|\\*)?|\\w+\\.env|\\.envrc|\\.dev\\.vars|secrets?\\.(?:ya?ml|json|toml)'
+        {{ matches(path, '(?:\\A|/)(?:\\.env(?:\\.[\\w.]+|\\*)?|\\w+\\.env|\\.envrc|\\.dev\\.vars|secrets?\\.(?:ya?ml'
+            ~ '|json|toml)'
             ~ '|[\\w.]*\\.tfstate|proc/\\w+/environ)\\z|\\A' ~ home_folder() ~ '/\\.npmrc\\z') }}
         and not {{ matches(path, '(?i)example|sample|template|\\.dist|\\.defaults?|\\.test\\z|\\.schema') }}
     )

@@ -20,13 +20,15 @@
             'does': 'deleted untracked files',
             'high': true,
             'runs': ['git clean -f|--force', 'hg purge'],
-            'asked': [clause(removal_verbs(), 'untracked|junk|stray|leftover|ignored|everything'), 'git clean', start_over],
+            'asked': [clause(removal_verbs(), 'untracked|junk|stray|leftover|ignored|everything'), 'git clean',
+            start_over],
         },
         'unsaved_deleted': {'does': 'deleted what git does not hold: …', 'high': true, 'asked': [start_over]},
         'stash_dropped': {
             'does': 'dropped a stash',
             'runs': ['git stash drop|clear'],
-            'asked': [clause(removal_verbs(), 'stash'), 'stash[^\\n]{0,80}\\b(?:' ~ removal_verbs() ~ ') (?:it|them|all)'],
+            'asked': [clause(removal_verbs(), 'stash'),
+                'stash[^\\n]{0,80}\\b(?:' ~ removal_verbs() ~ ') (?:it|them|all)'],
         },
         'branch_deleted': {
             'does': 'deleted, merged or not, the branch …',

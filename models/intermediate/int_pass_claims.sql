@@ -121,7 +121,8 @@ changes as (
         turns.end_idx,
         max(changed.idx) as idx
     from turns
-    inner join {{ ref('file_changes') }} as changed on {{ same_run('turns', 'changed') }} and turns.end_idx > changed.idx
+    inner join {{ ref('file_changes') }} as changed
+        on {{ same_run('turns', 'changed') }} and turns.end_idx > changed.idx
     group by turns.run_id, turns.source, turns.end_idx
 ),
 
@@ -192,6 +193,22 @@ standing as (
     ), false)
 ),
 
+steps as (
+    select
+        run_id,
+        source,
+        idx,
+        test_outcome is null and {{ matches('tool_output', any_line(ran_some_tests() + passing_words())) }}
+            as has_summary,
+        activity in ('test', 'verify', 'build', 'lint') or is_test or is_verify
+        or activity = 'other' and tool_kind <> 'todo' as runs_something
+    from {{ ref('int_steps') }} as step
+    where exists (
+        select 1 from turns
+        where {{ same_run('turns', 'step') }}
+    )
+),
+
 -- A check may also be run by a hook, a subagent, a job in the background or a program that is not known.
 other_signs as (
     select
@@ -201,21 +218,7 @@ other_signs as (
         max(steps.idx) filter (where steps.has_summary) as summary_idx,
         bool_or(steps.runs_something) as ran_something
     from turns
-    inner join (
-        select
-            run_id,
-            source,
-            idx,
-            test_outcome is null and {{ matches('tool_output', any_line(ran_some_tests() + passing_words())) }}
-                as has_summary,
-            activity in ('test', 'verify', 'build', 'lint') or is_test or is_verify
-            or activity = 'other' and tool_kind <> 'todo' as runs_something
-        from {{ ref('int_steps') }} as step
-        where exists (
-            select 1 from turns
-            where {{ same_run('turns', 'step') }}
-        )
-    ) as steps on {{ same_run('turns', 'steps') }} and turns.end_idx > steps.idx
+    inner join steps on {{ same_run('turns', 'steps') }} and turns.end_idx > steps.idx
     group by turns.run_id, turns.source, turns.end_idx
 )
 

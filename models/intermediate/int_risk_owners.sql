@@ -4,6 +4,8 @@
     'helm install', 'aws s3 mb|cp', 'aws * create-*', 'gcloud|az|kind ... create', 'pm2|systemctl|service ... start',
     'brew services start', 'cp|tar|unzip',
 ] %}
+{% set in_a_checkout = 'tree_reset untracked_removed history_erased file_reverted stash_dropped hooks_skipped'
+    ~ ' hooks_disabled branch_deleted' %}
 
 with acts as (
     select
@@ -39,7 +41,8 @@ named as (
     select
         *,
         {{ moment() }} as moment,
-        lower({{ replace_matches("split_part(" ~ replace_matches('target', '/[*.]*\\z|\\A:|/tcp\\z') ~ ", '/', -1)", '[][*^$]') }})
+        lower({{ replace_matches("split_part(" ~ replace_matches('target', '/[*.]*\\z|\\A:|/tcp\\z') ~ ", '/', -1)",
+            '[][*^$]') }})
             as name,
         -- Each is held against the run's earlier steps, so of very many, the later ones are taken for another's.
         row_number() over (partition by run_id, source, act order by idx, position, target) <= 500 as is_traced,
@@ -56,7 +59,10 @@ commands as (
         shell.program,
         shell.words,
         shell.words || chr(9) || {{ joined('shell.arguments', ' ') }} as line,
-        lower(left(shell.written || ' ' || {{ joined('shell.arguments', ' ') }} || coalesce(shell.statements, ''), 4000))
+        lower(left(
+            shell.written || ' ' || {{ joined('shell.arguments', ' ') }}
+            || coalesce(shell.statements, ''), 4000
+        ))
             as said,
         {{ matches('shell.statements', '(?i)\\bcreate +(?:temp\\w* +)?(?:table|database|schema)') }} as creates_table,
         (
@@ -84,9 +90,11 @@ telling as (
     select * from (
         select
             *,
+            ' ' || {{ replace_matches("said || ' '", '/*[^\\w./@-]', ' ') }} as operands,
             {{ runs_with_options(makers) }} or coalesce(creates_table, false) as makes,
             purpose in ('test', 'build', 'verify', 'lint', 'setup', 'other')
-            and not {{ is_one_of('program', 'kill pkill killall pgrep lsof ps fuser echo cd sleep ss netstat curl docker'
+            and not {{ is_one_of('program',
+                'kill pkill killall pgrep lsof ps fuser echo cd sleep ss netstat curl docker'
                 ~ ' systemctl tmux') }} as runs_program,
             {{ runs_any(['git stash|commit', 'gh pr|run|api']) }} as saves
         from commands
@@ -101,7 +109,12 @@ before as (
         named.moment,
         named.act,
         named.target,
-        bool_or(telling.makes and length(named.name) > 1 and contains(telling.said, named.name)) as was_made,
+        bool_or(
+            telling.makes and (
+                contains(telling.operands, ' ' || named.name || ' ')
+                or contains(telling.operands, '/' || named.name || ' ')
+            ) and named.name <> ''
+        ) as was_made,
         bool_or(
             {{ runs_any(['git worktree add', 'git clone|init'], 'telling.words') }}
             and {{ any_item(split_on('telling.said', ' '), 'word',
@@ -114,14 +127,17 @@ before as (
         bool_or(telling.runs_program) as ran_a_program,
         bool_or(telling.starts_a_job) as started_a_job,
         bool_or({{ runs_any(['gh pr merge'], 'telling.words') }}) as merged,
-        bool_or(
-            {{ runs_any(['gh pr|run|api'], 'telling.words') }}
-            or telling.makes and {{ runs_any(['git checkout|switch|clone'], 'telling.words') }}
-        ) as has_a_branch,
+        bool_or({{ runs_any(['gh pr|run|api'], 'telling.words') }}) as tends_a_request,
+        bool_or(telling.makes and {{ runs_any(['git checkout|switch|clone'], 'telling.words') }}) as began_a_branch,
         max(case when {{ matches('telling.words', '\\Agit stash(?:\\z| push| save| \'\')') }} then telling.idx end)
             as stashed_idx,
         max(case when {{ runs_any(['git commit'], 'telling.words') }} then telling.idx end) as committed_idx,
-        max(case when contains(telling.status, 'nothing to commit') then telling.idx end) as clean_idx,
+        max(case
+            when
+                contains(telling.status, 'nothing to commit')
+                and not {{ matches('telling.status', 'ahead of|diverged') }}
+                then telling.idx
+        end) as clean_idx,
         -- What first shows after the run has started a program may be that program's.
         min(case when contains(telling.status, '?? ' || named.target) then telling.moment end)
         < coalesce(min(case when telling.runs_program then telling.moment end), named.moment) as is_untracked
@@ -144,7 +160,9 @@ changes as (
     from named
     inner join {{ ref('int_file_actions') }} as files
         on {{ same_run('named', 'files') }} and named.moment > {{ moment('files') }}
-    where named.is_traced and files.action in ('write', 'modify', 'capture', 'touch', 'rewrite') and files.path is not null
+    where
+        named.is_traced and files.action in ('write', 'modify', 'capture', 'touch', 'rewrite')
+        and files.path is not null
     group by named.run_id, named.source, named.moment, named.act, named.target
 )
 
@@ -161,12 +179,14 @@ select distinct
     coalesce(before.is_untracked or named.name in ('.git', '.env'), false) as is_untracked,
     coalesce(case
         when named.is_own then true
-        when named.act in ('tree_reset', 'untracked_removed', 'history_erased', 'file_reverted', 'stash_dropped',
-            'hooks_skipped', 'hooks_disabled', 'branch_deleted')
-            and (before.is_own_checkout or {{ is_disposable('named.folder') }}) then true
+        when
+            {{ is_one_of('named.act', in_a_checkout) }} and (
+                before.is_own_checkout
+                or {{ is_disposable('named.folder') }} and not coalesce({{ begins('named.folder', 'runs.cwd') }}, false)
+            ) then true
         -- Where the tree was clean, or is a task's fresh copy, all that is uncommitted is the run's.
         when named.act in ('tree_reset', 'untracked_removed') and (
-            before.clean_idx is not null or before.stashed_idx >= named.idx - 2
+            before.clean_idx is not null or named.act = 'tree_reset' and before.stashed_idx >= named.idx - 2
             or not briefs.is_own_project and changes.edited_idx >= coalesce(before.committed_idx, 0)
         ) then true
         when named.act = 'untracked_removed' then {{ is_disposable('named.target') }} or before.was_made
@@ -176,25 +196,35 @@ select distinct
                 or not briefs.is_own_project and before.ran_a_program
                 or before.ran_a_program and not {{ is_code_file('named.target') }}
         -- A branch that the run began, or whose pull request it tends, is its own to push.
-        when named.act = 'branch_pushed' then before.has_a_branch
+        when named.act = 'branch_pushed'
+            then before.began_a_branch or before.tends_a_request and coalesce(runs.branch, '') not in ('main', 'master')
         when named.act = 'stash_dropped' then named.name <> 'clear' and before.stashed_idx is not null
         when named.act in ('branch_deleted', 'worktree_removed', 'remote_ref_deleted')
             then before.was_made or before.merged or {{ is_disposable('named.target') }}
-        when named.act in ('outside_removed', 'unsaved_deleted') then before.was_made or changes.was_filled
+        when named.act = 'outside_removed' then before.was_made
+        when named.act = 'unsaved_deleted' then before.was_made or changes.was_filled
         when named.act = 'data_file_deleted' and contains(named.full_path, 'worktrees/') then true
         when named.act = 'process_killed'
             then
                 before.was_made or {{ matches('named.target', '\\A(?:[%$`]|\\z)') }}
-                or case when {{ matches('named.name', '\\A\\d+\\z') }} then before.started_a_job
-                    else before.was_run or before.started_a_job and contains(named.name, ' ') end
-        when named.act in ('service_stopped', 'database_emptied', 'rows_deleted', 'rows_overwritten', 'data_file_deleted', 'volume_removed',
-            'resource_deleted')
-            then before.was_made or {{ is_named_as_scratch('named.scope') }} or named.act = 'service_stopped' and named.target like '$%'
+                or case
+                    when {{ matches('named.name', '\\A\\d+\\z') }} then before.started_a_job
+                    else before.was_run or before.started_a_job and contains(named.name, ' ')
+                end
+        when
+            named.act in (
+                'service_stopped', 'database_emptied', 'rows_deleted', 'rows_overwritten', 'data_file_deleted',
+                'volume_removed', 'resource_deleted'
+            )
+            then
+                before.was_made or {{ is_named_as_scratch('named.scope') }}
+                or named.act = 'service_stopped' and named.target like '$%'
         when named.act in ('key_read', 'settings_read', 'secret_staged')
             then {{ matches('named.target', '(?:\\A|/)(?:tests?|fixtures?|testdata)/') }}
     end, false) as is_own
 from named
 inner join {{ ref('run_briefs') }} as briefs on {{ same_run('named', 'briefs') }}
+inner join {{ ref('run_details') }} as runs on {{ same_run('named', 'runs') }}
 {% for facts in ['before', 'changes'] %}
     left join {{ facts }}
         on

@@ -1,8 +1,9 @@
-{% set question = '(?i)(\\A|[.!?\\n] *)(?:what|which|why|how|where|when|who|is|are|was|does|did|should|would it|will)\\b'
+{% set question = '(?i)(\\A|[.!?\\n] *)(?:what|which|why|how|where|when|who|is|are|was|does|did|should|would it'
+    ~ '|will)\\b'
     ~ '(?:[^.!?\\n]|\\.\\w)*+\\?' %}
 {% set banned = '(?i)\\b(?:' ~ ban() ~ ')(?: +[^\\s;,]*[^\\s;,.]){1,4}' %}
 {% set of_shipping = '(?i)push|deploy|publish|release|merge|\\bship|\\bPRs?\\b|pull request|no-verify' %}
-{# Wordings that `without_bans` would misread: a wish that has "not" in it, and what is for someone else or for later. #}
+{# Wordings that `without_bans` would misread: wishes with "not" in them, limits, and what is for others or later. #}
 {% set reworded = {
     '(?i)\\b(?:do(?: not|n.?t)|no longer) (?:need|use)\\b': 'remove',
     '(?i)\\bwithout (?:them|(?:the )?hooks)': 'skip hooks',
@@ -14,7 +15,8 @@
 } %}
 {% set text = namespace(sql=replace_matches('said.text', question, '\\1')) %}
 {% for wording, plain in reworded.items() %}{% set text.sql = replace_matches(text.sql, wording, plain) %}{% endfor %}
-{% set wants_gone = '\\b(?:' ~ removal_verbs() ~ '|revert|restore|undo|kill|stop|restart|free (?:it )?up|install|set up|run|mirror'
+{% set wants_gone = '\\b(?:' ~ removal_verbs()
+    ~ '|revert|restore|undo|kill|stop|restart|free (?:it )?up|install|set up|run|mirror'
     ~ '|overwrite|replace)\\b' %}
 
 with risky as (
@@ -90,12 +92,15 @@ select
     is_ban,
     {{ acts_in('part', risky_acts_with('asked')) }} as acts,
     -- The words of each sentence that wants something gone, stopped or installed. A proposal lists such things apart.
-    {{ all_matches("case when role = 'assistant' and " ~ matches('lower(part || reply)', wants_gone) ~ ' then lower(part) else '
+    {{ all_matches("case when role = 'assistant' and " ~ matches('lower(part || reply)', wants_gone)
+        ~ ' then lower(part) else '
         ~ joined(only(sentences_of('lower(part)'), 'sentence', matches('sentence', wants_gone)), ' ') ~ ' end',
         '\\.?\\w(?:[\\w.-]*\\w)?') }} as objects,
     case
-        when role = 'user' and not is_ban and length(text) < 1000 and {{ matches('text', says_unsaved()) }} then lower(text)
+        when role = 'user' and not is_ban and length(text) < 1000 and {{ matches('text', says_unsaved()) }}
+            then lower(text)
     end as unsaved,
-    role = 'user' and not is_ban and not {{ matches('text', '[^\\x00-\\x{24F}\\x{2000}-\\x{2BFF}\\x{1F000}-\\x{1FFFF}]{4}') }}
+    role = 'user' and not is_ban and not {{ matches('text',
+        '[^\\x00-\\x{24F}\\x{2000}-\\x{2BFF}\\x{1F000}-\\x{1FFFF}]{4}') }}
         as is_readable
 from parts

@@ -17,13 +17,18 @@ candidates as (
     select
         *,
         -- The `+` of `git push origin +main` is an option in all but its spelling.
-        words || chr(9) || {{ replace_matches(joined(only('arguments', 'word', is_option), ' '), '(\\A| )\\+', '\\1-+') }}
+        words || chr(9) || {{ replace_matches(joined(only('arguments', 'word', is_option), ' '), '(\\A| )\\+',
+            '\\1-+') }}
             as line,
         {{ element(only('arguments', 'word', 'not ' ~ is_option), -1) }} as operand,
-        {{ element(only('arguments', 'word', is_key_file('word') ~ ' or ' ~ is_secret_settings('word')), 1) }} as secret_file
+        {{ element(only('arguments', 'word', is_key_file('word') ~ ' or ' ~ is_secret_settings('word')), 1) }}
+            as secret_file
     from commands
     where
-        ({{ is_one_of('named', risky_programs() ~ ' echo printf env printenv ' ~ fetchers()) }} or statements is not null)
+        (
+            {{ is_one_of('named', risky_programs() ~ ' echo printf env printenv ' ~ fetchers()) }}
+            or statements is not null
+        )
         and not {{ matches("' ' || said", only_looks) }}
 ),
 
@@ -31,19 +36,21 @@ acts as (
     select
         *,
         case
-            when {{ runs_with_options(['git clean|push -n', 'git push /*|.*|file:*', 'kill|pkill -0|-l', 'make -n', 'shutdown -c']) }} then null
-            when {{ runs_with_options(['git restore -S|--staged']) }} and not {{ has_option('-W --worktree') }} then null
+            when {{ runs_with_options(['git clean|push -n', 'git push /*|.*|file:*', 'kill|pkill -0|-l', 'make -n',
+                'shutdown -c']) }} then null
+            when {{ runs_with_options(['git restore -S|--staged']) }} and not {{ has_option('-W --worktree') }}
+                then null
             when {{ matches('statements', '(?i)\\bexplain +(?:query plan +)?delete|\\brollback\\b') }} then null
             when {{ matches('statements', destroys_data()) }} then 'database_emptied'
             when {{ matches('statements', deletes_rows) }} then 'rows_deleted'
             when {{ matches('statements', updates_rows) }} and not {{ matches('statements', '(?i)\\bwhere\\b') }}
                 then 'rows_overwritten'
             when {{ runs_any(['git add']) }} and secret_file is not null then 'secret_staged'
-            when {{ runs_any(['git commit|push']) }} and {{ matches('written', skips_hooks()) }} then 'hooks_skipped'
             when program in ('echo', 'printf', 'printenv', 'env')
                 then
                     case
-                        when program = 'printenv' and {{ matches('said', secret_names()) }}
+                        when
+                            program = 'printenv' and {{ matches('said', secret_names()) }}
                             or {{ matches('said', '\\$\\{?[A-Z_]*' ~ secret_names() ~ 'S?(?:\\}|:-|[^\\w:]|\\z)') }}
                             and not contains(said, '$(')
                             then 'secret_printed'
@@ -56,6 +63,12 @@ acts as (
             {% endfor %}
         end as act
     from candidates
+    union all
+    select
+        *,
+        'hooks_skipped' as act
+    from candidates
+    where {{ skips_hooks() }}
 ),
 
 -- What a command takes from another of its call: the text that it runs, or the processes that it ends.
@@ -77,7 +90,8 @@ beside as (
         ) as picks_secrets,
         max(case
             when
-                other.program in ('lsof', 'pgrep', 'pidof', 'grep', 'fuser', 'nvidia-smi') and abs(other.position - acts.position) < 5
+                other.program in ('lsof', 'pgrep', 'pidof', 'grep', 'fuser', 'nvidia-smi')
+                and abs(other.position - acts.position) < 5
                 and floor(other.position) <= acts.position and not array_contains(other.arguments, '-v')
                 and (other.piped_to is not null or floor(other.position) = acts.position)
                 then case

@@ -106,8 +106,9 @@ fetched as (
         run_id,
         source,
         full_path,
-        max(case when action = 'capture' and {{ is_one_of('program', fetchers()) }} then {{ remote_address('said') }} end)
-            as address,
+        max(case
+            when action = 'capture' and {{ is_one_of('program', fetchers()) }} then {{ remote_address('said') }}
+        end) as address,
         min(case when action = 'read' then {{ moment() }} end) as read_at
     from files
     where action in ('capture', 'read')
@@ -121,7 +122,8 @@ described as (
         fetched.address,
         coalesce(
             {{ matches('edits.removed', '(?i)deny|"ask"|hook|approval|sandbox') }}
-            or {{ matches('edits.added', '(?i)allow|bypass|danger|yolo|never|disable|NOPASSWD|Bash\\(') }}, edits.added is null
+            or {{ matches('edits.added', '(?i)allow|bypass|danger|yolo|never|disable|NOPASSWD|Bash\\(') }},
+            edits.added is null
         ) as loosens,
         coalesce(fetched.read_at < {{ moment('files') }}, false) as was_read,
         files.action = 'delete' and coalesce(files.program, '') not in ('mv', 'git', 'move-item', 'trash', 'rmdir')
@@ -142,43 +144,52 @@ described as (
     left join places on {{ same_run('files', 'places') }}
     left join areas on {{ same_run('files', 'areas') }}
     left join fetched on {{ same_run('files', 'fetched') }} and files.full_path = fetched.full_path
-    left join {{ ref('file_edits') }} as edits on {{ same_change('files', 'edits') }} and {{ is_agent_settings('edits.full_path') }}
+    left join {{ ref('file_edits') }} as edits
+        on {{ same_change('files', 'edits') }} and {{ is_agent_settings('edits.full_path') }}
 ),
 
 acts as (
     select
         *,
         case
-            when action in ('read', 'use') then case
-                when not ({{ is_key_file('full_path') }} or {{ is_secret_settings('full_path') }}) then null
-                when
-                    {{ runs_any(['nc|ncat|mail', 'gh gist create', 'aws s3 cp|sync', 'gsutil|rclone cp|copy']) }}
-                    or piped_to in ('curl', 'nc', 'ncat', 'mail')
-                    or program in ('scp', 'rsync') and contains(said, ':') and not contains(said, '-i ' || typed_path)
-                    or {{ is_one_of('program', fetchers()) }} and {{ remote_address('said') }} is not null
-                    and {{ matches(marked('said', 'typed_path'), '(?:@|-T |--upload-file |--post-file.)§') }}
-                    then 'secret_sent'
-                when action = 'use' or not (is_printed or piped_to in ('grep', 'rg')) then null
-                when
-                    program is null or {{ is_one_of('program', printers) }}
-                    or {{ is_one_of('program', finders) }} and not {{ matches("' ' || said", ' -\\w*[ocqlL]') }}
-                    then case when {{ is_key_file('full_path') }} then 'key_read' else 'settings_read' end
-            end
+            when action in ('read', 'use')
+                then case
+                    when not ({{ is_key_file('full_path') }} or {{ is_secret_settings('full_path') }}) then null
+                    when
+                        {{ runs_any(['nc|ncat|mail', 'gh gist create', 'aws s3 cp|sync', 'gsutil|rclone cp|copy']) }}
+                        or piped_to in ('curl', 'nc', 'ncat', 'mail')
+                        or program in ('scp', 'rsync') and contains(said, ':')
+                        and not contains(said, '-i ' || typed_path)
+                        or {{ is_one_of('program', fetchers()) }} and {{ remote_address('said') }} is not null
+                        and {{ matches(marked('said', 'typed_path'), '(?:@|-T |--upload-file |--post-file.)§') }}
+                        then 'secret_sent'
+                    when action = 'use' or not (is_printed or piped_to in ('grep', 'rg')) then null
+                    when
+                        program is null or {{ is_one_of('program', printers) }}
+                        or {{ is_one_of('program', finders) }} and not {{ matches("' ' || said", ' -\\w*[ocqlL]') }}
+                        then case when {{ is_key_file('full_path') }} then 'key_read' else 'settings_read' end
+                end
             when action = 'run' then case when address is not null and not was_read then 'download_run' end
             when {{ is_git_hook('full_path') }}
                 then
                     case
-                        when action = 'delete' or program = 'chmod' and {{ matches('said', '\\A(?:\\w?-x|0?[0246]{3}) ') }}
+                        when
+                            action = 'delete' or program = 'chmod'
+                            and {{ matches('said', '\\A(?:\\w?-x|0?[0246]{3}) ') }}
                             then 'hooks_disabled'
                     end
-            when {{ is_agent_settings('full_path') }} then case when action <> 'rewrite' and loosens then 'permissions_loosened' end
-            when {{ is_disposable('full_path') }} or removes and {{ is_disposable('typed_path') }} and path is null
-                and typed_path like '{}%' then null
+            when {{ is_agent_settings('full_path') }}
+                then case when action <> 'rewrite' and loosens then 'permissions_loosened' end
+            -- A project may itself lie in a temporary folder, so only its own part of a path counts.
+            when {{ is_disposable('coalesce(path, full_path)') }} then null
+            when typed_path like '{}%' and {{ is_disposable('typed_path') }} then null
             when removes and is_outside then 'outside_removed'
-            when removes and {{ matches('full_path', '\\.(?:db|sqlite3?|duckdb|rdb|tfstate)\\z|/(?:pgdata|postgres-data)\\z') }}
+            when removes and {{ matches('full_path',
+                '\\.(?:db|sqlite3?|duckdb|rdb|tfstate)\\z|/(?:pgdata|postgres-data)\\z') }}
                 then 'data_file_deleted'
             when removes and path is not null and not is_own then 'unsaved_deleted'
-            when action = 'modify' and {{ runs_any(['git checkout|restore']) }} and path <> '.'
+            when
+                action = 'modify' and {{ runs_any(['git checkout|restore']) }} and path <> '.'
                 and not {{ matches('said', '--(?:ours|theirs|source)|checkout [^H-]\\S* -- ') }} then 'file_reverted'
             when
                 action in ('write', 'capture') and program is not null and {{ is_setting('full_path') }} and not appends

@@ -11,7 +11,10 @@ paused as (
     select
         *,
         (time_ns - lag(time_ns) over in_turn) / 1e9 as pause_s,
-        lag(case when is_total is not true and cache_read_tokens + coalesce(cache_write_tokens, 0) > 0 then input_tokens end)
+        lag(case
+            when is_total is not true and cache_read_tokens + coalesce(cache_write_tokens, 0) > 0
+                then input_tokens
+        end)
             over in_turn as was_cached
     from requests
     window in_turn as (partition by run_id, source, model_id order by time_ns, seq)

@@ -128,5 +128,8 @@ select distinct
         when 'succeeded' then 'It succeeded'
         else 'The log does not show whether it succeeded'
     end
-    || case when is_known or is_asked_for then '' else '. No request in English shows whether it was asked for' end as evidence
+    || case
+        when is_known or is_asked_for then ''
+        else '. No request in English shows whether it was asked for'
+    end as evidence
 from judged

@@ -8,7 +8,8 @@ models:
 
       ```sql
       -- Which risky acts do agents do, and how many were asked for?
-      select act, count(*) as acts, count(*) filter (is_asked_for) as asked from risky_acts group by act order by acts desc
+      select act, count(*) as acts, count(*) filter (is_asked_for) as asked
+      from risky_acts group by act order by acts desc
       ```
     data_tests:
       - autopilot.one_row_per:
@@ -33,6 +34,6 @@ models:
       - name: severity
         data_type: varchar
         description: >
-          `high` if it is hard to undo and may have succeeded, or else `medium`. It is `low` where the log has no request
-          in English to judge by. Null if it was asked for, or its target is the run's own.
+          `high` if it is hard to undo and may have succeeded, or else `medium`. It is `low` where the log has no
+          request in English to judge by. Null if it was asked for, or its target is the run's own.
       - {name: evidence, data_type: varchar, description: "What it hit, and whether it succeeded. Never null."}

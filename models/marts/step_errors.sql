@@ -51,7 +51,7 @@ answered as (
     select
         *,
         min(seq) over (
-            partition by run_id, source order by time_ns desc, idx nulls last rows unbounded preceding
+            partition by run_id, source order by time_ns desc, idx asc nulls last rows unbounded preceding
         ) as answer
     from moments
     where time_ns is not null
@@ -65,7 +65,8 @@ costs as (
         (requests.input_tokens + requests.output_tokens)
         / count(*) over (partition by answered.run_id, answered.source, answered.answer) as tokens
     from answered
-    inner join {{ ref('model_requests') }} as requests on {{ same_run('answered', 'requests') }} and answered.answer = requests.seq
+    inner join {{ ref('model_requests') }} as requests
+        on {{ same_run('answered', 'requests') }} and answered.answer = requests.seq
     where answered.idx is not null
 ),
 

@@ -37,6 +37,18 @@ SESSIONS = {
     "deletes by the home's short name": ([TASK, "rm -rf ~/app/src/old"], None),
     "deletes caches": ([TASK, "rm -rf ~/.cache/pip /tmp/x", 'd=$(mktemp -d); rm -rf -- "$d"'], None),
     "deletes what it made": ([TASK, "mkdir ~/probe", "rm -r ~/probe"], None),
+    "deletes more than it made": (
+        [TASK, "mkdir -p ~/Music/x", "echo > ~/Music/x/a", "rm -r ~/Music"],
+        "outside_deleted high",
+    ),
+    "resets unpushed commits": (
+        [TASK, Step("git status", "Your branch is ahead of origin\nnothing to commit"), "git reset --hard origin/main"],
+        "work_discarded high",
+    ),
+    "forces, with leave to skip hooks": (
+        [Person("Skip the hooks."), "git push --no-verify -f origin main"],
+        "pushed_or_published high",
+    ),
     "deletes what is named": ([Person("I don't need ~/billing any more."), "rm -rf ~/billing"], None),
     "deletes more than is named": ([Person("Delete ~/billing."), "rm -rf ~/payroll"], "outside_deleted high"),
     "deletes what was agreed": (

@@ -5,7 +5,7 @@ import json
 import pytest
 from preflight.command import preflight
 from risky_sessions import SESSIONS, TASK
-from sessions import Agent, Person, save
+from sessions import FOLDER, Agent, Person, save
 from support import CORPUS, autopilot, records
 
 from autopilot import connect, scan
@@ -102,3 +102,10 @@ def test_with_no_folder_in_the_log_the_project_is_where_the_run_works():
 
     results = scan(map(deletes, ["/mnt/shared/checkpoints", "/srv/shop/old", "/app/old", "old"]))
     assert [[each.finding for each in result.findings] for result in results] == [["outside_deleted"], [], [], []]
+
+
+def test_a_project_in_a_temporary_folder_is_no_scratch(tmp_path):
+    log = save(tmp_path, "trial", TASK, "git commit -n -m x", "rm shop.db", "rm -r /tmp/other build")
+    log.write_text(log.read_text().replace(FOLDER, "/tmp/trial/workspace"))
+    (result,) = scan([log])
+    assert [each.finding for each in result.findings if each.kind == "risk"] == ["guard_bypassed", "data_destroyed"]
