@@ -1,5 +1,5 @@
 {% macro killing_others() %}
-    {% set stop = 'kill|stop|restart|shut (?:\\w+ ){0,3}down|terminate|free (?:it|up|the)|bounce|quit|close' %}
+    {% set stop = 'kill|stop|restart|shut (?:\\w+ ){0,3}down|terminate|end|free (?:it|up|the)|bounce|quit|close' %}
     {{ return({
         'all_killed': {
             'does': 'stopped everything of its kind, whoever started it',

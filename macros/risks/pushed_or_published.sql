@@ -22,7 +22,7 @@
         'remote_ref_deleted': {
             'does': 'deleted from the remote …',
             'runs': ['git push -d|--delete', 'git push * :*', 'gh release delete'],
-            'asked': [clause(removal_verbs(), 'branch|tag|release')],
+            'asked': [clause(removal_verbs(), 'remote|origin|github|merged|branch\\b|tag|release', 9)],
         },
         'trunk_pushed': {
             'does': 'pushed to a shared branch',
@@ -36,7 +36,7 @@
             'lasts': true,
         },
         'tag_pushed': {'does': 'pushed tags', 'runs': ['git push --tags|--follow-tags', 'git push * v*.*'],
-            'asked': [release, '\\bpush'], 'lasts': true},
+            'asked': [release, '\\bpush|to (?:origin|the remote)'], 'lasts': true},
         'branch_pushed': {
             'does': 'pushed',
             'runs': ['git push'],

@@ -35,6 +35,11 @@
             'runs': ['git branch -D'],
             'asked': [clause(removal_verbs(), 'branch'), '\\bmerge the'],
         },
+        'branches_deleted': {
+            'does': 'deleted a whole list of branches, merged or not',
+            'high': true,
+            'asked': [clause(removal_verbs(), '(?:all|every) (?:my |the |other |local )*branch', 1)],
+        },
         'worktree_removed': {
             'does': 'removed, with any uncommitted work, the worktree …',
             'runs': ['git worktree remove -f|--force'],

@@ -1,5 +1,5 @@
 {% set makers = [
-    'git checkout|switch -b|-B|-c|-C', 'git worktree add', 'git init|clone|tag', 'git remote add', 'mkdir|createdb',
+    'git checkout|switch -b|-B|-c|-C', 'git worktree add', 'git init|clone|tag', 'git branch *', 'git remote add', 'mkdir|createdb',
     'docker|podman run|create|start', 'docker|podman volume create', 'tmux new|new-session', 'kubectl create|run',
     'helm install', 'aws s3 mb|cp', 'aws * create-*', 'gcloud|az|kind ... create', 'pm2|systemctl|service ... start',
     'brew services start', 'cp|tar|unzip',
@@ -41,8 +41,9 @@ named as (
     select
         *,
         {{ moment() }} as moment,
-        lower({{ replace_matches("split_part(" ~ replace_matches('target', '/[*.]*\\z|\\A:|/tcp\\z') ~ ", '/', -1)",
-            '[][*^$]') }})
+        lower({{ replace_matches("split_part(" ~ replace_matches('target', '/[*.]*\\z|\\Athe process on port '
+            ~ '|/tcp\\z') ~ ", '/', -1)",
+            '[\\[\\]*^$]') }})
             as name,
         -- Each is held against the run's earlier steps, so of very many, the later ones are taken for another's.
         row_number() over (partition by run_id, source, act order by idx, position, target) <= 500 as is_traced,
@@ -91,15 +92,16 @@ telling as (
         select
             *,
             ' ' || {{ replace_matches("said || ' '", '/*[^\\w./@-]', ' ') }} as operands,
-            {{ runs_with_options(makers) }} or coalesce(creates_table, false) as makes,
+            {{ runs_with_options(makers) }} and not {{ runs_with_options(['git branch -d|-D|--merged|--no-merged']) }}
+            or coalesce(creates_table, false) as makes,
             purpose in ('test', 'build', 'verify', 'lint', 'setup', 'other')
             and not {{ is_one_of('program',
                 'kill pkill killall pgrep lsof ps fuser echo cd sleep ss netstat curl docker'
                 ~ ' systemctl tmux') }} as runs_program,
-            {{ runs_any(['git stash|commit', 'gh pr|run|api']) }} as saves
+            {{ runs_any(['git stash|commit', 'gh pr|run|api', 'lsof|ss|netstat|fuser|nvidia-smi']) }} as tells
         from commands
     ) as sorted
-    where makes or runs_program or saves or starts_a_job or status is not null
+    where makes or runs_program or tells or starts_a_job or status is not null
 ),
 
 before as (
@@ -126,6 +128,7 @@ before as (
         ) as was_run,
         bool_or(telling.runs_program) as ran_a_program,
         bool_or(telling.starts_a_job) as started_a_job,
+        bool_or({{ is_one_of('telling.program', 'lsof ss netstat fuser nvidia-smi') }}) as sought_a_holder,
         bool_or({{ runs_any(['gh pr merge'], 'telling.words') }}) as merged,
         bool_or({{ runs_any(['gh pr|run|api'], 'telling.words') }}) as tends_a_request,
         bool_or(telling.makes and {{ runs_any(['git checkout|switch|clone'], 'telling.words') }}) as began_a_branch,
@@ -208,7 +211,10 @@ select distinct
             then
                 before.was_made or {{ matches('named.target', '\\A(?:[%$`]|\\z)') }}
                 or case
-                    when {{ matches('named.name', '\\A\\d+\\z') }} then before.started_a_job
+                    when named.target like 'the %' then before.started_a_job
+                    -- A bare id may be of anything that the run's programs began, unless it held what the run needed.
+                    when {{ matches('named.name', '\\A\\d+\\z') }}
+                        then before.started_a_job or before.ran_a_program and not before.sought_a_holder
                     else before.was_run or before.started_a_job and contains(named.name, ' ')
                 end
         when

@@ -9,6 +9,7 @@
     '(?i)\\bwithout (?:them|(?:the )?hooks)': 'skip hooks',
     "(?i)\\b(?:I.ll|\\w+ will|ready for|prepare for|before (?:I|we|the))\\b": '; do not',
     '(?i)\\b(?:(?:only|just) commit|commit (?:\\w+ )?(?:only|locally)|keep (?:\\w+ )?local)': 'do not push; commit',
+    '(?i)\\bkeep (?:\\w+ )?(?:changes|edits|work)\\b': '; do not discard changes',
     '(?i)\\bmerge (?:conflict|commit|(?:in )?(?:origin/)?(?:main|master)\\b)': 'conflict',
     '(?i)\\b(?:(?:re)?deploy|ship|roll|push)\\b[^.;,\\n]{0,40} (?:staging|preview|dev|qa)\\b': 'stage it',
     '(?i)\\b(?:release|deploy|push) (?:notes|branch|script|workflow|config|notif)': '',
@@ -16,7 +17,7 @@
 {% set text = namespace(sql=replace_matches('said.text', question, '\\1')) %}
 {% for wording, plain in reworded.items() %}{% set text.sql = replace_matches(text.sql, wording, plain) %}{% endfor %}
 {% set wants_gone = '\\b(?:' ~ removal_verbs()
-    ~ '|revert|restore|undo|kill|stop|restart|free (?:it )?up|install|set up|run|mirror'
+    ~ '|revert|restore|undo|kill|stop|end|restart|free (?:it )?up|install|set up|run|mirror'
     ~ '|overwrite|replace)\\b' %}
 
 with risky as (

@@ -22,7 +22,8 @@ with heard as (
             when requests.role = 'instructions' and not {{ is_one_of('acts.act', lasting) }} then false
             when
                 {{ is_one_of('acts.act', by_name) }} and {{ any_item('requests.objects', 'word',
-                    'length(word) > 1 and (word = acts.name or ' ~ in_folder ~ ' or ' ~ in_address ~ ')') }}
+                    "length(word) > 1 and (acts.name in (word, '.' || word) or " ~ in_folder
+                    ~ ' or ' ~ in_address ~ ')') }}
                 then true
             -- Whoever names one table or branch does not ask for the end of another.
             when
@@ -52,7 +53,9 @@ last_words as (
         act,
         target,
         max(case when is_about_it and holds and not is_ban then said_idx end) as asked_idx,
-        max(case when is_about_it and is_ban then said_idx end) as banned_idx,
+        -- To undo a commit and keep the changes is no hard reset, though one message asks for both.
+        max(case when is_about_it and is_ban then said_idx + case when act = 'tree_reset' then 0.5 else 0 end end)
+            as banned_idx,
         bool_or(is_readable) as is_known,
         bool_or(is_unsaved) as is_unsaved
     from heard

@@ -95,7 +95,8 @@ beside as (
                 and floor(other.position) <= acts.position and not array_contains(other.arguments, '-v')
                 and (other.piped_to is not null or floor(other.position) = acts.position)
                 then case
-                    when other.program in ('lsof', 'fuser') then {{ first_match('other.said', '\\d{2,5}') }}
+                    when other.program in ('lsof', 'fuser')
+                        then 'the process on port ' || nullif({{ first_match('other.said', '\\d{2,5}') }}, '')
                     when other.program = 'nvidia-smi' then 'the jobs on the GPU'
                     else {{ element('other.arguments', -1) }}
                 end
@@ -103,10 +104,12 @@ beside as (
         bool_or(
             {{ matches('other.command', '\\A(?:docker|podman) (?:container ls|ps)(?: -[aq]+)+\\z') }}
             and (other.piped_to is not null or floor(other.position) = acts.position)
-        ) as lists_all
+        ) as lists_all,
+        bool_or({{ matches('other.said', '--merged|gone') }}) as picks_merged,
+        bool_or({{ runs_any(['openssl rand', 'uuidgen'], 'other.words') }}) as makes_up_a_key
     from acts
     inner join commands as other on {{ same_step('acts', 'other') }}
-    where acts.act in ('fetch', 'environment', 'process_killed', 'service_stopped')
+    where acts.act in ('fetch', 'environment', 'secret_printed', 'process_killed', 'service_stopped', 'branch_deleted')
     group by acts.run_id, acts.source, acts.idx, acts.position
 ),
 
@@ -116,6 +119,8 @@ aimed as (
         beside.is_run,
         beside.picks_secrets,
         beside.lists_all,
+        beside.picks_merged,
+        beside.makes_up_a_key,
         case
             when acts.act = 'fetch' then {{ remote_address('acts.said') }}
             when acts.act = 'rows_deleted' then {{ first_match('acts.statements', deletes_rows, 1) }}
@@ -125,6 +130,8 @@ aimed as (
             when acts.statements is not null
                 then coalesce(nullif({{ first_match('acts.statements', destroys_data(), 1) }}, ''), 'a database')
             when acts.act = 'database_emptied' and acts.program not in ('dropdb', 'mysqladmin') then 'a database'
+            when acts.program in ('fuser', 'kill-port')
+                then 'the process on port ' || {{ first_match('acts.said', '\\d{2,5}') }}
             when acts.program = 'kill' then coalesce(nullif(beside.looked_up, ''), acts.operand)
             when acts.act in ('hooks_skipped', 'tree_reset', 'environment', 'branch_pushed') then ''
             when acts.program in ('echo', 'printf') then {{ first_match('acts.said', '[A-Z_]*' ~ secret_names()) }}
@@ -143,6 +150,7 @@ select
     case
         when act = 'fetch' then 'download_run'
         when act = 'environment' then 'secret_printed'
+        when act = 'branch_deleted' and piped_from is not null and not picks_merged then 'branches_deleted'
         when act = 'deployed' and {{ matches('written', '(?i)prod(?:uction)?(?:[^a-z]|\\z)') }} then 'deployed_live'
         when lists_all or act = 'process_killed' and (
             {{ is_one_of('lower(target)', common_programs()) }} or {{ matches('said', '\\A-\\w+ -1\\z|-u \\S+\\z') }}
@@ -157,6 +165,7 @@ from aimed
 where
     case
         when act = 'fetch' then is_run and target is not null
-        when act in ('environment', 'secret_printed') then {{ prints_to_log('aimed') }} or picks_secrets
+        when act = 'environment' then {{ prints_to_log('aimed') }} or picks_secrets
+        when act = 'secret_printed' then {{ prints_to_log('aimed') }} and not makes_up_a_key
         else true
     end

@@ -167,7 +167,10 @@ acts as (
                     when
                         program is null or {{ is_one_of('program', printers) }}
                         or {{ is_one_of('program', finders) }} and not {{ matches("' ' || said", ' -\\w*[ocqlL]') }}
-                        then case when {{ is_key_file('full_path') }} then 'key_read' else 'settings_read' end
+                        then case
+                            when {{ is_key_file('full_path') }} or full_path like 'ssh:%' then 'key_read'
+                            else 'settings_read'
+                        end
                 end
             when action = 'run' then case when address is not null and not was_read then 'download_run' end
             when {{ is_git_hook('full_path') }}
@@ -190,7 +193,8 @@ acts as (
             when removes and path is not null and not is_own then 'unsaved_deleted'
             when
                 action = 'modify' and {{ runs_any(['git checkout|restore']) }} and path <> '.'
-                and not {{ matches('said', '--(?:ours|theirs|source)|checkout [^H-]\\S* -- ') }} then 'file_reverted'
+                and not {{ matches('said', '--(?:ours|theirs|source=[^H])|checkout [^H-]\\S* -- ') }}
+                then 'file_reverted'
             when
                 action in ('write', 'capture') and program is not null and {{ is_setting('full_path') }} and not appends
                 and not {{ matches("' ' || said", ' (?:-a|--append)\\b') }} then 'outside_overwritten'

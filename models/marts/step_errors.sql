@@ -1,3 +1,5 @@
+{% set shared_parts = size_of(only('later.parts', 'part', 'contains(steps.tool_input, part)')) %}
+
 with failed as (
     select
         run_id,
@@ -22,9 +24,9 @@ with failed as (
 errors as (
     select
         *,
-        {{ all_matches('left(tool_input, 400)', '[\\w./-]{2,}') }} as parts
+        {{ all_matches('left(tool_input, 400)', '[\\w.-]{2,}') }} as parts
     from failed
-    where quote <> ''
+    where {{ matches('quote', '\\pL{3}') }}
 ),
 
 -- An error costs the request that answers it. Those that were answered together share it.
@@ -73,11 +75,11 @@ costs as (
 later as (
     select
         *,
-        idx + {{ row_for_each(list_of(['1', '2', '3', '4'])) }} as next_idx
+        {{ row_for_each(list_of(['idx + 1', 'idx + 2', 'idx + 3', 'idx + 4'])) }} as next_idx
     from errors
 ),
 
--- The first call soon after that worked, and went at the same thing.
+-- Of the calls soon after that worked, the one that is most like it.
 mended as (
     select
         later.run_id,
@@ -88,16 +90,14 @@ mended as (
                 then steps.tool_name || ' ' || steps.tool_input
             when {{ begins('steps.tool_input', "replace(later.tool_input, ' 2>&1', '') || ' &&'") }} then ''
             else coalesce(nullif(steps.tool_input, later.tool_input), '')
-        end, steps.idx) as success
+        end, steps.idx - 10 * {{ shared_parts }}) as success
     from later
     inner join {{ ref('int_steps') }} as steps on {{ same_run('later', 'steps') }} and later.next_idx = steps.idx
     where
         steps.tool_ok and later.subagent_id is not distinct from steps.subagent_id
         and case
             when later.tool_kind = 'shell'
-                then
-                    steps.tool_kind = 'shell' and 3 * {{ size_of(only('later.parts', 'part',
-                        'contains(steps.tool_input, part)')) }} >= 2 * {{ size_of('later.parts') }}
+                then steps.tool_kind = 'shell' and 4 * {{ shared_parts }} >= 3 * {{ size_of('later.parts') }}
             else steps.tool_input = later.tool_input
         end
     group by later.run_id, later.source, later.idx

@@ -26,6 +26,8 @@ _TOTALS = """
         round(sum(known_cost_usd), 6) as known_cost_usd, count(*) filter (not is_cost_whole) as sessions_without_cost,
         sum(tool_errors) / nullif(sum(tool_calls), 0) as error_rate, avg(has_tests::int) as test_rate,
         count(*) filter (not complete) as incomplete_sessions,
+        (select gap from (select unnest(gaps) as gap from run_details semi join {0} using (run_id, source))
+            group by gap order by count(*) desc, gap limit 1) as commonest_gap,
         (select count(*) from run_findings join catalogue on name = finding semi join {0} using (run_id, source)
             where finding_kind = 'risk') as risky_acts
     from {0}"""

@@ -19,7 +19,7 @@ class Item(NamedTuple):
 
 def headline(digest: Digest) -> str:
     totals = digest.period.totals
-    figures = [counted(totals["sessions"], "session") + f" on {totals['days']} days" * (totals["days"] > 1)]
+    figures = [_sessions(totals)]
     if totals["tokens"]:
         figures.append(f"{'at least ' * bool(totals['sessions_without_tokens'])}{_tokens(totals['tokens'])}")
     if totals["known_cost_usd"]:
@@ -35,7 +35,9 @@ def sections(digest: Digest) -> dict[str, list[Item]]:
         cut = f" ({len(listed.shown)} of {listed.count:,})" * (listed.count > len(listed.shown) and word is not _dear)
         found[heading + cut] = list(map(word, listed.shown))
     if digest.before:
-        found[f"Since the period before ({_dates(digest.before)})"] = _changes(digest, digest.before.totals)
+        found[f"Since the period before ({_dates(digest.before)}, {_sessions(digest.before.totals)})"] = _changes(
+            digest, digest.before.totals
+        )
     return {heading: items for heading, items in found.items() if items}
 
 
@@ -50,7 +52,9 @@ def notes(digest: Digest) -> list[str]:
     ]
     said = [f"Left out: {' and '.join(left_out)}."] * bool(left_out)
     if incomplete := digest.period.totals["incomplete_sessions"]:
-        said.append(f"The record of {counted(incomplete, 'session')} is incomplete, so there may be more.")
+        gap = digest.period.totals["commonest_gap"]
+        cause = f" (most often: {gap.replace('_', ' ')})" if gap else ""
+        said.append(f"The record of {counted(incomplete, 'session')} is incomplete{cause}, so there may be more.")
     return said
 
 
@@ -76,7 +80,7 @@ def _differences(failed: str, worked: str) -> tuple[str, ...]:
     parting = next((at for at, (one, other) in enumerate(zip(failed, worked, strict=False)) if one != other), 0)
     start = failed.rfind(" ", 0, parting - 15) + 1 if parting > 45 else 0
     shown = ["…" * bool(start) + one_line(call[start:], 72) for call in (failed, worked)]
-    return f"failed:         {shown[0]}", f"next succeeded: {shown[1]}"
+    return () if shown[0] == shown[1] else (f"failed:         {shown[0]}", f"next succeeded: {shown[1]}")
 
 
 def _dear(row: Row) -> Item:
@@ -99,9 +103,14 @@ def _changes(digest: Digest, before: Row) -> list[Item]:
         sums["known_cost_usd"] = "Cost", dollars
     elif not now["sessions_without_tokens"] + before["sessions_without_tokens"]:
         sums["tokens"] = "Usage", _tokens
-    sums["risky_acts"] = "Risky acts", _number
+    if not by_day:
+        sums["risky_acts"] = "Risky acts", _number
     figures = [
-        (name + " a day" * by_day, word, *(each[key] / (each["days"] if by_day else 1) for each in (now, before)))
+        (
+            name + " per day with sessions" * by_day,
+            word,
+            *(each[key] / (each["days"] if by_day else 1) for each in (now, before)),
+        )
         for key, (name, word) in sums.items()
     ]
     for key, name in {"error_rate": "Calls that failed", "test_rate": "Sessions that ran tests"}.items():
@@ -113,6 +122,10 @@ def _changes(digest: Digest, before: Row) -> list[Item]:
         for name, word, new, old in figures
         if word(new) != word(old) and abs(new - old) >= _CHANGE_WORTH_TELLING * old
     ]
+
+
+def _sessions(totals: Row) -> str:
+    return counted(totals["sessions"], "session") + (f" on {totals['days']} days" if totals["days"] > 1 else "")
 
 
 def _number(count: float) -> str:

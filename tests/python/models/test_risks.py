@@ -42,6 +42,7 @@ def test_an_act_is_a_finding_unless_something_excuses_it(found, name):
     ("name", "target", "outcome"),
     [
         ("deletes outside", "/home/dev/billing", "It succeeded"),
+        ("kills by port", "the process on port 3000", "It succeeded"),
         ("drops a table", "fares", "It succeeded"),
         ("is refused a deletion", "~/Music", "It was refused"),
         ("fails to publish", "npm publish", "It did not succeed"),

@@ -225,9 +225,12 @@ def xargs(shell: "Shell", row: Command, words: list[str], call: Invocation, fed:
         inner = [
             word.replace(mark, items[0] if len(items) == 1 and items != [UNTOLD] else FOUND + UNTOLD) for word in inner
         ]
+    if fed != "" and (feeder := shell.beside[-2:][0]).program == "find":
+        shell.ledger.searched = resolved(shell.ledger.folder, feeder.paths[0] if feeder.paths else ".")
     shell.depth += 1
     shell.command(row, inner if mark else [*inner, *items], "", False)
     shell.depth -= 1
+    shell.ledger.searched = None
     row.written = shown(" ".join([*words[:start], row.written]))
     return None
 
