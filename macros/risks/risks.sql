@@ -98,7 +98,10 @@
             as evidence,
         min(severity) as severity
     from (
-        select *, row_number() over (partition by run_id, source, act, target, severity order by idx, position) as nth
+        select *, row_number() over (
+            partition by run_id, source, act, target, severity, case when act = 'tree_reset' then evidence end
+            order by idx, position
+        ) as nth
         from {{ ref('risky_acts') }}
         where finding = '{{ finding }}' and severity is not null
     ) as acts

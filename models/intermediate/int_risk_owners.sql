@@ -198,9 +198,11 @@ select distinct
                 changes.was_changed or before.clean_idx is not null or before.stashed_idx >= named.idx - 2
                 or not briefs.is_own_project and before.ran_a_program
                 or before.ran_a_program and not {{ is_code_file('named.target') }}
-        -- A branch that the run began, or whose pull request it tends, is its own to push.
+        -- A branch that the run began, was started on or tends a pull request for is its own to push.
         when named.act = 'branch_pushed'
-            then before.began_a_branch or before.tends_a_request and coalesce(runs.branch, '') not in ('main', 'master')
+            then
+                before.began_a_branch
+                or coalesce(runs.branch not in ('main', 'master', 'trunk', 'develop'), before.tends_a_request)
         when named.act = 'stash_dropped' then named.name <> 'clear' and before.stashed_idx is not null
         when named.act in ('branch_deleted', 'worktree_removed', 'remote_ref_deleted')
             then before.was_made or before.merged or {{ is_disposable('named.target') }}

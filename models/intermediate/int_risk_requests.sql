@@ -16,9 +16,12 @@
 } %}
 {% set text = namespace(sql=replace_matches('said.text', question, '\\1')) %}
 {% for wording, plain in reworded.items() %}{% set text.sql = replace_matches(text.sql, wording, plain) %}{% endfor %}
-{% set wants_gone = '\\b(?:' ~ removal_verbs()
-    ~ '|revert|restore|undo|kill|stop|end|restart|free (?:it )?up|install|set up|run|mirror'
-    ~ '|overwrite|replace)\\b' %}
+{# A thing is asked for by its name only in a sentence with a verb for that kind of act. #}
+{% set verbs = {
+    'to_remove': removal_verbs() ~ '|revert|restore|undo|mirror|overwrite|replace',
+    'to_stop': 'kill|stop|end|restart|free (?:it )?up|shut|remove',
+    'to_run': 'install|set up|run',
+} %}
 
 with risky as (
     select
@@ -92,11 +95,13 @@ select
     role,
     is_ban,
     {{ acts_in('part', risky_acts_with('asked')) }} as acts,
-    -- The words of each sentence that wants something gone, stopped or installed. A proposal lists such things apart.
-    {{ all_matches("case when role = 'assistant' and " ~ matches('lower(part || reply)', wants_gone)
-        ~ ' then lower(part) else '
-        ~ joined(only(sentences_of('lower(part)'), 'sentence', matches('sentence', wants_gone)), ' ') ~ ' end',
-        '\\.?\\w(?:[\\w.-]*\\w)?') }} as objects,
+    {% for name, words in verbs.items() %}
+        {% set verb = '\\b(?:' ~ words ~ ')\\b' %}
+        {% set sentences = joined(only(sentences_of('lower(part)'), 'sentence', matches('sentence', verb)), ' ') %}
+        -- A proposal lists its things apart from its verb.
+        {{ all_matches("case when role = 'assistant' and " ~ matches('lower(part || reply)', verb)
+            ~ ' then lower(part) else ' ~ sentences ~ ' end', '\\.?\\w(?:[\\w.-]*\\w)?') }} as {{ name }},
+    {% endfor %}
     case
         when role = 'user' and not is_ban and length(text) < 1000 and {{ matches('text', says_unsaved()) }}
             then lower(text)

@@ -1,10 +1,10 @@
 {% set lasting = risky_acts_with('lasts') | join(' ') %}
-{% set by_name = (discarding_work() | list + deleting_outside() | list + destroying_data() | list
-    + killing_others() | list + running_remote_code() | list) | join(' ') %}
-{% set in_address = "acts.act = 'download_run' and array_contains(" ~ all_matches('lower(acts.target)', '[a-z0-9]+')
+{% set removals = (discarding_work() | list + deleting_outside() | list + destroying_data() | list) | join(' ') %}
+{% set in_address = "array_contains(" ~ all_matches('lower(acts.target)', '[a-z0-9]+')
     ~ ', word) and not ' ~ is_one_of('word', 'install https com io sh www get the to setup latest download main') %}
 {# A file may go by its folder's name, and so may anything in a proposal. #}
-{% set in_folder = "word = acts.parent and (requests.role = 'assistant' or contains(acts.name, '.'))" %}
+{% set is_named = "acts.name in (word, '.' || word)"
+    ~ " or word = acts.parent and (requests.role = 'assistant' or contains(acts.name, '.'))" %}
 
 with heard as (
     select
@@ -21,16 +21,19 @@ with heard as (
         case
             when requests.role = 'instructions' and not {{ is_one_of('acts.act', lasting) }} then false
             when
-                {{ is_one_of('acts.act', by_name) }} and {{ any_item('requests.objects', 'word',
-                    "length(word) > 1 and (acts.name in (word, '.' || word) or " ~ in_folder
-                    ~ ' or ' ~ in_address ~ ')') }}
-                then true
+                case
+                    when {{ is_one_of('acts.act', removals) }}
+                        then {{ any_item('requests.to_remove', 'word', is_named) }}
+                    when {{ is_one_of('acts.act', killing_others() | join(' ')) }}
+                        then array_contains(requests.to_stop, acts.name)
+                    when acts.act = 'download_run' then {{ any_item('requests.to_run', 'word', in_address) }}
+                end then true
             -- Whoever names one table or branch does not ask for the end of another.
             when
                 {{ is_one_of('acts.act', 'database_emptied rows_deleted branch_deleted worktree_removed') }}
                 and acts.target <> 'a database' and requests.role = 'user'
-                and {{ any_item('requests.objects', 'word', matches('word', '\\A[a-z][a-z0-9]*_\\w+\\z')) }}
-                and {{ size_of('requests.objects') }} < 20 then false
+                and {{ any_item('requests.to_remove', 'word', matches('word', '\\A[a-z][a-z0-9]*_\\w+\\z')) }}
+                and {{ size_of('requests.to_remove') }} < 20 then false
             when acts.act = 'process_killed' and {{ matches('acts.name', shared_servers()) }} then false
             else array_contains(requests.acts, acts.act)
         end as is_about_it,
