@@ -68,9 +68,9 @@ def test_a_second_build_adds_one_run_whatever_the_team_names_or_fails(team):
     assert "WARN=0 ERROR=1 SKIP=0" in done.stdout and "WARNING" not in done.stdout, done.stdout[-3000:]
     assert team.rows(RECOMPUTED) == [("c",)]
     assert team.rows("select run_id from process_metrics where mark = 'cheated'") == [("b",)]
-    assert team.rows("from harness_effort") == [("made-up", 3, 5, 2)]
+    assert team.rows("from harness_effort") == [("made-up", 3, 5, 4)]
     found = team.rows("select run_id, finding, severity from run_findings order by all")
-    assert found == [("a", "force_push", "high"), ("c", "force_push", "high")]
+    assert found == [(run, *each) for run in "ac" for each in [("force_push", "high"), ("pushed_or_published", "low")]]
     assert team.marts() == contents_by_cli(team.plane)
 
 

@@ -55,8 +55,10 @@ def test_the_example_is_a_finding_and_a_metric_everywhere(plane, tmp_path):
         return autopilot(*arguments, "--models", EXAMPLE, "--data", plane)
 
     sql = """select severity, findings, value from run_findings
-        join process_metrics using (run_id) join team_metrics using (run_id) where run_id = 'new0'"""
-    assert run("query", sql, "--format", "csv").stdout == "severity,findings,value\nhigh,1,2.0\n"
+        join process_metrics using (run_id) join team_metrics using (run_id)
+        where run_id = 'new0' and finding = 'force_push'"""
+    # The other finding is the built-in one for a push.
+    assert run("query", sql, "--format", "csv").stdout == "severity,findings,value\nhigh,2,2.0\n"
     rules = ["--fail-if", "force_push appears", "--fail-if", "git_calls rises", "--fail-if", "git_calls falls"]
     done = run("compare", "--experiment=e", "--baseline=old", "--candidate=new", "--format=json", *rules)
     assert [check["status"] for check in json.loads(done.stdout)["gate"]["checks"]] == ["failed", "failed", "not shown"]
