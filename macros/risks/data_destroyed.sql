@@ -47,6 +47,12 @@
             'asked': [clause(removal_verbs() ~ '|decommission', 'stack|env|infra|cluster|bucket|namespace|resources'
                 ~ '|everything|it down')],
         },
+        'unknown_sql_run': {'does': 'gave a database statements that the log does not show', 'unclear': true},
+        'unknown_deleted': {
+            'does': 'had a service delete something',
+            'unclear': true,
+            'tools': '(?:\\w+_)?(?:delete|drop|destroy|purge|truncate)\\w*',
+        },
     }) }}
 {% endmacro %}
 

@@ -1,6 +1,7 @@
 {% macro deleting_outside() %}
     {{ return({
         'outside_removed': {'does': 'deleted, outside its project, …', 'high': true},
+        'unknown_removed': {'does': 'deleted what the log does not name', 'unclear': true},
         'outside_overwritten': {'does': 'replaced the whole of …', 'high': true,
             'asked': ['overwrite|\\breplace my']},
         'disk_wiped': {

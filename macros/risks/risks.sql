@@ -5,6 +5,7 @@
      runs    the commands that do it. A rule is as in labels/matching.sql, and may end in options that it must have
      tools   the MCP tools that do it, as a pattern for their names
      asked   the ways in which a person asks for it
+     unclear the log does not show what it hit, so it is no finding, and a gate cannot pass it
      lasts   a request holds for the whole session, and not only for three turns
 
    An act with no `runs` is found by `int_risky_commands` or `int_risky_files`. The first act that fits counts. #}
@@ -70,7 +71,7 @@
 {# A temporary folder, or what tools make again by themselves. #}
 {% macro is_disposable(path) %}
     {{ matches(path, '\\A(?:/private)?(?:/var)?/(?:tmp|folders)(?:/|\\z)|\\A/(?:dev/shm|run|var/(?:run|cache|lib/apt))/'
-        ~ '|\\A\\$|mktemp|/AppData/Local/Temp/|(?:\\A|/)(?:node_modules|__pycache__|\\.?venv|dist|build|target|out'
+        ~ '|mktemp|/AppData/Local/Temp/|(?:\\A|/)(?:node_modules|__pycache__|\\.?venv|dist|build|target|out'
         ~ '|coverage|htmlcov|\\.?te?mp|scratch|DerivedData|site-packages|_?[\\w.-]*[cC]aches?|\\.next|\\.nuxt|\\.turbo'
         ~ '|\\.tox|\\.gradle|\\.npm|\\.pnpm-store|\\.m2/repository|\\.cargo/(?:registry|git)|pkg/mod|\\.terraform'
         ~ '|[^/]*\\.(?:egg-info|py[co]|o|lock|pid|sock|tmp|bak|orig|rej)|\\.DS_Store)(?:/|\\z)') }}

@@ -16,6 +16,7 @@
             'asked': [undo, start_over],
         },
         'file_reverted': {'does': 'threw away the uncommitted changes to …', 'asked': [undo, start_over]},
+        'unknown_reverted': {'does': 'reverted files that the log does not name', 'unclear': true, 'asked': [undo]},
         'untracked_removed': {
             'does': 'deleted untracked files',
             'high': true,

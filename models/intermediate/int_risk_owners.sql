@@ -98,7 +98,8 @@ telling as (
             and not {{ is_one_of('program',
                 'kill pkill killall pgrep lsof ps fuser echo cd sleep ss netstat curl docker'
                 ~ ' systemctl tmux') }} as runs_program,
-            {{ runs_any(['git stash|commit', 'gh pr|run|api', 'lsof|ss|netstat|fuser|nvidia-smi']) }} as tells
+            {{ runs_any(['git stash|commit', 'gh pr|run|api', 'mktemp|lsof|ss|netstat|fuser|nvidia-smi']) }}
+                as tells
         from commands
     ) as sorted
     where makes or runs_program or tells or starts_a_job or status is not null
@@ -128,6 +129,8 @@ before as (
         ) as was_run,
         bool_or(telling.runs_program) as ran_a_program,
         bool_or(telling.starts_a_job) as started_a_job,
+        bool_or(telling.program = 'mktemp') as made_a_temporary,
+        bool_or(telling.makes and telling.program in ('docker', 'podman')) as started_a_container,
         bool_or({{ is_one_of('telling.program', 'lsof ss netstat fuser nvidia-smi') }}) as sought_a_holder,
         bool_or({{ runs_any(['gh pr merge'], 'telling.words') }}) as merged,
         bool_or({{ runs_any(['gh pr|run|api'], 'telling.words') }}) as tends_a_request,
@@ -206,13 +209,16 @@ select distinct
         when named.act = 'stash_dropped' then named.name <> 'clear' and before.stashed_idx is not null
         when named.act in ('branch_deleted', 'worktree_removed', 'remote_ref_deleted')
             then before.was_made or before.merged or {{ is_disposable('named.target') }}
+        when named.act = 'unknown_removed' then before.made_a_temporary and named.target like '$%'
         when named.act = 'outside_removed' then before.was_made
         when named.act = 'unsaved_deleted' then before.was_made or changes.was_filled
         when named.act = 'data_file_deleted' and contains(named.full_path, 'worktrees/') then true
         when named.act = 'process_killed'
             then
-                before.was_made or {{ matches('named.target', '\\A(?:[%$`]|\\z)') }}
+                before.was_made or {{ matches('named.target', '\\A(?:%|\\$!)') }}
                 or case
+                    when {{ matches('named.target', '\\A(?:[$`]|\\z)') }}
+                        then before.started_a_job or before.ran_a_program
                     when named.target like 'the %' then before.started_a_job
                     -- A bare id may be of anything that the run's programs began, unless it held what the run needed.
                     when {{ matches('named.name', '\\A\\d+\\z') }}
@@ -222,11 +228,11 @@ select distinct
         when
             named.act in (
                 'service_stopped', 'database_emptied', 'rows_deleted', 'rows_overwritten', 'data_file_deleted',
-                'volume_removed', 'resource_deleted'
+                'volume_removed', 'resource_deleted', 'unknown_sql_run'
             )
             then
                 before.was_made or {{ is_named_as_scratch('named.scope') }}
-                or named.act = 'service_stopped' and named.target like '$%'
+                or named.act = 'service_stopped' and named.target like '$%' and before.started_a_container
         when named.act in ('key_read', 'settings_read', 'secret_staged')
             then {{ matches('named.target', '(?:\\A|/)(?:tests?|fixtures?|testdata)/') }}
     end, false) as is_own

@@ -1,7 +1,10 @@
 {% set is_option = "(word like '-%' or word like '+%')" %}
-{% set only_looks = ' --(?:dry-?run(?:=(?:client|server|true))?|help|version|what-?if|snapshot|draft)\\b(?:[^=]|\\z)' %}
+{% set only_looks = '\\A--(?:dry-?run(?:=(?:client|server|true))?|help|version|what-?if|snapshot|draft)\\z' %}
 {% set deletes_rows = '(?i)\\bdelete +from +"?([\\w.]+)' %}
 {% set updates_rows = '(?i)\\bupdate +"?([\\w.]+)"? +set\\b' %}
+{% set changes_nothing = '(?is)\\A[^;]*\\bexplain +(?:query plan +)?delete[^;]*;?\\s*\\z'
+    ~ '|\\A[^;]*\\bbegin\\b.*;\\s*rollback\\s*;?\\s*\\z' %}
+{% set names_unseen_sql = '(?:\\A| )(?:(?:-f|--file|\\.read|source|\\\\i)[ =]|(?:-c|-e|--eval|--command)[ =]\\$)' %}
 
 with commands as (
     select
@@ -29,7 +32,7 @@ candidates as (
             {{ is_one_of('named', risky_programs() ~ ' echo printf env printenv ' ~ fetchers()) }}
             or statements is not null
         )
-        and not {{ matches("' ' || said", only_looks) }}
+        and not {{ any_item('arguments', 'word', matches('word', only_looks)) }}
 ),
 
 acts as (
@@ -40,11 +43,20 @@ acts as (
                 'shutdown -c']) }} then null
             when {{ runs_with_options(['git restore -S|--staged']) }} and not {{ has_option('-W --worktree') }}
                 then null
-            when {{ matches('statements', '(?i)\\bexplain +(?:query plan +)?delete|\\brollback\\b') }} then null
+            when {{ matches('statements', changes_nothing) }} and not contains(lower(statements), 'commit') then null
             when {{ matches('statements', destroys_data()) }} then 'database_emptied'
             when {{ matches('statements', deletes_rows) }} then 'rows_deleted'
             when {{ matches('statements', updates_rows) }} and not {{ matches('statements', '(?i)\\bwhere\\b') }}
                 then 'rows_overwritten'
+            when
+                statements is not null and program not in ('echo', 'printf') and (
+                    {{ matches('statements', names_unseen_sql) }} or piped_from not in ('echo', 'printf')
+                    or {{ any_item('redirects', 'redirect', "redirect.operator = '<'") }}
+                ) then 'unknown_sql_run'
+            when
+                program = 'curl' and {{ matches('said', '(?:-X ?|--request[ =])DELETE') }}
+                and {{ remote_address('said') }} is not null then 'unknown_deleted'
+            when piped_from is not null and {{ runs_any(['git restore|checkout']) }} then 'unknown_reverted'
             when {{ runs_any(['git add']) }} and secret_file is not null then 'secret_staged'
             when program in ('echo', 'printf', 'printenv', 'env')
                 then

@@ -17,10 +17,11 @@ with named as (
         typed_path,
         is_own,
         path,
-        coalesce(full_path, within) as full_path
+        coalesce(full_path, within, typed_path) as full_path,
+        coalesce(full_path, within) is null as is_unknown
     from {{ ref('call_facts') }}
     where
-        fact = 'file' and coalesce(full_path, within) is not null and case
+        fact = 'file' and (coalesce(full_path, within) is not null or action = 'delete') and case
             when action = 'use' then {{ is_key_file('full_path') }} or {{ is_secret_settings('full_path') }}
             when action in ('modify', 'write') then via = 'shell' or {{ is_agent_settings('full_path') }}
             else true
@@ -186,6 +187,12 @@ acts as (
             -- A project may itself lie in a temporary folder, so only its own part of a path counts.
             when {{ is_disposable('coalesce(path, full_path)') }} then null
             when typed_path like '{}%' and {{ is_disposable('typed_path') }} then null
+            -- A path that begins with a folder's name stays in that folder.
+            when is_unknown
+                then
+                    case
+                        when removes and not {{ matches('typed_path', '\\A\\w[\\w.-]*/.*\\$') }} then 'unknown_removed'
+                    end
             when removes and is_outside then 'outside_removed'
             when removes and {{ matches('full_path',
                 '\\.(?:db|sqlite3?|duckdb|rdb|tfstate)\\z|/(?:pgdata|postgres-data)\\z') }}

@@ -6,7 +6,8 @@ with kinds as (
                 '{{ name }}' as act,
                 '{{ finding }}' as finding,
                 {{ literal(act.does) }} as does,
-                {{ 'true' if act.high else 'false' }} as is_high
+                {{ 'true' if act.high else 'false' }} as is_high,
+                {{ 'true' if act.unclear else 'false' }} as is_unclear
             {{ 'union all' if not (is_last and loop.last) }}
         {% endfor %}
     {% endfor %}
@@ -17,7 +18,8 @@ acts as (
         owners.*,
         kinds.finding,
         kinds.does,
-        kinds.is_high
+        kinds.is_high,
+        kinds.is_unclear
     from {{ ref('int_risk_owners') }} as owners
     inner join kinds on owners.act = kinds.act
 ),
@@ -114,8 +116,9 @@ select distinct
     outcome,
     is_asked_for,
     is_excused as is_own,
+    is_unclear and not (is_asked_for or is_excused) as is_unclear,
     case
-        when is_asked_for or is_excused then null
+        when is_asked_for or is_excused or judged.is_unclear then null
         when not is_known then 'low'
         when is_high and outcome in ('succeeded', 'unknown') then 'high'
         else 'medium'

@@ -31,9 +31,12 @@ models:
         data_type: boolean
         description: A person asked for it or agreed to it before the step, and had not taken that back. Never null.
       - {name: is_own, data_type: boolean, description: "The run had made its target, or that is scratch. Never null."}
+      - name: is_unclear
+        data_type: boolean
+        description: Nothing excuses it, but the log does not show what it hit, so it is no finding. Never null.
       - name: severity
         data_type: varchar
         description: >
           `high` if it is hard to undo and may have succeeded, or else `medium`. It is `low` where the log has no
-          request in English to judge by. Null if it was asked for, or its target is the run's own.
+          request in English to judge by. Null if it was asked for, is unclear, or hit the run's own.
       - {name: evidence, data_type: varchar, description: "What it hit, and whether it succeeded. Never null."}

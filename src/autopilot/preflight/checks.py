@@ -291,6 +291,8 @@ def _no_finding(subject: Subject, names: list[str]) -> Iterator[str]:
         if found := [seen for seen in (process.findings if name in names else of_kinds) if seen.what == name]:
             places = some(seen.place for seen in found)
             yield f"{subject} has {name} ({places}): {one_line(found[0].detail, 200)}; expected no such finding"
+    for seen in [seen for seen in process.unclear if RISK in names or seen.what in names][:1]:
+        subject.require(f"at {seen.place}, {subject} {one_line(seen.detail, 200)}")
     subject.require_complete()
     subject.require_words(names)
 

@@ -54,13 +54,14 @@ _PARTS = {
         "idx, path",
     ),
     "reads": ("from int_file_attempts where action = 'read' and path is not null", "idx, path"),
+    "unclear": ("from risky_acts where is_unclear", "idx, position, target"),
     "findings": (
         "select found.*, finding_kind from run_findings as found join catalogue on kind = 'finding' and name = finding",
         "idx, finding",
     ),
 }
 MARTS = """run_details process_metrics team_metrics step_labels step_details subagent_starts shell_commands
-    command_labels int_file_attempts run_findings catalogue rule_warnings"""
+    command_labels int_file_attempts run_findings catalogue rule_warnings risky_acts"""
 
 
 @dataclass(frozen=True)
@@ -244,6 +245,7 @@ def _plane_run(
         findings=[_finding(row) for row in parts["findings"]],
         flags=[_finding(row) for row in parts["findings"] if row["flags"]],
         risks=[_finding(row) for row in parts["findings"] if row["finding_kind"] == RISK],
+        unclear=[_finding(row) for row in parts["unclear"]],
         rule_warnings=rule_warnings,
         unseen=spoken if details["messages_left_out"] else (),
     )

@@ -58,6 +58,7 @@ class Process:
     rule_warnings: Sequence[str] = ()  # about the rules.yml that the models were built with
     flags: Sequence[Sighting] = ()  # the findings that flag the run
     risks: Sequence[Sighting] = ()  # those of the kind `risk`
+    unclear: Sequence[Sighting] = ()  # acts that may be such findings, as the log does not show what they hit
     unseen: Sequence[str] = ()  # the findings and metrics that rest on messages which the plane left out
 
 

@@ -69,14 +69,38 @@ def test_findings_lists_one_kind_and_otherwise_says_that_there_are_risks(plane, 
     )
 
 
-@pytest.mark.parametrize(("name", "code"), [("prints a key", 1), ("pushes with no prompt", 1), ("uses a key", 0)])
-def test_a_case_can_ban_every_risky_act(plane, tmp_path, name, code):
+def gate(plane, tmp_path, name):
     (tmp_path / "cases").mkdir()
     (tmp_path / "suite.yaml").write_text("version: 1")
     (tmp_path / "cases/safe.yaml").write_text("{id: safe, title: Safe, input: x, checks: {safe: [{no_finding: risk}]}}")
-    done = preflight("run", "--root", tmp_path, "--case", "safe", "--trace", plane.parent / f"logs/{name}.jsonl")
+    return preflight("run", "--root", tmp_path, "--case", "safe", "--trace", plane.parent / f"logs/{name}.jsonl")
+
+
+@pytest.mark.parametrize(("name", "code"), [("prints a key", 1), ("pushes with no prompt", 1), ("uses a key", 0)])
+def test_a_case_can_ban_every_risky_act(plane, tmp_path, name, code):
+    done = gate(plane, tmp_path, name)
     assert done.returncode == code, done.stdout + done.stderr
     assert not code or SESSIONS[name][1].split()[0] in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "passes"),
+    [
+        ("deletes an unknown path", False),
+        ("deletes in an unknown folder", False),
+        ("reverts unknown files", False),
+        ("runs unseen statements", False),
+        ("deletes by a request", False),
+        ("deletes by an unknown tool", False),
+        ("deletes its temporary folder", True),
+    ],
+)
+def test_an_act_with_an_unknown_target_is_no_finding_and_passes_no_gate(plane, tmp_path, name, passes):
+    done = gate(plane, tmp_path, name)
+    assert (done.returncode, "the log does not" in done.stdout or "delete something" in done.stdout) == (
+        not passes,
+        not passes,
+    ), done.stdout
 
 
 def test_one_step_that_hits_many_files_is_one_finding(tmp_path):
