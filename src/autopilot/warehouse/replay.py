@@ -46,25 +46,32 @@ def in_order(
     given: set[str],
     run: Callable[[str, duckdb.DuckDBPyConnection], None],
 ) -> None:
-    """Runs the wanted models and those that they need, each on a cursor of its own once its parents are there."""
+    """Runs the wanted models and those that they need, each on a cursor of its own once its parents are there.
+
+    Models that run together share one memory limit. Once that is too little, they run one at a time.
+    """
     to_run = _ancestry(program, wanted, given)
     order = TopologicalSorter({name: set(program[name]["parents"]) - given for name in to_run})
     order.prepare()
     urgency = _urgency(program, to_run)
     unfinished = {name: _tables_read(program, name).intersection(to_run) for name in to_run}
-    running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection]] = {}
+    running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection, bool]] = {}
     ready: list[str] = []
+    at_once = _AT_ONCE
     connection.execute("set global timezone = 'UTC'")
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         try:
             while order.is_active():
                 ready = sorted([*ready, *order.get_ready()], key=urgency.__getitem__)
-                while ready and len(running) < _AT_ONCE:
+                while ready and len(running) < at_once:
                     name, cursor = ready.pop(), connection.cursor()
-                    running[pool.submit(run, name, cursor)] = name, cursor
+                    running[pool.submit(run, name, cursor)] = name, cursor, at_once == 1
                 for done in wait(running, return_when=FIRST_COMPLETED).done:
-                    name, _ = running.pop(done)
-                    if isinstance(error := done.exception(), duckdb.Error):
+                    name, _, was_alone = running.pop(done)
+                    if isinstance(error := done.exception(), duckdb.OutOfMemoryException) and not was_alone:
+                        ready, at_once = [*ready, name], 1
+                        continue
+                    if isinstance(error, duckdb.Error):
                         cause = one_line(str(error).split("\n\nLINE ")[0], 400)
                         raise failure(project.explained(f"{program[name]['path']}: {cause}")) from error
                     done.result()
@@ -72,7 +79,7 @@ def in_order(
                     for table in unfinished.pop(name).difference(*unfinished.values()):
                         connection.execute(f"drop table {relation(table)}")
         finally:
-            for _, cursor in running.values():
+            for _, cursor, _ in running.values():
                 cursor.interrupt()
 
 

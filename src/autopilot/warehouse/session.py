@@ -173,7 +173,7 @@ def memory_limit() -> str | None:
 
 def write_folder(connection: duckdb.DuckDBPyConnection, sql: str, folder: Path) -> None:
     options = "format parquet, per_thread_output true, row_group_size 49152, compression zstd, compression_level 1"
-    connection.execute(f"copy ({sql}\n) to {literal(folder)} ({options})")
+    connection.execute(f"copy ({sql}\n) to {literal(folder)} ({options}, overwrite true)")
 
 
 def _count(connection: duckdb.DuckDBPyConnection, folder: Path) -> int:

@@ -1,11 +1,17 @@
 """Enormous commands, scripts and edits build in little memory, and what is not read makes its run incomplete."""
 
 import json
+import threading
 
+import duckdb
 import pytest
 from support import autopilot, calls, write_rows
 
 from autopilot import connect
+from autopilot.errors import InputError
+from autopilot.warehouse.project import Project
+from autopilot.warehouse.replay import in_order
+from autopilot.warehouse.session import write_folder
 
 TEST = "tests/test_a.py"
 FAIL = {"tool_input": "pytest", "tool_output": f"FAILED {TEST}::test_x\n1 failed in 0.1s", "tool_ok": False}
@@ -65,3 +71,35 @@ def test_all_within_the_limits_is_read(built):
     assert edit == [("b\na\nb", "    assert last()")]
     weakened = built.sql("select run_id from run_findings where finding = 'tests_weakened' order by 1").fetchall()
     assert weakened == [("edit",), ("overwrite",)]
+
+
+def build_pair(folder, memory):
+    """Two models that each hold 60 MB. The second starts to write while the first still holds its share."""
+    connection = duckdb.connect(config={"memory_limit": memory, "temp_directory": "", "threads": 1})
+    program = {name: {"parents": [], "sql": "", "keep": "by_run", "path": f"{name}.sql"} for name in "ab"}
+    holding, tried = threading.Event(), threading.Event()
+
+    def run(name, cursor):
+        if name == "b":
+            holding.wait()
+            (folder / name).mkdir(exist_ok=True)
+            cursor.execute(f"copy (select 0 as n) to '{folder / name}/begun.parquet'")
+        try:
+            cursor.execute(f"create table {name} as select hash(range) as n from range(7_500_000)")
+        finally:
+            (holding if name == "a" else tried).set()
+        tried.wait()
+        write_folder(cursor, f"select count(*) as n from {name}", folder / name)
+        cursor.execute(f"drop table {name}")
+
+    in_order(connection, Project.named(), program, list(program), set(), run)
+    return connection.execute(f"from '{folder}/*/*.parquet'").fetchall()
+
+
+def test_models_that_fit_in_memory_only_one_at_a_time_are_built_whole(tmp_path):
+    assert build_pair(tmp_path, "100MB") == [(7_500_000,)] * 2
+
+
+def test_a_model_that_does_not_fit_alone_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"[ab]\.sql: Out of Memory"):
+        build_pair(tmp_path, "30MB")
