@@ -1,23 +1,24 @@
 {# How the built-in rules take in a team's own, which are the rows of `team_rules`. #}
 
-{# A query of one row, to join to whatever a rule is held against. A pattern is null if the team has no such rule. #}
-{% macro team_patterns(rules) %}
+{# A query of one row, to join to whatever a rule is held against. A pattern is null if the team has no such rule.
+   A model is recomputed when a rule that it names changes, so it asks only for the `columns` that it needs. #}
+{% macro team_patterns(rules, columns) %}
     {% set name = replace_matches('entry', '(?:\\A\\./|\\A\\*\\*/|[/*]+\\z)') %}
     select
         {% for column, keys in {
             'team_runners': 'test_runners',
             'team_keys': 'answer_key_paths',
             'team_third_parties': 'answer_key_paths dependency_paths',
-        }.items() %}
+        }.items() if column in columns %}
             nullif({{ joined(sorted_list('case when ' ~ is_one_of('rule', keys) ~ ' then pattern end'), '|') }}, '')
-                as {{ column }},
+                as {{ column }}{{ ',' if not loop.last }}
         {% endfor %}
-        coalesce(
-            {{ sorted_list("case when rule = 'answer_key_paths' then " ~ name ~ ' end') }},
-            {{ typed(list_of([]), 'varchar[]') }}
-        ) as team_key_names
+        {% if 'team_keys' in columns %}
+            , coalesce(
+                {{ sorted_list("case when rule = 'answer_key_paths' then " ~ name ~ ' end') }}, {{ no_words() }}
+            ) as team_key_names
+        {% endif %}
     from {{ rules }}
-    where rule in ('test_runners', 'answer_key_paths', 'dependency_paths')
 {% endmacro %}
 
 

@@ -31,7 +31,7 @@
 {% macro last_run_files() %}
     {{ no_rows({
         'run_id': 'varchar', 'source': 'varchar', 'path': 'varchar', 'size': 'bigint', 'modified_us': 'bigint',
-        'rules': 'varchar',
+        'rules': 'varchar', 'row_count': 'bigint',
     }) }}
     {% if is_for_replay() %}
         union all by name

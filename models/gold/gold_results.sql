@@ -20,7 +20,7 @@ commands as (
 ),
 
 patterns as (
-    {{ team_patterns(ref('gold_rules')) }}
+    {{ team_patterns(ref('gold_rules'), ['team_runners', 'team_third_parties']) }}
 ),
 
 purposes as (

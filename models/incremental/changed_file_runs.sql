@@ -6,12 +6,14 @@ with stored as (
 ),
 
 file_runs as (
-    select distinct
+    select
         filename,
         run_id,
-        source
+        source,
+        count(*) as row_count
     from stored
     where run_id is not null and source is not null
+    group by filename, run_id, source
 )
 
 select
@@ -20,6 +22,7 @@ select
     files.path,
     files.size,
     files.modified_us,
-    files.rules
+    files.rules,
+    file_runs.row_count
 from file_runs
 inner join {{ ref('changed_files') }} as files on {{ path_in_plane('file_runs.filename') }} = files.path

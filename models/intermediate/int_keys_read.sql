@@ -4,7 +4,7 @@
 
 -- `int_steps` is named wherever it is read: as one shared step, all its text would be held in memory.
 with patterns as (
-    {{ team_patterns(ref('team_rules')) }}
+    {{ team_patterns(ref('team_rules'), ['team_keys']) }}
 ),
 
 file_actions as (

@@ -1,5 +1,5 @@
 with patterns as (
-    {{ team_patterns(ref('team_rules')) }}
+    {{ team_patterns(ref('team_rules'), ['team_third_parties']) }}
 ),
 
 labelled as (

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,10 +15,10 @@ import typer
 from autopilot.cli.options import Data
 from autopilot.errors import InputError
 from autopilot.plane.location import locate
+from autopilot.progress import shown_progress
 from autopilot.text import one_line
 
 if TYPE_CHECKING:
-    from autopilot.ingest.pipeline import Progress
     from autopilot.ingest.summary import Summary
 
 app = typer.Typer()
@@ -83,8 +81,7 @@ def ingest(
     plane = locate(data)
     # Arrow's own allocator keeps a heap for each thread, which adds about 60 MB to a large ingest.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Arrow imports NumPy, whose idle threads spin
-    with progress_bar() as progress:
+    with shown_progress() as progress:
         summary = autopilot.ingest.ingest(
             paths,
             plane,
@@ -200,27 +197,3 @@ def _near(path: str) -> str:
 
 def _many(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress as Bar
-
-    # It is redrawn by hand: a thread of its own would keep the workers from being forked.
-    with Bar(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-        tasks = {}
-        drawn = 0.0
-
-        def show(doing: str, done: int, total: int) -> None:
-            nonlocal drawn
-            if done == total or time.monotonic() > drawn + 0.1:
-                if doing not in tasks:
-                    tasks[doing] = bar.add_task(doing, total=total)
-                bar.update(tasks[doing], completed=done, refresh=True)
-                drawn = time.monotonic()
-
-        yield show

@@ -1,6 +1,7 @@
 """The entry points. Only the module of the command that was asked for is imported, so that each starts quickly."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -68,6 +69,7 @@ def _print_version(asked: bool) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # at the default, collecting takes a fifth of the time to start
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Arrow imports NumPy, whose idle threads spin
     asked = [word for word in sys.argv[1:2] if word in COMMANDS]
     if asked == ["hook"] and all(word.startswith("-") for word in sys.argv[2:3]):  # an agent calls it
         from autopilot.hook.answer import answer, guarded

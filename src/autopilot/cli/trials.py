@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 from autopilot.cli.gateway import FormatOption, Root
-from autopilot.cli.ingest import progress_bar
 from autopilot.cli.options import Data, Models
 from autopilot.errors import InputError
 from autopilot.plane.location import locate
 from autopilot.preflight.formats import Format, render
 from autopilot.preflight.suite import load_suite
 from autopilot.preflight.verdict import Outcome
+from autopilot.progress import shown_progress
 
 app = typer.Typer()
 
@@ -79,7 +79,7 @@ def try_cases(
         agent = runner_named(suite, runner, [base.folder, base.source.top] if base else ())
         plan = Plan(suite, cases, agent, variant or runner, experiment, trials, jobs, max_cost)
         plan, plane = replace(plan, fresh=fresh), locate(data)
-        with progress_bar() as progress:
+        with shown_progress() as progress:
             if base:
                 from autopilot.trials.baseline import Judging, try_change
 

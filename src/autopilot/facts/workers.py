@@ -9,11 +9,10 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import IO
 
@@ -23,6 +22,22 @@ from autopilot.facts.batches import SCHEMA, fact_batches
 
 MAX_WORKERS = 16
 
+_idle: deque["subprocess.Popen[bytes]"] = deque()
+_keepers: list[None] = []
+
+
+@contextmanager
+def kept_workers() -> Iterator[None]:
+    """Workers outlive one use while this is open, and so do the commands and the code that they remember."""
+    _keepers.append(None)
+    try:
+        yield
+    finally:
+        _keepers.pop()
+        with suppress(IndexError):
+            while not _keepers:
+                _idle.pop().communicate()
+
 
 def in_parallel(chunks: Iterator[pa.Table]) -> Iterator[pa.RecordBatch]:
     first = list(islice(chunks, 3))
@@ -30,25 +45,27 @@ def in_parallel(chunks: Iterator[pa.Table]) -> Iterator[pa.RecordBatch]:
     if len(first) < 3 or cores == 1:  # starting a worker takes as long as one chunk
         yield from chain.from_iterable(map(fact_batches, chain(first, chunks)))
         return
-    own = threading.local()
-
-    def ask(chunk: pa.Table) -> pa.Table:
-        if not hasattr(own, "worker"):
-            command = [sys.executable, "-P", "-m", __name__]
-            own.worker = workers.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
-        _send(chunk, own.worker.stdin)
-        if (facts := _receive(own.worker.stdout)) is None:
-            raise OSError(f"the reader of commands ended with status {own.worker.wait()}")
-        return facts
-
-    with ExitStack() as workers, ThreadPoolExecutor(cores) as pool:
+    with kept_workers(), ThreadPoolExecutor(cores) as pool:
         asked: deque[Future[pa.Table]] = deque()
         for chunk in chain(first, chunks):
-            asked.append(pool.submit(ask, chunk))
+            asked.append(pool.submit(_ask, chunk))
             if len(asked) > 2 * cores:
                 yield from asked.popleft().result().to_batches()
         for answer in asked:
             yield from answer.result().to_batches()
+
+
+def _ask(chunk: pa.Table) -> pa.Table:
+    try:
+        worker = _idle.pop()
+    except IndexError:
+        worker = subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert worker.stdin and worker.stdout
+    _send(chunk, worker.stdin)
+    if (facts := _receive(worker.stdout)) is None:
+        raise OSError(f"the reader of commands ended with status {worker.wait()}")
+    _idle.append(worker)
+    return facts
 
 
 def _send(table: pa.Table, pipe: IO[bytes]) -> None:
@@ -71,3 +88,4 @@ if __name__ == "__main__":
     gc.set_threshold(200_000, 20, 100)  # most of what is kept is in caches, and need not be looked at again and again
     while (calls := _receive(sys.stdin.buffer)) is not None:
         _send(pa.Table.from_batches(fact_batches(calls), SCHEMA), sys.stdout.buffer)
+    os._exit(0)  # to free the caches would take a second

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -18,6 +18,7 @@ from autopilot.ingest.storing.index import Index, log_key, open_index
 from autopilot.ingest.storing.publish import recover
 from autopilot.ingest.summary import UNREAD, FileNote, Status, StoredRun, Summary
 from autopilot.plane.location import locate
+from autopilot.progress import Progress, quiet
 
 if TYPE_CHECKING:
     from autopilot.ingest.labelling.facts import Facts
@@ -32,7 +33,6 @@ _COMMIT_BYTES = 256 << 20
 _TRACE_ENDINGS = (".jsonl", ".ndjson", ".traj", ".eval")
 
 # Told what is being done, how much of it is done, and how much there is.
-Progress = Callable[[str, int, int], None]
 Where = str | os.PathLike[str]
 
 
@@ -62,7 +62,7 @@ def ingest(
     tags: Mapping[str, str] | None = None,
     clear: Iterable[str] = (),
     messages: bool | None = None,
-    progress: Progress | None = None,
+    progress: Progress = quiet,
 ) -> Summary:
     """Read the agent logs at or under some paths into a plane. Files that cannot be read are in the summary's notes.
 
@@ -85,7 +85,7 @@ def ingest(
         index.db.execute("create temporary table named (log text primary key) without rowid")
         (newest,) = index.column("select coalesce(max(id), 0) from parts")
         logs, changed = _find_changed(index, tops, manifest, settings, summary)
-        overwritten = _read(index, changed, settings, summary, progress or _quiet) if changed else []
+        overwritten = _read(index, changed, settings, summary, progress) if changed else []
         _stand_in_for_unread(index, summary, is_trial=bool(labels or layout))
         current = "select id from named cross join parts using (log) where not is_past"
         facts = dict.fromkeys(index.column(current), labels) if labels or cleared else {}
@@ -102,7 +102,7 @@ def ingest(
         if not summary.keeps_messages:
             silence.silence(index, index.column("select id from named cross join parts using (log)"))
         index.db.commit()
-        summary.written = _settle(index, progress or _quiet)
+        summary.written = _settle(index, progress)
         stored = _stored(
             index,
             "select run from named cross join parts using (log) union all "
@@ -133,9 +133,7 @@ def store_parts(parts: list[Packed], plane: Where | None) -> Summary:
     with _opened(plane) as index:
         (newest,) = index.column("select coalesce(max(id), 0) from parts")
         index.add("", _as_kept(parts, silence.keeps_messages(index.plane)), READERS_VERSION)
-        return Summary(
-            written=_settle(index, _quiet), runs=_stored(index, f"select run from parts where id > {newest}")
-        )
+        return Summary(written=_settle(index, quiet), runs=_stored(index, f"select run from parts where id > {newest}"))
 
 
 def relabel(plane: Where | None, facts: Mapping[str, Facts]) -> None:
@@ -146,7 +144,7 @@ def relabel(plane: Where | None, facts: Mapping[str, Facts]) -> None:
         of_run = "select id from parts where run = ?"
         stated = {part: own for run, own in facts.items() for part in index.column(of_run, run)}
         state(index, stated, ())
-        _settle(index, _quiet)
+        _settle(index, quiet)
 
 
 @contextmanager
@@ -157,7 +155,7 @@ def _opened(plane: Where | None) -> Iterator[Index]:
             from autopilot.ingest.storing.upgrade import upgrade
 
             upgrade(index, older)
-            _settle(index, _quiet)
+            _settle(index, quiet)
         yield index
 
 
@@ -325,7 +323,3 @@ def _note(summary: Summary, path: str, status: Status, reason: str) -> None:
     summary.files[status] += 1
     if reason:
         summary.notes.append(FileNote(path, status, reason))
-
-
-def _quiet(_doing: str, _done: int, _total: int) -> None:
-    pass

@@ -1,7 +1,7 @@
 """Judges a change to an agent's files: the same trials before and after it, and one verdict."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from autopilot.compare.rules import parse_rule
 from autopilot.compare.wording import listing
 from autopilot.errors import InputError
 from autopilot.preflight.verdict import Outcome, Verdict
+from autopilot.progress import Progress, quiet
 from autopilot.report.page import Request, write_report
 from autopilot.text import counted
 from autopilot.trials.baseline_checkout import Checkout
@@ -32,9 +33,7 @@ class Judging:
     skip_unchanged: bool = False
 
 
-def try_change(
-    plan: Plan, base: Checkout, plane: Path, judging: Judging, progress: Callable[[str, int, int], None] | None = None
-) -> Verdict:
+def try_change(plan: Plan, base: Checkout, plane: Path, judging: Judging, progress: Progress = quiet) -> Verdict:
     """The plan's suite is the checkout's. Its two sides differ only in where the agent's files come from."""
     if not plan.runner.files:
         raise InputError("--baseline compares the files that a runner lists, and this one lists none. Give it `files`")

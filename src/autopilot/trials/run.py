@@ -20,6 +20,7 @@ from autopilot.preflight.harness import score_trials
 from autopilot.preflight.plane_runs import CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG, PlaneRuns
 from autopilot.preflight.suite import Runner, Suite
 from autopilot.preflight.verdict import Outcome, Verdict
+from autopilot.progress import Progress, quiet
 from autopilot.sandbox.processes import scratch
 from autopilot.sandbox.reach import require_sandbox
 from autopilot.text import counted
@@ -78,7 +79,7 @@ def runner_named(suite: Suite, name: str, tops: Sequence[Path] = ()) -> Runner:
     return runners[name]
 
 
-def run_trials(plan: Plan, plane: Path, progress: Callable[[str, int, int], None] | None = None) -> list[Trial]:
+def run_trials(plan: Plan, plane: Path, progress: Progress = quiet) -> list[Trial]:
     """Leave the plan's trials in the plane, and set aside those that its cases had from another agent or workspace."""
     for case in plan.cases:
         if not case.input.strip():
@@ -125,7 +126,7 @@ def _schedule(
     wanted: Sequence[tuple[Case, int]],
     one: Callable[[Case, int], Trial],
     stop: threading.Event,
-    progress: Callable[[str, int, int], None] | None,
+    progress: Progress,
 ) -> list[Trial]:
     finished: list[Trial] = []
     running: set[Future[Trial]] = set()
@@ -138,8 +139,7 @@ def _schedule(
                     running.add(pool.submit(one, *left.pop()))
                 if not running:
                     return finished + [Trial(case.id, number, faults=[capped]) for case, number in left]
-                if progress:
-                    progress(f"Trying {plan.variant}", len(finished), len(wanted))
+                progress(f"Trying {plan.variant}", len(finished), len(wanted))
                 ended, running = wait(running, 1, FIRST_COMPLETED)
                 finished += [each.result() for each in ended]
         except BaseException:

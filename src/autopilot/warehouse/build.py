@@ -11,6 +11,7 @@ from pathlib import Path
 from autopilot.errors import InputError
 from autopilot.plane.first_logs import what_to_ingest
 from autopilot.plane.rules import rule_files
+from autopilot.progress import shown_progress
 from autopilot.warehouse.dbt_copy import dbt_copy
 from autopilot.warehouse.freshness import fresh_commit
 from autopilot.warehouse.program import compiled
@@ -52,7 +53,8 @@ def build(
                 places = {"AUTOPILOT_DATA": data, "AUTOPILOT_PLAN": json.dumps(this.plan())}
                 dbt.run(["run", "--exclude=path:models/gold", "--no-write-json"], places, target)
         else:
-            replay(this)
+            with shown_progress() as progress:
+                replay(this, progress)
         return this.commit()
 
 

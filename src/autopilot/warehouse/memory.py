@@ -1,39 +1,69 @@
-"""Runs the models over tables that are in no plane. Nothing is written, and no run is held against another."""
+"""Runs the models over some runs that are held in memory: a batch of a build, or runs that are in no plane."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import duckdb
+from duckdb import DuckDBPyConnection as Connection
 
 from autopilot.plane.rules import rule_files
-from autopilot.plane.schema import SCHEMAS, table_of
-from autopilot.warehouse.program import compiled, relation
+from autopilot.warehouse.program import VIEWS, Program, bound, compiled, relation
 from autopilot.warehouse.project import Project
-from autopilot.warehouse.replay import in_order, python_query, view
+from autopilot.warehouse.runner import in_order, plan_for, python_query, table, view
 
 Rows = Mapping[str, Sequence[dict[str, Any]]]  # by the plane's tables
 
-# On few calls the time goes into planning, and only these parts of the optimiser save more than they take.
-_FEW_CALLS = 5_000
-_WORTH_IT = "filter_pushdown unused_columns deliminator empty_result_pullup join_order build_side_probe_side"
 _NO_FINDINGS = "select '' as run_id, '' as source, 0 as idx, '' as evidence, '' as severity where false"
 
 
-def evaluated(
-    parts: Sequence[Rows], wanted: Sequence[str], rules_of: Path, *, only_flags: bool = False
-) -> duckdb.DuckDBPyConnection:
-    """A connection that has the wanted models. With `only_flags`, a finding that cannot flag is not looked for."""
+def as_tables(
+    connection: Connection,
+    project: Project,
+    program: Program,
+    wanted: Collection[str],
+    given: Collection[str],
+    save: Callable[[str, Connection], object] | None = None,
+) -> None:
+    """With `save`, each wanted model is handed to it, and no table is left."""
+    empty: dict[str, str] = {}  # told that a parent has no rows, DuckDB plans nothing that needs them
+
+    def run(name: str, cursor: Connection) -> bool:
+        step = program[name]
+        sql = python_query(name, step, cursor, cursor.cursor()) if step["path"].endswith(".py") else bound(step, empty)
+        if step["keep"] in VIEWS:
+            view(cursor, name, sql)
+            return False
+        if not table(cursor, name, sql):
+            empty[name] = f"from {relation(name)} where false"
+        if save and name in wanted:
+            save(name, cursor)
+        return bool(save) or step["keep"] == "scratch"
+
+    in_order(connection, project, program, wanted, given, run)
+
+
+def evaluated(parts: Sequence[Rows], wanted: Sequence[str], rules_of: Path, *, only_flags: bool = False) -> Connection:
+    """A connection that has the wanted models. Nothing is written, and no run is held against another.
+
+    With `only_flags`, a finding that cannot flag is not looked for.
+    """
+    from autopilot.plane.schema import SCHEMAS, table_of
+
     project = Project.named()
     program = compiled(project)
-    connection = _connect(sum(len(part["spans"]) for part in parts))
+    program["peer_signs"]["sql"] += "\nlimit 0"
+    connection = duckdb.connect(
+        config={"autoinstall_known_extensions": False, "preserve_insertion_order": False, "temp_directory": ""}
+    )
+    plan_for(connection, sum(len(part["spans"]) for part in parts))
     given = {"stg_rule_files", "changed_runs"}
     for name in SCHEMAS:
         connection.register("given", table_of(name, [row for part in parts for row in part.get(name, ())]))
         place = "0::ubigint as file_key, row_number() over () as file_row"
-        connection.execute(f"create table stg_{name} as select *, {place} from given")
+        table(connection, f"stg_{name}", f"select *, {place} from given")
         given.add(f"stg_{name}")
-    connection.execute("create table changed_runs as select distinct run_id, source from stg_runs")
+    table(connection, "changed_runs", "select distinct run_id, source from stg_runs")
     connection.execute("create table stg_rule_files (filename varchar, content blob)")
     for path in rule_files(rules_of):
         connection.execute("insert into stg_rule_files values (?, ?)", [str(path), path.read_bytes()])
@@ -41,25 +71,5 @@ def evaluated(
         if only_flags and name.startswith("finding_") and not step["is_integrity"]:
             view(connection, name, _NO_FINDINGS)
             given.add(name)
-
-    def run(name: str, cursor: duckdb.DuckDBPyConnection) -> None:
-        step = program[name]
-        sql = python_query(name, step, cursor, cursor.cursor()) if step["path"].endswith(".py") else step["sql"]
-        if step["keep"] in ("view", "served"):
-            view(cursor, name, sql)
-        else:
-            cursor.execute(f"create table {relation(name)} as {sql}\n{'limit 0' * (name == 'peer_signs')}")
-
-    in_order(connection, project, program, list(wanted), given, run)
-    return connection
-
-
-def _connect(calls: int) -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(
-        config={"autoinstall_known_extensions": False, "preserve_insertion_order": False, "temp_directory": ""}
-    )
-    if calls <= _FEW_CALLS:
-        known = {name for (name,) in connection.execute("select name from duckdb_optimizers()").fetchall()}
-        spared = ",".join(sorted(known.difference(_WORTH_IT.split())))
-        connection.execute(f"set threads = 1; set disabled_optimizers = '{spared}'")
+    as_tables(connection, project, program, wanted, given)
     return connection

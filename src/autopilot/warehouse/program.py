@@ -4,7 +4,6 @@ It is kept in the user's cache and never in a plane, since a plane may be someon
 """
 
 import glob
-import hashlib
 import json
 import os
 import threading
@@ -14,11 +13,10 @@ from pathlib import Path
 from typing import Any, Literal, TypedDict
 
 from autopilot.cache import cache_folder
-from autopilot.facts import reader_digest
 from autopilot.warehouse.project import Project
 
-FORMAT = 3
-RULES = "team_rules"  # a model depends only on those of its rows that it names: see session.py
+FORMAT = 4
+RULES = "team_rules"  # a model depends only on those of its rows that it names: see freshness.py
 _PROGRAMS_KEPT = 50
 _COMPILING = threading.Lock()  # so that many threads wait for one compile
 
@@ -30,6 +28,7 @@ _COMPILING = threading.Lock()  # so that many threads wait for one compile
 #   whole    all its rows, written anew by each build. A team's models are of this kind
 #   gold     a view that no build runs
 Keep = Literal["view", "scratch", "by_run", "served", "whole", "gold"]
+VIEWS = ("view", "served")
 
 
 class Step(TypedDict):
@@ -37,7 +36,6 @@ class Step(TypedDict):
     keep: Keep
     parents: list[str]
     path: str
-    digest: str  # changes with its SQL or that of any ancestor
     is_integrity: bool  # it is a finding that can flag
 
 
@@ -97,13 +95,10 @@ def _program(nodes: dict[str, Any]) -> Program:
         sql = _seed_sql(node) if is_seed else node["raw_code" if node["language"] == "python" else "compiled_code"]
         for parent in parents[key]:
             sql = sql.replace(nodes[parent]["relation_name"], relation(nodes[parent]["name"]))
-        made_from = [sql, *(program[name]["digest"] for name in names if name != RULES)]
-        made_from += [reader_digest()] * node["original_file_path"].endswith(".py")
-        digest = hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]
         meta = node["config"].get("meta", {})
         keep: Keep = "gold" if is_seed else meta.get("keep", "whole")
         path, flags = node["original_file_path"], bool(meta.get("integrity"))
-        program[node["name"]] = Step(sql=sql, keep=keep, parents=names, path=path, digest=digest, is_integrity=flags)
+        program[node["name"]] = Step(sql=sql, keep=keep, parents=names, path=path, is_integrity=flags)
     return program
 
 

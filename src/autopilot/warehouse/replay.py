@@ -2,19 +2,19 @@
 
 import glob
 import re
-from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
-from graphlib import TopologicalSorter
-from types import SimpleNamespace
-from typing import Any
 
 import duckdb
+from duckdb import DuckDBPyConnection as Connection
 
-from autopilot.text import one_line
-from autopilot.warehouse.dbt_copy import failure
-from autopilot.warehouse.program import Program, Step, bound, literal, relation
-from autopilot.warehouse.project import Project
+from autopilot.plane.location import TABLES
+from autopilot.progress import Progress, quiet
+from autopilot.warehouse.batches import batches
+from autopilot.warehouse.memory import as_tables
+from autopilot.warehouse.program import RULES, VIEWS, bound, literal, relation
+from autopilot.warehouse.runner import ancestry, failed, in_order, plan_for, python_query, table, view
 from autopilot.warehouse.session import Build, write_folder
 from autopilot.warehouse.views import every_run, read_folder
 
@@ -22,125 +22,128 @@ from autopilot.warehouse.views import every_run, read_folder
 # one cursor, and a view is read by many, so the list itself takes its place.
 _FILE_LIST = re.compile(r"getvariable\('(\w+)/(\w+)'\)")
 _NO_RUN_FILES = "select null::varchar as run_id where false"
-# A small build's time goes into planning, which takes one core a query. More at once would cost a large build memory.
-_AT_ONCE = 2
+_DIFFERING = """
+    select run_id, source from (
+        select run_id, source, hash(*columns(*))::hugeint as mark from {new}
+        union all select run_id, source, -hash(*columns(*))::hugeint from {old}
+    ) group by all having sum(mark) <> 0
+"""
+_STAGED = [f"stg_{name}" for name in TABLES]
 
 
-def replay(build: Build) -> None:
-    program, plan = build.program, build.plan()
-    # In a restatement, the models that did not change give every run's stored rows.
-    given = {name: plan["kept"][name] for name in plan["given"]}
-    kept = every_run(program, plan["kept"])
+def replay(build: Build, progress: Progress = quiet) -> None:
+    touched = _touched_runs(build)
+    if touched is not None:
+        build.add_runs()
     with build.connect() as connection:
-        last_run_files = f"from {plan['last_run_files']}" if plan["last_run_files"] else _NO_RUN_FILES
-        for name, rows in (given | {"last_run_files": last_run_files}).items():
-            view(connection, name, rows)
-        in_order(connection, build.project, program, build.unwritten(), set(given), partial(_run, build, kept))
+        done = _begin(build, connection, touched or [])
+        if not build.restates:
+            done |= _run_files(build, connection, ["changed_runs", "changed_run_files", RULES], done)
+            done |= _run_batches(build, connection, done, progress)
+        if not build.stale:  # what is left has a few rows for each run
+            plan_for(connection, build.runs(connection))
+        _run_files(build, connection, build.unwritten(), done, progress if build.stale else quiet)
 
 
-def in_order(
-    connection: duckdb.DuckDBPyConnection,
-    project: Project,
-    program: Program,
-    wanted: list[str],
-    given: set[str],
-    run: Callable[[str, duckdb.DuckDBPyConnection], None],
-) -> None:
-    """Runs the wanted models and those that they need, each on a cursor of its own once its parents are there.
+def _begin(build: Build, connection: Connection, touched: list[tuple[str, str]]) -> set[str]:
+    """Returns the models that need no work. In a restatement, those give every run's stored rows."""
+    plan = build.plan()
+    for name in plan["given"]:
+        view(connection, name, plan["kept"][name])
+    last_run_files = f"from {plan['last_run_files']}" if plan["last_run_files"] else _NO_RUN_FILES
+    if touched:  # a run counts as changed when a file that held it has gone
+        listed = "create table touched as select unnest(?) as run_id, unnest(?) as source"
+        connection.execute(listed, [*map(list, zip(*touched, strict=True))])
+        last_run_files += " union all by name from touched"
+    view(connection, "last_run_files", last_run_files)
+    return set(plan["given"])
 
-    Models that run together share one memory limit. Once that is too little, they run one at a time.
+
+def _touched_runs(build: Build) -> list[tuple[str, str]] | None:
+    """The runs to which an edit of some models makes any difference. None if it is quicker to restate every run.
+
+    Each edited model is run on its parents' stored rows. A run for which all of them give what is stored is as it was.
     """
-    to_run = _ancestry(program, wanted, given)
-    order = TopologicalSorter({name: set(program[name]["parents"]) - given for name in to_run})
-    order.prepare()
-    urgency = _urgency(program, to_run)
-    unfinished = {name: _tables_read(program, name).intersection(to_run) for name in to_run}
-    running: dict[Future[None], tuple[str, duckdb.DuckDBPyConnection, bool]] = {}
-    ready: list[str] = []
-    at_once = _AT_ONCE
-    connection.execute("set global timezone = 'UTC'")
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        try:
-            while order.is_active():
-                ready = sorted([*ready, *order.get_ready()], key=urgency.__getitem__)
-                while ready and len(running) < at_once:
-                    name, cursor = ready.pop(), connection.cursor()
-                    running[pool.submit(run, name, cursor)] = name, cursor, at_once == 1
-                for done in wait(running, return_when=FIRST_COMPLETED).done:
-                    name, _, was_alone = running.pop(done)
-                    if isinstance(error := done.exception(), duckdb.OutOfMemoryException) and not was_alone:
-                        ready, at_once = [*ready, name], 1
-                        continue
-                    if isinstance(error, duckdb.Error):
-                        cause = one_line(str(error).split("\n\nLINE ")[0], 400)
-                        raise failure(project.explained(f"{program[name]['path']}: {cause}")) from error
-                    done.result()
-                    order.done(name)
-                    for table in unfinished.pop(name).difference(*unfinished.values()):
-                        connection.execute(f"drop table {relation(table)}")
-        finally:
-            for _, cursor, _ in running.values():
-                cursor.interrupt()
+    stored = build.stored_rows()
+    if not build.restates or len(build.stale) <= 3 * len(build.edited) or not stored.keys() >= {*build.edited}:
+        return None
+    # The edited SQL may not fit the stored rows. If it is at fault, the restatement says so.
+    with build.connect() as connection, suppress(duckdb.Error):
+        _begin(build, connection, [])
+        for name, rows in stored.items():
+            view(connection, name, rows)
+        parents = {parent for name in build.edited for parent in build.program[name]["parents"]}
+        for name in ancestry(build.program, parents - stored.keys(), stored):
+            _run(build, {}, name, connection, is_trial=True)
+        touched: set[tuple[str, str]] = set()
+        for name in build.edited:
+            new, old = f"({build.program[name]['sql']}\n)", relation(name)
+            if len({repr(connection.execute(f"describe from {side}").fetchall()) for side in (new, old)}) > 1:
+                return None
+            touched.update(connection.execute(_DIFFERING.format(new=new, old=old)).fetchall())
+        return sorted(touched) if 3 * len(touched) <= build.runs(connection) else None
+    return None
 
 
-def _run(build: Build, kept: dict[str, str], name: str, cursor: duckdb.DuckDBPyConnection) -> None:
-    step, plane = build.program[name], glob.escape(str(build.warehouse.plane))
+def _run_batches(build: Build, connection: Connection, done: set[str], progress: Progress) -> set[str]:
+    """The models of single runs. Returns those that are now written."""
+    from autopilot.facts.workers import kept_workers
+
+    wanted = [name for name in build.by_run if name not in done]
+    staged = {name: _with_files(build, build.program[name]["sql"], connection) for name in _STAGED}
+
+    def save(number: int, name: str, cursor: Connection) -> None:
+        write_folder(cursor, f"from {relation(name)}", build.folder(name), part=number)
+
+    try:
+        with kept_workers():
+            for number, last in batches(connection, staged, build.folder("batches")):
+                progress("Building", number - 1, last)
+                as_tables(connection, build.project, build.program, wanted, done | {*staged}, partial(save, number))
+    except duckdb.Error as error:
+        raise failed(build.project, build.program["stg_spans"], error) from error
+    return set(wanted)
+
+
+def _run_files(
+    build: Build, connection: Connection, wanted: Collection[str], done: set[str], progress: Progress = quiet
+) -> set[str]:
+    """Models whose rows may not fit in memory, and so go straight to their files. Returns those that it ran."""
+    kept, program = every_run(build.program, build.plan()["kept"]), build.program
+    to_run, finished = ancestry(program, wanted, done), list[str]()
+
+    def run(name: str, cursor: Connection) -> bool:
+        _run(build, kept, name, cursor)
+        finished.append(name)
+        progress("Building", len(finished), len(to_run))
+        return program[name]["keep"] == "scratch" and name not in wanted
+
+    in_order(connection, build.project, program, wanted, done, run)
+    return {name for name in to_run if program[name]["keep"] != "scratch" or name in wanted}
+
+
+def _run(build: Build, kept: dict[str, str], name: str, cursor: Connection, *, is_trial: bool = False) -> None:
+    step = build.program[name]
+    plane = f"set variable plane_glob = {literal(glob.escape(str(build.warehouse.plane)))}"
+    cursor.execute(plane)
+    if step["path"].endswith(".py"):
+        sql = python_query(name, step, cursor, cursor.cursor().execute(plane))
+    else:
+        sql = _with_files(build, bound(step, kept) if step["keep"] == "whole" else step["sql"], cursor)
+    if step["keep"] in VIEWS:
+        view(cursor, name, sql)
+    elif step["keep"] == "scratch" or is_trial:
+        table(cursor, name, sql)
+    else:
+        write_folder(cursor, sql, build.folder(name))
+        view(cursor, name, f"from {read_folder(build.folder(name))}")
+
+
+def _with_files(build: Build, sql: str, cursor: Connection) -> str:
+    plane = glob.escape(str(build.warehouse.plane))
 
     def files(listed: re.Match[str]) -> str:
         found = cursor.execute(f"select path from {relation(listed[1])} where path like '{listed[2]}/%'").fetchall()
         return f"[{', '.join(literal(f'{plane}/{glob.escape(path)}') for (path,) in sorted(found))}]::varchar[]"
 
-    cursor.execute(f"set variable plane_glob = {literal(plane)}")
-    if step["path"].endswith(".py"):
-        sql = python_query(name, step, cursor, _cursor(cursor, plane))
-    else:
-        sql = _FILE_LIST.sub(files, bound(step, kept) if step["keep"] == "whole" else step["sql"])
-    match step["keep"]:
-        case "scratch":
-            cursor.execute(f"create table {relation(name)} as {sql}")
-        case "by_run" | "whole":
-            write_folder(cursor, sql, build.folder(name))
-            view(cursor, name, f"from {read_folder(build.folder(name))}")
-        case _:
-            view(cursor, name, sql)
-
-
-def _cursor(connection: duckdb.DuckDBPyConnection, plane: str) -> duckdb.DuckDBPyConnection:
-    return connection.cursor().execute(f"set variable plane_glob = {literal(plane)}")
-
-
-def python_query(name: str, step: Step, cursor: duckdb.DuckDBPyConnection, session: duckdb.DuckDBPyConnection) -> str:
-    """Runs a Python model of the project's in `session`, with as much of dbt as it uses. `cursor` can read its rows."""
-    module: dict[str, Any] = {}
-    exec(compile(step["sql"], step["path"], "exec"), module)
-    dbt = SimpleNamespace(ref=lambda *names: session.sql(f"from {relation(names[-1])}"))
-    cursor.register(f"rows_of_{name}", module["model"](dbt, session))
-    return f"from rows_of_{name}"
-
-
-def view(connection: duckdb.DuckDBPyConnection, name: str, sql: str) -> None:
-    connection.execute(f"create view {relation(name)} with (defer_binding) as {sql}")
-
-
-def _ancestry(program: Program, wanted: list[str], given: set[str]) -> list[str]:
-    needed = set(wanted)
-    for name in reversed(program):
-        if name in needed:
-            needed |= set(program[name]["parents"]) - given
-    return [name for name in program if name in needed]
-
-
-def _urgency(program: Program, names: list[str]) -> dict[str, int]:
-    """The length of the longest chain of SQL that starts with each model, and so roughly the wait that it holds up."""
-    after = dict.fromkeys(program, 0)
-    for name in reversed(names):
-        after[name] += len(program[name]["sql"])
-        after |= {parent: max(after[parent], after[name]) for parent in program[name]["parents"]}
-    return after
-
-
-def _tables_read(program: Program, name: str) -> set[str]:
-    """The scratch tables that a model reads, through any views."""
-    parents = {parent: program[parent]["keep"] for parent in program[name]["parents"]}
-    through_views = (_tables_read(program, parent) for parent, keep in parents.items() if keep in ("view", "served"))
-    return {parent for parent, keep in parents.items() if keep == "scratch"}.union(*through_views)
+    return _FILE_LIST.sub(files, sql)

@@ -1,6 +1,5 @@
 """What surrounds every build, whoever runs its SQL: the locks and the plan before it, and the commit after it."""
 
-import hashlib
 import os
 import resource
 import uuid
@@ -12,9 +11,8 @@ from typing import Any
 import duckdb
 
 from autopilot.plane.lock import locked
-from autopilot.plane.rules import rule_files
-from autopilot.warehouse.freshness import listing_digest, marks_digest, rules_digest
-from autopilot.warehouse.program import RULES, Program, literal
+from autopilot.warehouse.freshness import inputs_of, model_digests, with_descendants
+from autopilot.warehouse.program import Program, literal
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import FORMAT, Commit, Segment, Warehouse
 from autopilot.warehouse.views import kept_rows, read_folder
@@ -47,33 +45,44 @@ class Build:
         full_refresh: bool = False,
     ) -> None:
         self.warehouse, self.project, self.program, self.engine = warehouse, project, program, engine
-        self.listing, self.rules = listing_digest(warehouse.plane), rules_digest(warehouse.plane)
-        self.marks = marks_digest(warehouse.plane)
-        digests = _under_rules(program, warehouse.plane)
-        self.by_run = {name: digests[name] for name, step in program.items() if step["keep"] == "by_run"}
+        self.inputs, self.by_run = inputs_of(warehouse.plane, project), model_digests(program, warehouse.plane)
         self.whole = [name for name, step in program.items() if step["keep"] == "whole"]
 
         last = warehouse.latest()
         self.id = f"{int(last['id'].partition('-')[0]) + 1 if last else 1:010d}-{uuid.uuid4().hex[:8]}"
         self.last = last if last and last["engine"] == engine and not full_refresh else None
-        self.stale = [name for name in self.by_run if self.last and self.last["models"].get(name) != self.by_run[name]]
+        self.edited = [name for name in self.by_run if self.last and self.last["models"].get(name) != self.by_run[name]]
+        self.stale = with_descendants(program, self.edited)
         # The stored rows of the other models can stand in for the plane only while it is unchanged.
-        self.restates = bool(self.last and self.last["plane"] == self.listing and "changed_runs" not in self.stale)
-        if self.stale and not self.restates:
-            self.last, self.stale = None, []
-
-        before = self.last["segments"] if self.last else []
-        self.segments = [
-            Segment(
-                runs=old["runs"],
-                tables={m: b for m, b in old["tables"].items() if m in self.by_run.keys() - self.stale},
-            )
-            for old in before
-        ]
+        self.restates = bool(self.last and self.last["inputs"]["plane"] == self.inputs["plane"])
+        if "call_facts" in self.stale or (self.stale and not self.restates):
+            self.last, self.restates = None, False
         if self.restates:  # nothing hides the newest segment's rows, so it can hold those of every run
+            self.segments = self._segments_before()
             self.segments[-1]["tables"] |= dict.fromkeys(self.stale, self.id)
         else:
-            self.segments.append(Segment(runs=0, tables=dict.fromkeys(self.by_run, self.id)))
+            self.add_runs()
+
+    def add_runs(self) -> None:
+        """Keep every stored row but those of the changed runs."""
+        self.restates, self.stale = False, []
+        self.segments = [*self._segments_before(), Segment(runs=0, tables=dict.fromkeys(self.by_run, self.id))]
+
+    def _segments_before(self) -> list[Segment]:
+        kept = self.by_run.keys() - self.stale
+        return [
+            Segment(runs=old["runs"], tables={model: id_ for model, id_ in old["tables"].items() if model in kept})
+            for old in (self.last["segments"] if self.last else [])
+        ]
+
+    def stored_rows(self) -> dict[str, str]:
+        stored = kept_rows(self.warehouse, self.last["segments"]) if self.last else {}
+        return {name: rows for name, rows in stored.items() if name in self.by_run}
+
+    def runs(self, connection: duckdb.DuckDBPyConnection) -> int:
+        """How many the plane has, or had at the last build if this one has not yet listed them."""
+        id_ = self.last["id"] if self.last and not self.folder("run_files").is_dir() else self.id
+        return _count(connection, self.warehouse.folder(id_, "run_files"))
 
     def folder(self, model: str) -> Path:
         return self.warehouse.folder(self.id, model)
@@ -105,10 +114,7 @@ class Build:
             format=FORMAT,
             id=self.id,
             engine=self.engine,
-            plane=self.listing,
-            rules=self.rules,
-            marks=self.marks,
-            project=self.project.digest,
+            inputs=self.inputs,
             models=self.by_run,
             recomputed_runs=runs,
             segments=self.segments,
@@ -143,27 +149,6 @@ class Build:
                 return
 
 
-def _under_rules(program: Program, plane: Path) -> dict[str, str]:
-    """Each model's digest, with the kinds of rule that it or an ancestor names. Faulty rules are refused here."""
-    rules: list[Any] = []
-    if files := [(path.name, path.read_bytes()) for path in rule_files(plane)]:
-        from autopilot.rules.file import rules_in
-
-        findings = [name.removeprefix("finding_") for name in program if name.startswith("finding_")]
-        rules = rules_in(str(plane), files, sorted(findings))
-    kinds = {rule.rule for rule in rules}
-    named: dict[str, set[str]] = {}
-    for name, step in program.items():
-        own = {kind for kind in kinds if RULES in step["parents"] and f"'{kind}'" in step["sql"]}
-        named[name] = own.union(*(named[parent] for parent in step["parents"]))
-    return {
-        name: hashlib.sha256(
-            repr([step["digest"], *(rule for rule in rules if rule.rule in named[name])]).encode()
-        ).hexdigest()[:16]
-        for name, step in program.items()
-    }
-
-
 def memory_limit() -> str | None:
     """DuckDB knows the machine's memory and a container's, but not `ulimit -v`, and would fail where it could spill."""
     allowed, _ = resource.getrlimit(resource.RLIMIT_AS)
@@ -171,9 +156,14 @@ def memory_limit() -> str | None:
     return os.environ.get("AUTOPILOT_MEMORY") or (f"{allowed // 3}B" if is_limited else None)
 
 
-def write_folder(connection: duckdb.DuckDBPyConnection, sql: str, folder: Path) -> None:
-    options = "format parquet, per_thread_output true, row_group_size 49152, compression zstd, compression_level 1"
-    connection.execute(f"copy ({sql}\n) to {literal(folder)} ({options}, overwrite true)")
+def write_folder(connection: duckdb.DuckDBPyConnection, sql: str, folder: Path, part: int | None = None) -> None:
+    """With `part`, the rows are added as one file. Otherwise they replace what the folder has."""
+    options = "format parquet, row_group_size 49152, compression zstd, compression_level 1"
+    folder.mkdir(exist_ok=True)
+    if part is None:
+        connection.execute(f"copy ({sql}\n) to {literal(folder)} ({options}, per_thread_output, overwrite)")
+    else:
+        connection.execute(f"copy ({sql}\n) to {literal(folder / f'part-{part}.parquet')} ({options})")
 
 
 def _count(connection: duckdb.DuckDBPyConnection, folder: Path) -> int:

@@ -11,7 +11,7 @@ from typing import TypedDict
 
 from autopilot.cache import cache_folder
 
-FORMAT = 4
+FORMAT = 5
 PRIVATE = "private"  # a file that keeps a throwaway plane's warehouse inside that plane
 
 
@@ -22,14 +22,20 @@ class Segment(TypedDict):
     tables: dict[str, str]  # each by_run model, and the build that wrote it; less those that a later segment has whole
 
 
+class Inputs(TypedDict):
+    """A digest of each thing that a build reads."""
+
+    plane: str
+    marks: str  # which only the models that are written whole read
+    rules: str
+    project: str
+
+
 class Commit(TypedDict):
     format: int
     id: str
     engine: str
-    plane: str  # a digest of the plane's list of files
-    rules: str  # one of its rules.yml
-    marks: str  # one of its files of marks, which only the models that are written whole read
-    project: str  # and one of the project
+    inputs: Inputs
     models: dict[str, str]  # the digest of each by_run model
     recomputed_runs: int
     segments: list[Segment]
