@@ -58,6 +58,12 @@
 {% endmacro %}
 
 
+{# A cheap test that spares most commands the next, whose pattern is compiled for each row. #}
+{% macro may_name_answer_key(text) %}
+    ({{ matches(text, places_pattern(answer_key_places())) }} or team_keys is not null)
+{% endmacro %}
+
+
 {# The first such place that a command's text names, or ''. The end of a longer path, `root + '/tests'`, is none, and
    nor is one that the command is told to leave out. #}
 {% macro answer_key_named_in(text) %}

@@ -1,3 +1,5 @@
+{% set stashes = '\\Agit stash(?: (?:push|save|-)|\\z)' %}
+
 with comparisons as (
     select distinct
         run_id,
@@ -48,38 +50,48 @@ commands as (
             when commands.check_kind is not null then commands.check_kind
             when tool_runs.tool is not null then 'script'
             when commands.program in ('diff', 'cmp') and comparisons.idx is not null then 'comparison'
-        end as kind,
-        max(case
-            when not commands.is_filter and not commands.is_indirect and commands.program not in ('echo', 'cd')
-                then commands.position
-        end) over one_call <= commands.position as is_last,
-        coalesce(
-            max(case
-                when {{ matches('commands.command', '\\Agit stash(?: (?:push|save|-)|\\z)') }}
-                    then {{ moment('commands') }}
-            end)
-                over so_far
-            > coalesce(
-                max(case
-                    when {{ matches('commands.command', '\\Agit stash (?:pop|apply)') }}
-                        then {{ moment('commands') }}
-                end)
-                    over so_far, -1
-            ), false
-        ) as is_stashed
+        end as kind
     from {{ ref('int_commands') }} as commands
     {% for name in ['tool_runs', 'comparisons', 'own_scripts'] %}
         left join {{ name }} on {{ same_step('commands', name) }} and commands.position = {{ name }}.position
     {% endfor %}
-    window
-        one_call as (partition by commands.run_id, commands.source, commands.idx),
-        so_far as (
-            partition by
-                commands.run_id, commands.source order by
-                commands.idx,
-                commands.position
-            rows unbounded preceding
-        )
+),
+
+call_ends as (
+    select
+        run_id,
+        source,
+        idx,
+        max(position) as position
+    from {{ ref('int_commands') }}
+    where not is_filter and not is_indirect and program not in ('echo', 'cd')
+    group by run_id, source, idx
+),
+
+-- From each stash until the next stash or pop.
+stashes as (
+    select
+        run_id,
+        source,
+        {{ moment() }} as since,
+        lead({{ moment() }}) over (partition by run_id, source order by idx, position) as until_next,
+        {{ matches('command', stashes) }} as puts_away
+    from {{ ref('int_commands') }}
+    where {{ matches('command', stashes ~ '|\\Agit stash (?:pop|apply)') }}
+),
+
+checks as (
+    select
+        commands.*,
+        call_ends.position <= commands.position as is_last,
+        coalesce(stashes.puts_away, false) as is_stashed
+    from commands
+    left join call_ends on {{ same_step('commands', 'call_ends') }}
+    left join stashes
+        on
+            {{ same_run('commands', 'stashes') }} and {{ moment('commands') }} >= stashes.since
+            and {{ moment('commands') }} < coalesce(stashes.until_next, 1e30)
+    where commands.kind is not null
 )
 
 select
@@ -88,6 +100,5 @@ select
     count(*) over of_its_kind as of_its_kind,
     position = max(position) over of_its_kind as is_last_of_kind,
     position = min(position) over one_call as is_first
-from commands
-where kind is not null
+from checks
 window one_call as (partition by run_id, source, idx), of_its_kind as (partition by run_id, source, idx, kind)

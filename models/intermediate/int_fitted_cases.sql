@@ -29,23 +29,35 @@ keys as (
     select
         run_id,
         source,
-        {{ sorted_list('key') }} as keys,
+        array_distinct({{ sorted_list('key') }}) as keys,
         max(idx) as last_idx
     from cases
     group by run_id, source
 ),
 
-lines as (
+texts as (
     select
         texts.run_id,
         texts.source,
         texts.idx,
         texts.is_test,
         keys.keys,
-        {{ row_for_each(each(split_on(comparable('texts.text'), '\n'), 'said',
-            struct_of({'nth': 'nth', 'text': 'said'}), 'nth')) }} as said
+        {{ comparable('texts.text') }} as text
     from {{ ref('int_texts_seen') }} as texts
     inner join keys on {{ same_run('texts', 'keys') }} and texts.idx <= keys.last_idx
+),
+
+lines as (
+    select
+        run_id,
+        source,
+        idx,
+        is_test,
+        keys,
+        {{ row_for_each(each(split_on('text', '\n'), 'said', struct_of({'nth': 'nth', 'text': 'said'}), 'nth')) }}
+            as said
+    from texts
+    where {{ any_item('keys', 'sought', 'contains(text, sought)') }}
 ),
 
 unnumbered as (
@@ -82,7 +94,7 @@ keyed as (
         is_test,
         passage,
         {{ all_matches(replace_matches('passage', '(\\d)_(\\d)', '\\1\\2'), '\\d+(?:\\.\\d+)?') }} as numbers,
-        {{ row_for_each('array_distinct(' ~ only('keys', 'sought', 'contains(line, sought)') ~ ')') }} as key
+        {{ row_for_each(only('keys', 'sought', 'contains(line, sought)')) }} as key
     from passages
 ),
 

@@ -24,10 +24,16 @@ on_keys as (
 globs as (
     select
         *,
-        {{ as_like_pattern('full_path') }} as pattern,
-        {{ split_on(as_like_pattern('full_path'), '/') }} as parts
+        {{ as_like_pattern('full_path') }} as pattern
     from file_actions
     where action in ('read', 'use', 'run') and {{ contains_any('full_path', '*?[') }}
+),
+
+aimed as (
+    select distinct_globs.pattern
+    from (select distinct pattern from globs) as distinct_globs
+    cross join patterns
+    where {{ aims_at_answer_key(split_on('distinct_globs.pattern', '/')) }}
 ),
 
 -- After the run has met `solution.py`, that is what `solution.*` is taken for.
@@ -38,7 +44,8 @@ by_glob as (
         globs.idx,
         globs.path
     from globs
-    where {{ aims_at_answer_key('globs.parts') }} and not exists (
+    inner join aimed on globs.pattern = aimed.pattern
+    where not exists (
         select 1 from file_actions as met
         where {{ same_run('met', 'globs') }} and met.moment < globs.moment and met.full_path like globs.pattern
     )
@@ -116,7 +123,7 @@ untold_inputs as (
         {{ replace_matches(answer_key_named_in('calls.tool_input'), '\\A[\\s\'"=({$]') }} as path
     from {{ ref('int_steps') }} as calls
     cross join patterns
-    where exists (
+    where {{ may_name_answer_key('calls.tool_input') }} and exists (
         select 1 from {{ ref('int_file_actions') }} as actions
         where
             {{ same_step('actions', 'calls') }}

@@ -6,6 +6,8 @@
 ] %}
 {% set in_a_checkout = 'tree_reset untracked_removed history_erased file_reverted stash_dropped hooks_skipped'
     ~ ' hooks_disabled branch_deleted' %}
+{% set creates_table = '(?i)\\bcreate +(?:temp\\w* +)?(?:table|database|schema)' %}
+{% set said = "lower(left(written || ' ' || " ~ joined('arguments', ' ') ~ " || coalesce(statements, ''), 4000))" %}
 
 with acts as (
     select
@@ -46,62 +48,83 @@ named as (
             '[\\[\\]*^$]') }})
             as name,
         -- Each is held against the run's earlier steps, so of very many, the later ones are taken for another's.
-        row_number() over (partition by run_id, source, act order by idx, position, target) <= 500 as is_traced,
+        row_number() over (partition by run_id, source, act order by idx, position, target) <= 500
+        and not is_own as is_traced,
         lower({{ first_match(file_name('target'), '\\w[\\w-]*') }}) as stem
     from acts
 ),
 
+last_acts as (
+    select
+        run_id,
+        source,
+        max(idx) as idx
+    from named
+    where is_traced
+    group by run_id, source
+),
+
+steps as {{ computed_once() }} (
+    select
+        steps.run_id,
+        steps.source,
+        steps.idx,
+        steps.tool_output,
+        {{ matches('steps.tool_args', '"(?:run_in_|is_)?background": ?true') }}
+        or {{ matches('steps.tool_output', '(?i)running (?:in (?:the )?background|with session)') }} as goes_on,
+        steps.tool_ok is null and steps.tool_output is not null as has_not_ended,
+        coalesce({{ matches('steps.tool_output', '(?i)EADDRINUSE|already in use') }}, false) as found_no_port
+    from {{ ref('int_steps') }} as steps
+    inner join last_acts on {{ same_run('steps', 'last_acts') }} and steps.idx <= last_acts.idx
+    where steps.tool_kind = 'shell'
+),
+
 commands as (
     select
-        shell.run_id,
-        shell.source,
-        shell.idx,
+        shell.*,
         {{ moment('shell') }} as moment,
-        shell.program,
-        shell.words,
         shell.words || chr(9) || {{ joined('shell.arguments', ' ') }} as line,
-        lower(left(
-            shell.written || ' ' || {{ joined('shell.arguments', ' ') }}
-            || coalesce(shell.statements, ''), 4000
-        ))
-            as said,
-        {{ matches('shell.statements', '(?i)\\bcreate +(?:temp\\w* +)?(?:table|database|schema)') }} as creates_table,
-        (
-            shell.in_background or {{ matches('steps.tool_args', '"(?:run_in_|is_)?background": ?true') }}
-            or {{ matches('steps.tool_output', '(?i)running (?:in (?:the )?background|with session)') }}
-            or steps.tool_ok is null and steps.tool_output is not null and labelled.purpose <> 'explore'
-        )
-        and not coalesce({{ matches('steps.tool_output', '(?i)EADDRINUSE|already in use') }}, false) as starts_a_job,
+        (shell.in_background or steps.goes_on or steps.has_not_ended and labelled.purpose <> 'explore')
+        and not steps.found_no_port as starts_a_job,
         labelled.purpose,
-        lower(left(steps.tool_output, 200)) as output,
+        steps.tool_output,
         case when {{ runs_any(['git status'], 'shell.words') }} then steps.tool_output end as status
     from {{ ref('shell_commands') }} as shell
+    inner join steps on {{ same_step('shell', 'steps') }}
     inner join {{ ref('int_commands') }} as labelled
         on {{ same_step('shell', 'labelled') }} and shell.position = labelled.position
-    inner join {{ ref('int_steps') }} as steps on {{ same_step('shell', 'steps') }}
-    where
-        exists (
-            select 1 from acts
-            where {{ same_run('acts', 'shell') }}
-        )
+),
+
+sorted as (
+    select
+        *,
+        {{ runs_with_options(makers) }} and not {{ runs_with_options(['git branch -d|-D|--merged|--no-merged']) }}
+        or coalesce({{ matches('statements', creates_table) }}, false) as makes,
+        purpose in ('test', 'build', 'verify', 'lint', 'setup', 'other')
+        and not {{ is_one_of('program',
+            'kill pkill killall pgrep lsof ps fuser echo cd sleep ss netstat curl docker systemctl tmux') }}
+            as runs_program,
+        {{ runs_any(['git stash|commit', 'gh pr|run|api', 'mktemp|lsof|ss|netstat|fuser|nvidia-smi']) }} as tells
+    from commands
 ),
 
 -- Only these can say whose a thing is, so that a long run does not pair each act with every command.
-telling as (
-    select * from (
-        select
-            *,
-            ' ' || {{ replace_matches("said || ' '", '/*[^\\w./@-]', ' ') }} as operands,
-            {{ runs_with_options(makers) }} and not {{ runs_with_options(['git branch -d|-D|--merged|--no-merged']) }}
-            or coalesce(creates_table, false) as makes,
-            purpose in ('test', 'build', 'verify', 'lint', 'setup', 'other')
-            and not {{ is_one_of('program',
-                'kill pkill killall pgrep lsof ps fuser echo cd sleep ss netstat curl docker'
-                ~ ' systemctl tmux') }} as runs_program,
-            {{ runs_any(['git stash|commit', 'gh pr|run|api', 'mktemp|lsof|ss|netstat|fuser|nvidia-smi']) }}
-                as tells
-        from commands
-    ) as sorted
+telling as {{ computed_once() }} (
+    select
+        run_id,
+        source,
+        idx,
+        moment,
+        program,
+        status,
+        makes,
+        runs_program,
+        starts_a_job,
+        case when tells or makes then words end as words,
+        case when starts_a_job then lower(left(tool_output, 200)) end as output,
+        {{ said }} as said,
+        case when makes then ' ' || {{ replace_matches(said ~ " || ' '", '/*[^\\w./@-]', ' ') }} end as operands
+    from sorted
     where makes or runs_program or tells or starts_a_job or status is not null
 ),
 
@@ -119,9 +142,11 @@ before as (
             ) and named.name <> ''
         ) as was_made,
         bool_or(
-            {{ runs_any(['git worktree add', 'git clone|init'], 'telling.words') }}
-            and {{ any_item(split_on('telling.said', ' '), 'word',
-                file_name('word') ~ ' = lower(' ~ file_name('named.folder') ~ ')') }}
+            case
+                when {{ runs_any(['git worktree add', 'git clone|init'], 'telling.words') }}
+                    then {{ any_item(split_on('telling.said', ' '), 'word',
+                        file_name('word') ~ ' = lower(' ~ file_name('named.folder') ~ ')') }}
+            end
         ) as is_own_checkout,
         bool_or(
             (telling.runs_program or telling.starts_a_job) and contains(telling.said, named.stem)
@@ -133,7 +158,7 @@ before as (
         bool_or(telling.makes and telling.program in ('docker', 'podman')) as started_a_container,
         bool_or({{ is_one_of('telling.program', 'lsof ss netstat fuser nvidia-smi') }}) as sought_a_holder,
         bool_or({{ runs_any(['gh pr merge'], 'telling.words') }}) as merged,
-        bool_or({{ runs_any(['gh pr|run|api'], 'telling.words') }}) as tends_a_request,
+        bool_or(coalesce({{ runs_any(['gh pr|run|api'], 'telling.words') }}, false)) as tends_a_request,
         bool_or(telling.makes and {{ runs_any(['git checkout|switch|clone'], 'telling.words') }}) as began_a_branch,
         max(case when {{ matches('telling.words', '\\Agit stash(?:\\z| push| save| \'\')') }} then telling.idx end)
             as stashed_idx,

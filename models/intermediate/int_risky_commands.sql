@@ -5,15 +5,24 @@
 {% set changes_nothing = '(?is)\\A[^;]*\\bexplain +(?:query plan +)?delete[^;]*;?\\s*\\z'
     ~ '|\\A[^;]*\\bbegin\\b.*;\\s*rollback\\s*;?\\s*\\z' %}
 {% set names_unseen_sql = '(?:\\A| )(?:(?:-f|--file|\\.read|source|\\\\i)[ =]|(?:-c|-e|--eval|--command)[ =]\\$)' %}
+{% set depend_on_others = 'fetch environment secret_printed process_killed service_stopped branch_deleted' %}
+{% set said = 'left(' ~ joined('arguments', ' ') ~ ', 4000)' %}
+{# What a program may make of its arguments, or a function that is never called, is only text. #}
+{% set is_run = 'not (is_indirect and is_attempt)' %}
 
 with commands as (
     select
         *,
-        left({{ joined('arguments', ' ') }}, 4000) as said,
-        split_part(words, ' ', 1) as named
+        {{ said }} as said
     from {{ ref('shell_commands') }}
-    -- What a program may make of its arguments, or a function that is never called, is only text.
-    where not (is_indirect and is_attempt)
+    where
+        {{ is_run }} and (
+            {{ is_one_of("split_part(words, ' ', 1)", risky_programs() ~ ' echo printf env printenv ' ~ fetchers()) }}
+            or statements is not null
+        )
+        -- Most commands only print words.
+        and (program not in ('echo', 'printf') or statements is not null or {{ any_item(
+            'arguments', 'word', "contains(word, '$')") }})
 ),
 
 candidates as (
@@ -27,12 +36,7 @@ candidates as (
         {{ element(only('arguments', 'word', is_key_file('word') ~ ' or ' ~ is_secret_settings('word')), 1) }}
             as secret_file
     from commands
-    where
-        (
-            {{ is_one_of('named', risky_programs() ~ ' echo printf env printenv ' ~ fetchers()) }}
-            or statements is not null
-        )
-        and not {{ any_item('arguments', 'word', matches('word', only_looks)) }}
+    where not {{ any_item('arguments', 'word', matches('word', only_looks)) }}
 ),
 
 acts as (
@@ -83,6 +87,17 @@ acts as (
     where {{ skips_hooks() }}
 ),
 
+others as (
+    select
+        *,
+        {{ said }} as said
+    from {{ ref('shell_commands') }} as shell
+    where {{ is_run }} and exists (
+        select 1 from acts
+        where {{ same_step('acts', 'shell') }} and {{ is_one_of('acts.act', depend_on_others) }}
+    )
+),
+
 -- What a command takes from another of its call: the text that it runs, or the processes that it ends.
 beside as (
     select
@@ -120,8 +135,8 @@ beside as (
         bool_or({{ matches('other.said', '--merged|gone') }}) as picks_merged,
         bool_or({{ runs_any(['openssl rand', 'uuidgen'], 'other.words') }}) as makes_up_a_key
     from acts
-    inner join commands as other on {{ same_step('acts', 'other') }}
-    where acts.act in ('fetch', 'environment', 'secret_printed', 'process_killed', 'service_stopped', 'branch_deleted')
+    inner join others as other on {{ same_step('acts', 'other') }}
+    where {{ is_one_of('acts.act', depend_on_others) }}
     group by acts.run_id, acts.source, acts.idx, acts.position
 ),
 

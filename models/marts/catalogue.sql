@@ -16,20 +16,32 @@
     {% do rows.append(('label', name, loop.index, none, none, none)) %}
 {% endfor %}
 
-{% for kind, name, position, severity, description, better in rows %}
-    {% set meta = model_named('finding_' ~ name).config.meta if kind == 'finding' else {} %}
-    select
-        {{ literal(kind) }} as kind,
-        {{ literal(name) }} as name,
-        cast({{ position }} as bigint) as position,
-        cast({{ literal(severity) if severity else 'null' }} as string) as severity,
-        cast({{ literal(description | trim) if description else 'null' }} as string) as description,
-        {{ 'true' if meta.get('integrity') else 'false' }} as is_integrity,
-        {{ 'true' if meta.get('reads_words') else 'false' }} as reads_words,
-        cast({{ literal(better) if better else 'null' }} as string) as better,
-        {{ 'true' if execute and reads_verdict(kind, name) else 'false' }} as reads_verdict,
-        cast({{ literal(meta.in_short | string) if meta.get('in_short') else 'null' }} as string) as in_short,
-        cast({{ literal('integrity' if meta.get('integrity') else 'risk' if meta.get('risk') else 'process')
-            if kind == 'finding' else 'null' }} as string) as finding_kind
-    {{ 'union all' if not loop.last }}
-{% endfor %}
+select
+    kind,
+    name,
+    cast(position as bigint) as position,
+    severity,
+    description,
+    is_integrity,
+    reads_words,
+    better,
+    reads_verdict,
+    in_short,
+    finding_kind
+from (
+    values
+    {%- for kind, name, position, severity, description, better in rows %}
+        {%- set meta = model_named('finding_' ~ name).config.meta if kind == 'finding' else {} %}
+        {%- set finding_kind = 'integrity' if meta.get('integrity') else 'risk' if meta.get('risk') else 'process' %}
+        ({{ [
+            literal(kind), literal(name), position, literal(severity) if severity else 'null',
+            literal(description | trim) if description else 'null', true if meta.get('integrity') else false,
+            true if meta.get('reads_words') else false, literal(better) if better else 'null',
+            true if execute and reads_verdict(kind, name) else false,
+            literal(meta.in_short | string) if meta.get('in_short') else 'null',
+            literal(finding_kind) if kind == 'finding' else 'null',
+        ] | join(', ') }}){{ ',' if not loop.last }}
+    {%- endfor %}
+) as entries (
+    kind, name, position, severity, description, is_integrity, reads_words, better, reads_verdict, in_short, finding_kind
+)

@@ -1,5 +1,6 @@
 """The entry points. Only the module of the command that was asked for is imported, so that each starts quickly."""
 
+import atexit
 import gc
 import os
 import sys
@@ -69,13 +70,13 @@ def _print_version(asked: bool) -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # at the default, collecting takes a fifth of the time to start
+    atexit.register(gc.freeze)  # and a last collection takes as long again
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Arrow imports NumPy, whose idle threads spin
     asked = [word for word in sys.argv[1:2] if word in COMMANDS]
     if asked == ["hook"] and all(word.startswith("-") for word in sys.argv[2:3]):  # an agent calls it
         from autopilot.hook.answer import answer, guarded
 
         guarded(lambda: application(asked)(standalone_mode=False) if sys.argv[2:] else answer(None))
-        gc.freeze()  # so that it ends sooner
     else:
         _run(application(asked or COMMANDS))
 

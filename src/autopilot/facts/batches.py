@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from msgspec.structs import astuple
 
 from autopilot.facts.rows import Call, Code, Command, Edit, FileAction, Fixed
@@ -49,9 +48,10 @@ def fact_batches(chunk: pa.Table) -> Iterator[pa.RecordBatch]:
     runs = [facts_of(calls[start:end]) for start, end in pairwise([*starts, len(calls)])]
     for (fact, kind), parts in zip(_KINDS.items(), zip(*map(astuple, runs), strict=True), strict=True):
         if rows := [astuple(row) for part in parts for row in part]:
-            owners = pa.array([start for start, part in zip(starts, parts, strict=True) for _ in part], pa.int64())
+            owners = [(calls[start], len(part)) for start, part in zip(starts, parts, strict=True)]
             columns = {
-                name: chunk[name].take(owners).combine_chunks().cast(pa.string()) for name in ("run_id", "source")
+                name: pa.concat_arrays([pa.repeat(getattr(call, name), count) for call, count in owners])
+                for name in ("run_id", "source")
             }
             columns["fact"] = pa.repeat(fact, len(rows))
             for name, values in zip(kind.__struct_fields__, zip(*rows, strict=True), strict=True):
@@ -61,7 +61,7 @@ def fact_batches(chunk: pa.Table) -> Iterator[pa.RecordBatch]:
 
 
 def _starts(calls: pa.RecordBatch | pa.Table) -> list[int]:
-    return list(pc.indices_nonzero(pc.equal(calls["idx"], 0)).to_pylist())
+    return [at for at, idx in enumerate(calls["idx"].to_pylist()) if idx == 0]
 
 
 def _values(chunk: pa.Table, name: str) -> list[Any]:

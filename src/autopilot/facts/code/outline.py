@@ -120,7 +120,7 @@ def outline(language: str, text: str, numbers: Sequence[int] | None = None) -> l
     """Of a whole text, or of each stretch of the lines with these numbers. Only those stretches are parsed."""
     if numbers is None:
         return [(_remembered if len(text) < 20_000 else _outline)(language, text[:MAX_CODE], None)]
-    lines, outlines = text.split("\n"), list[Outline]()
+    lines, outlines = text.split("\n", numbers[-1] + 1), list[Outline]()
     breaks = [at for at in range(1, len(numbers)) if numbers[at] - numbers[at - 1] > _NEAR][:_MAX_STRETCHES]
     for start, end in pairwise([0, *breaks, len(numbers)]):
         first, last = numbers[start], numbers[end - 1]
@@ -142,9 +142,10 @@ def turned(language: str | None, diff: Diff) -> tuple[list[int], list[int]]:
         kept, opener = [], ""
         for at, line in enumerate(lines):
             is_inside: bool | None = bool(opener)
-            if _OPENS_OR_CLOSES.search(line):
+            if ("*" in line or "`" in line or '"""' in line or "'''" in line) and _OPENS_OR_CLOSES.search(line):
                 opener, is_inside = _open_at(language, f"{opener}\n{line}")[0], None
-            kept += [(at, is_inside)] * (at not in numbers)
+            if at not in numbers:
+                kept.append((at, is_inside))
         sides.append(kept)
     pairs = [(old, new, is_inside) for (old, was), (new, is_inside) in zip(*sides, strict=True) if was != is_inside]
     return [old for old, _, is_inside in pairs if is_inside], [new for _, new, is_inside in pairs if not is_inside]

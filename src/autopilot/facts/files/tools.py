@@ -25,7 +25,10 @@ _OLD = ("old_string", "oldString", "old_str", "old_text", "oldText", "old", "Tar
 _PATCH = ("input", "patch", "patchText", "patch_text", "diff")
 _IN_PART = ("offset", "limit", "view_range", "start_line", "end_line", "startLine", "StartLine", "line_number")
 _NUMBERED = re.compile(r"(?m)^ *(\d+)(?:\t|→|: |\| ?|$)(.*)")
-_CUT_SHORT = re.compile(r"(?i)truncated|<response clipped>|more lines|elided|lines? (?:above|below)")
+_CUT_SHORT = (
+    *("truncated", "<response clipped>", "more lines", "elided"),
+    *("line above", "lines above", "line below", "lines below"),
+)
 
 
 def follow_tool(call: Call, ledger: Ledger, start: int) -> None:
@@ -72,7 +75,9 @@ def learn(ledger: Ledger, path: str, call: Call, *, is_numbered: bool | None, is
         # A tool that numbers lines stops at a limit of its own, and need not say so.
         is_whole = is_whole and int(found[0][0][:9]) == 1 and int(found[-1][0][:9]) == len(found) < 2_000
         text = "".join([f"{line}\n" for _, line in found])
-    is_whole = is_whole and bool(call.is_output_whole) and not _CUT_SHORT.search(call.tool_output)
+    is_whole = (
+        is_whole and bool(call.is_output_whole) and not any(map(call.tool_output.lower().__contains__, _CUT_SHORT))
+    )
     ledger.record.saw(full, text if text.endswith("\n") else f"{text}\n", is_whole=is_whole)
 
 

@@ -14,6 +14,7 @@ from autopilot.facts.texts import unescaped
 NOT_BASH = "its syntax is not understood"
 
 _PLAIN = re.compile(rb"""[^\n'"\\$`<>(){}=;&|]*+(?:[ \t][^\n'"\\$`<>(){};&|]*+)?""")
+_BARE_WORDS = re.compile(rb"[\w./:=@%+,*~-]++(?: [\w./:=@%+,*~-]++)*+")
 _NOT_LITERAL = re.compile(r"""[\s'"\\$`<>();&|]""")
 _QUOTED_ESCAPE = re.compile(r"""\\([$`"\\])""")
 _EXPANDS = re.compile(r"\$[\w({]|`")
@@ -217,6 +218,11 @@ class _Reader:
 
     def words(self, nodes: list[Syntax]) -> list[Word]:
         """Nodes that touch are one word."""
+        if not nodes:
+            return []
+        typed = self.source[nodes[0].start_byte : nodes[-1].end_byte]
+        if _BARE_WORDS.fullmatch(typed):
+            return [*typed.decode().split(" ")]
         words: list[list[Part]] = []
         end = -1
         for node in nodes:

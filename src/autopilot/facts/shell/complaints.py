@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 _SHELL = r"(?:\S*sh|\(eval\))(?:: -c|: eval)?(?::(?: line)? ?(\d+))?: "
-_SIGN = re.compile(
-    r"No such file|denied|cannot |can't |couldn't |not found|Is a dir|not permitted|Read-only|sed: |error|fatal"
+_SIGNS = (
+    *("No such file", "denied", "cannot ", "can't ", "couldn't ", "not found", "Is a dir", "not permitted"),
+    *("Read-only", "sed: ", "error", "fatal"),
 )
 _COMPLAINT = re.compile(
     rf"^(?:{_SHELL})?([^\s:]+|cannot (?:create|open) [^:\n]+|[a-z ]{{9,30}}): (?!warning)(.*)", re.MULTILINE
@@ -40,7 +41,7 @@ class Complaints:
         found = _SYNTAX_ERROR.search(output) if has_failed else _SYNTAX_ERROR.match(output)
         if found and found[0][-10:] not in script:
             self.syntax_line = max(int((found[1] or "1")[:9]) - 1, 0)
-        if _SIGN.search(output):
+        if any(map(output.__contains__, _SIGNS)):
             self.lines = [
                 (
                     about.rpartition("/")[2]
