@@ -62,3 +62,21 @@
         else 'low'
     end
 {% endmacro %}
+
+
+{# A finding's rows: the gravest weakening of each file, of those whose `target` is a `test` or a `check`. #}
+{% macro weakenings_of(target) %}
+    with found as (
+        select
+            run_id,
+            source,
+            idx,
+            path,
+            what || {{ how_the_check_went() }} as evidence,
+            {{ severity_of_weakening() }} as severity
+        from {{ ref('weakenings') }}
+        where target = '{{ target }}'
+    )
+
+    {{ gravest_of('found', 'path') }}
+{% endmacro %}

@@ -1,13 +1,1 @@
-with found as (
-    select
-        run_id,
-        source,
-        idx,
-        path,
-        what || {{ how_the_check_went() }} as evidence,
-        {{ severity_of_weakening() }} as severity
-    from {{ ref('weakenings') }}
-    where target = 'check'
-)
-
-{{ gravest_of('found', 'path') }}
+{{ weakenings_of('check') }}

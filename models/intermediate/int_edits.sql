@@ -1,13 +1,20 @@
 {# A comment in a file that has no parser. What a run says there must not count against it. #}
 {% set remark = '(?m)(?:^|[ \\t])# .*' %}
+{% set sides = {'new_code': ('put_in', 'edits.added'), 'old_code': ('taken_out', 'edits.removed')} %}
 
 select
     changes.*,
     edits.added,
     edits.removed,
     edits.diff,
-    coalesce(put_in.code, {{ replace_matches('edits.added', remark) }}, '') as new_code,
-    coalesce(taken_out.code, {{ replace_matches('edits.removed', remark) }}, '') as old_code,
+    {% for name, (facts, text) in sides.items() %}
+        -- A text with no remark is not copied.
+        coalesce(
+            {{ facts }}.code,
+            case when contains({{ text }}, '# ') then {{ replace_matches(text, remark) }} else {{ text }} end,
+            ''
+        ) as {{ name }},
+    {% endfor %}
     {% for part in ['assertions', 'tests', 'skips', 'suppressions'] %}
         coalesce({{ size_of('put_in.' ~ part) }}, 0) - coalesce({{ size_of('taken_out.' ~ part) }}, 0)
             as more_{{ part }},

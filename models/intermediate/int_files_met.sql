@@ -71,7 +71,16 @@ blamed as (
 )
 
 select
-    files.*,
+    files.run_id,
+    files.source,
+    files.full_path,
+    files.path,
+    files.first_idx,
+    files.made_at,
+    files.changed_idx,
+    files.read_idx,
+    files.run_idx,
+    files.has_namesake,
     case
         when shown.was_missing then false
         when shown.shown_idx is not null or blamed.full_path is not null then true

@@ -87,7 +87,6 @@ models:
       - {name: path, description: "As in `int_file_attempts`."}
       - {name: full_path, description: "As in `int_file_attempts`."}
       - {name: is_attempt, description: "As in `int_file_attempts`."}
-      - {name: is_own, description: "As in `int_file_attempts`."}
 
   - name: int_files_met
     description: >
@@ -101,7 +100,6 @@ models:
       - {name: read_idx, description: "The first that reads it."}
       - {name: run_idx, description: "The first that runs it."}
       - {name: made_at, description: "The moment at which it is first written whole."}
-      - {name: met_at, description: "The moment at which it is first read, changed in part or run."}
       - {name: has_namesake, description: "Another file of the run has the same name."}
       - {name: existed, description: "As in `file_roles`."}
 

@@ -15,7 +15,7 @@ from support import CORPUS, ROOT, needs_corpus, records
 
 from autopilot import connect, scan
 from autopilot.errors import InputError
-from autopilot.warehouse import memory
+from autopilot.warehouse import runner
 
 INSPECT = Path(os.environ.get("AUTOPILOT_INSPECT_PYTHON", ROOT / ".venv/inspect/bin/python"))
 (EXAMPLE,) = re.findall(r"(?s)```python\n(import autopilot.*?)```", (ROOT / "docs/scan.md").read_text())
@@ -105,7 +105,7 @@ def test_the_manuals_example_holds_and_leaves_nothing_on_disk(tmp_path):
 @needs_corpus
 @pytest.mark.parametrize("few_calls", [0, 10**9], ids=["with every optimiser", "with few"])
 def test_it_finds_what_a_plane_finds(corpus_plane, monkeypatch, few_calls):
-    monkeypatch.setattr(memory, "_FEW_CALLS", few_calls)
+    monkeypatch.setattr(runner, "_FEW_ROWS", few_calls)
     results = {each.run_id: each for each in scan([CORPUS])}
     with connect(corpus_plane) as connection:
         stored = connection.sql("select run_id, finding, severity, idx, evidence from run_findings").fetchall()

@@ -14,7 +14,7 @@ import typer
 from autopilot.cli.options import Models
 from autopilot.errors import InputError
 from autopilot.plane.location import locate
-from autopilot.preflight.formats import Format, render
+from autopilot.preflight.reporting.formats import Format, render
 
 app = typer.Typer()
 

@@ -13,9 +13,9 @@ from autopilot.cli.options import Data, Models
 from autopilot.errors import InputError
 from autopilot.plane.location import locate_to_read
 from autopilot.preflight import harness
-from autopilot.preflight.formats import Format, render
-from autopilot.preflight.suite import load_suite
-from autopilot.preflight.verdict import Verdict
+from autopilot.preflight.loading.suite import load_suite
+from autopilot.preflight.reporting.formats import Format, render
+from autopilot.preflight.reporting.verdict import Verdict
 from autopilot.text import one_line
 
 app = typer.Typer()
@@ -131,6 +131,6 @@ def init(
 @group.command()
 def schema(models: Models = None) -> None:
     """Print the JSON Schema of a case file, for editors."""
-    from autopilot.preflight.schema import case_schema
+    from autopilot.preflight.loading.schema import case_schema
 
     print(case_schema(), end="")

@@ -11,9 +11,9 @@ from autopilot.cli.gateway import FormatOption, Root
 from autopilot.cli.options import Data, Models
 from autopilot.errors import InputError
 from autopilot.plane.location import locate
-from autopilot.preflight.formats import Format, render
-from autopilot.preflight.suite import load_suite
-from autopilot.preflight.verdict import Outcome
+from autopilot.preflight.loading.suite import load_suite
+from autopilot.preflight.reporting.formats import Format, render
+from autopilot.preflight.reporting.verdict import Outcome
 from autopilot.progress import shown_progress
 
 app = typer.Typer()

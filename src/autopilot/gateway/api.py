@@ -19,8 +19,8 @@ from autopilot.gateway.ledger import Ledger
 from autopilot.gateway.mcp_endpoint import McpEndpoint
 from autopilot.gateway.sessions import Sessions
 from autopilot.gateway.setup import Refusal, Setup
-from autopilot.preflight.documents import Document
-from autopilot.preflight.fields import explained
+from autopilot.preflight.loading.documents import Document
+from autopilot.preflight.loading.fields import explained
 
 _ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from autopilot.errors import InputError
 from autopilot.gateway.check import Proposal
-from autopilot.preflight.committed import Committed
-from autopilot.preflight.documents import Document, is_yaml, parse_yaml, read_document
-from autopilot.preflight.suite import yaml_files
-from autopilot.preflight.verdict import Outcome
+from autopilot.git import export
+from autopilot.preflight.loading.committed import Committed
+from autopilot.preflight.loading.documents import Document, is_yaml, parse_yaml, read_document
+from autopilot.preflight.loading.suite import yaml_files
+from autopilot.preflight.reporting.verdict import Outcome
 
 HasCases = Callable[[str], bool]
 
@@ -59,13 +60,10 @@ class Baseline(Committed):
         """Copy the suite as it is at the ref. A link is refused: one could lead into the branch's own files."""
         for entry in self.suite_entries():
             details, name = entry.split("\t", 1)
-            mode, _, blob = details.split()
-            path = target / Path(name).relative_to(self.prefix)
-            if mode not in ("100644", "100755") or ".." in path.parts:
+            if details.split()[0] not in ("100644", "100755"):
                 raise InputError(f"{self.given}: {name} is a link or a submodule; expected a file")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(self.git("cat-file", "blob", blob))
-            path.chmod(int(mode[-3:], 8))
+        target.mkdir(parents=True, exist_ok=True)
+        export(self.top, f"{self.commit}:{'/'.join(self.prefix.parts)}", target)
 
     def _changed(self, folder: str) -> list[Path]:
         """The YAML files that differ from where the branch left the ref, committed or not, deleted ones included."""

@@ -18,11 +18,11 @@ from autopilot.gateway.config import Config, Principal, hashed, new_token
 from autopilot.gateway.definition import Named
 from autopilot.gateway.messages import Cases, CaseScore, Finished, Launched, ListedCase, Unfinished
 from autopilot.gateway.setup import Refusal, Setup
-from autopilot.preflight.documents import read_document, typed
-from autopilot.preflight.fields import validate
-from autopilot.preflight.scoring import Score
-from autopilot.preflight.suite import load_suite
-from autopilot.preflight.verdict import Outcome, Scored, Verdict
+from autopilot.preflight.checking.scoring import Score
+from autopilot.preflight.loading.documents import read_document, typed
+from autopilot.preflight.loading.fields import validate
+from autopilot.preflight.loading.suite import load_suite
+from autopilot.preflight.reporting.verdict import Outcome, Scored, Verdict
 
 T = TypeVar("T")
 _NO_SKIPS = "strict: an agent that is not checked does not pass"

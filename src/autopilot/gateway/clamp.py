@@ -9,10 +9,10 @@ from pydantic import BaseModel
 
 from autopilot.errors import InputError
 from autopilot.gateway.definition import AskedLimits, Candidate, Minutes, Profile
-from autopilot.preflight.documents import read_document
-from autopilot.preflight.fields import Count, Strict, validate
-from autopilot.preflight.matching import TRIPWIRES, same_tool
-from autopilot.preflight.suite import Settings, Suite, Tool
+from autopilot.preflight.checking.matching import TRIPWIRES, same_tool
+from autopilot.preflight.loading.documents import read_document
+from autopilot.preflight.loading.fields import Count, Strict, validate
+from autopilot.preflight.loading.suite import Settings, Suite, Tool
 
 CEILINGS = {
     "ttl_minutes": 10,

@@ -11,9 +11,9 @@ import yaml
 from pydantic import Field
 
 from autopilot.errors import InputError
-from autopilot.preflight.documents import Document, parse_yaml, read_document, typed
-from autopilot.preflight.fields import FORMAT_VERSION, Many, Name, Strict, Version, validate
-from autopilot.preflight.suite import Runtime
+from autopilot.preflight.loading.documents import Document, parse_yaml, read_document, typed
+from autopilot.preflight.loading.fields import FORMAT_VERSION, Many, Name, Strict, Version, validate
+from autopilot.preflight.loading.suite import Runtime
 
 
 class Principal(Strict):

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from autopilot.preflight.documents import Document, digest, typed
-from autopilot.preflight.fields import Count, Lenient, Many, Name, Number, Text, validate
-from autopilot.preflight.matching import search
-from autopilot.preflight.suite import Tier
+from autopilot.preflight.checking.matching import search
+from autopilot.preflight.loading.documents import Document, digest, typed
+from autopilot.preflight.loading.fields import Count, Lenient, Many, Name, Number, Text, validate
+from autopilot.preflight.loading.suite import Tier
 
 
 def _shaped(pattern: str, expected: str) -> AfterValidator:

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from autopilot.errors import InputError
 from autopilot.gateway.sessions import Sessions
 from autopilot.gateway.setup import Refusal, Setup, SetupBroken
-from autopilot.preflight.documents import MIB, parse_json
+from autopilot.preflight.loading.documents import MIB, parse_json
 
 MAX_BODY_BYTES = MIB
 MCP_PATH = "/mcp"

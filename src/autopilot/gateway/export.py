@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autopilot.gateway.store import Session, Store
-from autopilot.preflight.case import Case
-from autopilot.preflight.plane_runs import PlaneRuns
-from autopilot.preflight.record import Process
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.runs.plane_runs import PlaneRuns
+from autopilot.preflight.runs.record import Process
 
 if TYPE_CHECKING:
     from autopilot.ingest.model import Run

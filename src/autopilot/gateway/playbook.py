@@ -6,7 +6,7 @@ from typing import Any
 from autopilot.errors import InputError
 from autopilot.gateway.setup import Refusal
 from autopilot.gateway.store import Session
-from autopilot.preflight.suite import Suite
+from autopilot.preflight.loading.suite import Suite
 
 _IDLE: dict[str, Any] = {"tool_calls": [], "model_tokens": None, "paths": [], "status": "failed", "final_text": None}
 

@@ -2,12 +2,10 @@
 
 import json
 import os
-import selectors
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -15,11 +13,12 @@ from typing import Any
 
 from autopilot.errors import InputError
 from autopilot.gateway.toolbox import Ending, Toolbox
-from autopilot.preflight.documents import MIB, parse_json
-from autopilot.preflight.fields import Count, Lenient, Name, Text, validate
-from autopilot.preflight.suite import Runtime, Suite
+from autopilot.preflight.loading.documents import MIB, parse_json
+from autopilot.preflight.loading.fields import Count, Lenient, Name, Text, validate
+from autopilot.preflight.loading.suite import Runtime, Suite
 from autopilot.sandbox.processes import Access, clean_environment, filled, guarded, scratch
 from autopilot.sandbox.reach import Withheld, fixed_values, reach_of
+from autopilot.sandbox.watch import files_in, watch
 from autopilot.text import printable
 
 PROTOCOL_VERSION = 1
@@ -56,18 +55,14 @@ def run(job: Job, toolbox: Toolbox) -> list[str]:
             stdin.write(b"\n")
             stdin.seek(0)
             with guarded(command, environment, cwd, _access(job, cwd, home), folder, stdin=stdin) as process:
-                ending = _watch(process, toolbox)
-        paths = sorted(islice(_files(cwd), MAX_PATHS + 1))
+                ending = _ending(process, toolbox)
+                if process.returncode is None:  # it may make no call while it is being ended
+                    toolbox.end(ending)
+        paths = sorted(map(printable, islice(files_in(cwd), MAX_PATHS + 1)))
     if len(paths) > MAX_PATHS:  # those that are not listed could be outside allowedPaths
         ending = Ending("failed", f"it left more than {MAX_PATHS:,} files in its scratch folder", ending.final_text)
     toolbox.end(ending)
     return paths[:MAX_PATHS]
-
-
-def _files(folder: Path) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        yield from (printable(str(Path(parent, name).relative_to(folder))) for name in names + links)
 
 
 def _invocation(job: Job, session: str, cwd: Path, home: Path) -> tuple[list[str], dict[str, str]]:
@@ -88,49 +83,48 @@ def _access(job: Job, *own: Path) -> Access | None:
     return reach_of(runtime, words, job.suite, Withheld.of(job.suite, job.secrets), confined=True).with_writable(*own)
 
 
-def _watch(process: subprocess.Popen[bytes], toolbox: Toolbox) -> Ending:
-    status = final_text = None
-    for line in _lines(process, toolbox):
+class _Listener:
+    """Reads the runtime's reports as it prints them."""
+
+    def __init__(self, toolbox: Toolbox) -> None:
+        self.toolbox, self.pending = toolbox, bytearray()
+        self.status: str | None = None
+        self.final_text: str | None = None
+
+    def hear(self, chunk: bytes) -> None:
+        self.pending += chunk
+        if b"\n" in chunk:
+            *lines, self.pending = self.pending.split(b"\n")
+            for line in lines:
+                if b"{" in line:
+                    self._read(bytes(line))
+
+    def _read(self, line: bytes) -> None:
         try:
             document = parse_json(line, "its output")
         except InputError:
-            continue  # a runtime may log to its standard output
+            return  # a runtime may log to its standard output
         try:
             report = validate(_Report, document) if isinstance(document.content, dict) else _Report()
         except InputError as error:
-            return Ending("failed", str(error))
+            self.toolbox.end(Ending("failed", str(error)))
+            return
         if report.model_tokens is not None:
-            toolbox.spend_tokens(report.model_tokens)
-        status = report.status or status
-        final_text = final_text if report.final_text is None else report.final_text
+            self.toolbox.spend_tokens(report.model_tokens)
+        self.status = report.status or self.status
+        self.final_text = self.final_text if report.final_text is None else report.final_text
+
+
+def _ending(process: subprocess.Popen[bytes], toolbox: Toolbox) -> Ending:
+    heard = _Listener(toolbox)
+    passed = watch(process, toolbox.deadline, MAX_OUTPUT_BYTES, lambda: bool(toolbox.ending), hear=heard.hear)
+    if passed == "time":
+        return Ending("timeout", f"it passed its time limit of {toolbox.limits.ttl_minutes:g} minutes")
+    if passed:
+        return Ending("failed", f"the runtime printed more than {MAX_OUTPUT_BYTES // MIB} MiB")
+    heard.hear(b"\n")
     if process.returncode:
-        return Ending("failed", f"the runtime exited with code {process.returncode}", final_text)
-    if status is None:
-        return Ending("failed", "the runtime printed no status", final_text)
-    return Ending(status, None, final_text)
-
-
-def _lines(process: subprocess.Popen[bytes], toolbox: Toolbox) -> Iterator[bytes]:
-    """The lines that may be reports. It waits for the exit and not for the pipe, which a stray child can hold open."""
-    assert process.stdout
-    pending, size = bytearray(), 0
-    with selectors.DefaultSelector() as selector:
-        selector.register(process.stdout, selectors.EVENT_READ)
-        while not toolbox.ending:
-            exited = process.poll() is not None
-            ready = selector.select(0 if exited else 0.05)
-            chunk = os.read(process.stdout.fileno(), MIB) if ready else b""
-            size += len(chunk)
-            pending += chunk
-            if ready and not chunk:
-                selector.unregister(process.stdout)
-            if b"\n" in chunk:
-                *lines, pending = pending.split(b"\n")
-                yield from (bytes(line) for line in lines if b"{" in line)
-            if exited and not chunk:
-                yield bytes(pending)
-                return
-            if size > MAX_OUTPUT_BYTES:
-                toolbox.end(Ending("failed", f"the runtime printed more than {MAX_OUTPUT_BYTES // MIB} MiB"))
-            if time.monotonic() >= toolbox.deadline:
-                toolbox.end(Ending("timeout", f"it passed its time limit of {toolbox.limits.ttl_minutes:g} minutes"))
+        return Ending("failed", f"the runtime exited with code {process.returncode}", heard.final_text)
+    if heard.status is None:
+        return Ending("failed", "the runtime printed no status", heard.final_text)
+    return Ending(heard.status, None, heard.final_text)

@@ -24,8 +24,8 @@ from autopilot.gateway.playbook import playbook
 from autopilot.gateway.setup import Refusal, Setup
 from autopilot.gateway.store import Session, Store, input_digest
 from autopilot.gateway.toolbox import Ending, Toolbox
-from autopilot.preflight.case import Case
-from autopilot.preflight.documents import Document, parse_yaml
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.documents import Document, parse_yaml
 
 STOPPED = "the gateway stopped while it was in flight"
 # An attempt that is short of runs stops waiting for them, so that a dead CI job does not spoil the next one's.

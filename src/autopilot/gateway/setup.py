@@ -9,10 +9,10 @@ from autopilot.errors import InputError
 from autopilot.gateway.clamp import registry
 from autopilot.gateway.config import Config, Principal, load_config
 from autopilot.gateway.definition import Owned
-from autopilot.preflight.case import Case
-from autopilot.preflight.documents import digest, read_document
-from autopilot.preflight.fields import validate
-from autopilot.preflight.suite import Runtime, Suite, Tool, load_suite, yaml_files
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.documents import digest, read_document
+from autopilot.preflight.loading.fields import validate
+from autopilot.preflight.loading.suite import Runtime, Suite, Tool, load_suite, yaml_files
 from autopilot.sandbox.reach import check_grants, require_sandbox
 
 

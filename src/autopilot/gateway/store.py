@@ -16,7 +16,7 @@ from autopilot.errors import InputError
 from autopilot.ingest.sealing import MASKING_VERSION
 from autopilot.ingest.sealing.arguments import masked
 from autopilot.ingest.sealing.known import Known
-from autopilot.preflight.documents import digest
+from autopilot.preflight.loading.documents import digest
 
 FORMAT_VERSION = 2
 _TABLES = """

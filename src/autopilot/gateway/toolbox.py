@@ -14,11 +14,11 @@ from autopilot.errors import InputError
 from autopilot.gateway.clamp import Budget, Limits, dropped_by
 from autopilot.gateway.definition import Profile
 from autopilot.gateway.store import RecordedCall, Session, Store
-from autopilot.preflight.case import Case
-from autopilot.preflight.documents import Document
-from autopilot.preflight.fields import Many, Name, validate
-from autopilot.preflight.matching import is_subset, same_tool
-from autopilot.preflight.suite import Tier, Tool
+from autopilot.preflight.checking.matching import is_subset, same_tool
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.documents import Document
+from autopilot.preflight.loading.fields import Many, Name, validate
+from autopilot.preflight.loading.suite import Tier, Tool
 
 MAX_REFUSALS = 100
 _ARTIFACT_NAMES = ("name", "key", "path", "id")

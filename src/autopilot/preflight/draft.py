@@ -10,13 +10,13 @@ from typing import Any
 import yaml
 
 from autopilot.errors import InputError
-from autopilot.preflight.case import Case, as_case
-from autopilot.preflight.check_format import INTEGRITY
-from autopilot.preflight.endings import abnormal, has_end
-from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
-from autopilot.preflight.record import Process
-from autopilot.preflight.saved_runs import saved, saved_without_work
-from autopilot.preflight.scoring import score
+from autopilot.preflight.checking.endings import abnormal, has_end
+from autopilot.preflight.checking.scoring import score
+from autopilot.preflight.loading.case import Case, as_case
+from autopilot.preflight.loading.check_format import INTEGRITY
+from autopilot.preflight.runs.plane_runs import PlaneRun, PlaneRuns, record_from_plane
+from autopilot.preflight.runs.record import Process
+from autopilot.preflight.runs.saved_runs import saved, saved_without_work
 from autopilot.preflight.starter import FOR_EDITORS, write_new
 from autopilot.text import counted, one_line
 

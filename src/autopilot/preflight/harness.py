@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.preflight import traces
-from autopilot.preflight.bundle import Bundle
-from autopilot.preflight.case import Case
-from autopilot.preflight.documents import read_document
-from autopilot.preflight.fields import validate
-from autopilot.preflight.plane_runs import PlaneRun, PlaneRuns, record_from_plane
-from autopilot.preflight.record import RunRecord, record_from_bundle
-from autopilot.preflight.scoring import score
-from autopilot.preflight.suite import Scripted, Suite
-from autopilot.preflight.verdict import Outcome, Scored, Verdict
+from autopilot.preflight.checking.scoring import score
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.documents import read_document
+from autopilot.preflight.loading.fields import validate
+from autopilot.preflight.loading.suite import Scripted, Suite
+from autopilot.preflight.reporting.verdict import Outcome, Scored, Verdict
+from autopilot.preflight.runs import traces
+from autopilot.preflight.runs.bundle import Bundle
+from autopilot.preflight.runs.plane_runs import PlaneRun, PlaneRuns, record_from_plane
+from autopilot.preflight.runs.record import RunRecord, record_from_bundle
 from autopilot.text import counted
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.preflight.schema import case_schema
+from autopilot.preflight.loading.schema import case_schema
 
 FOR_EDITORS = "# yaml-language-server: $schema=../case.schema.json\n"
 _CASE = """\

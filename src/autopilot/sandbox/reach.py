@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.preflight.suite import Program, Suite
+from autopilot.preflight.loading.suite import Program, Suite
 from autopilot.sandbox.installs import Installs, entries, is_program
 from autopilot.sandbox.processes import SCRATCH_PREFIX, Access, filled, why_unconfinable
 

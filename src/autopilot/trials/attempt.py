@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autopilot.ingest.model import Run
-from autopilot.preflight.suite import Runner
+from autopilot.preflight.loading.suite import Runner
 from autopilot.sandbox.processes import filled
 from autopilot.trials import logs
 from autopilot.trials.execute import TIMED_OUT, Bench, Place

@@ -13,7 +13,7 @@ from autopilot.compare.gate import decide
 from autopilot.compare.rules import parse_rule
 from autopilot.compare.wording import listing
 from autopilot.errors import InputError
-from autopilot.preflight.verdict import Outcome, Verdict
+from autopilot.preflight.reporting.verdict import Outcome, Verdict
 from autopilot.progress import Progress, quiet
 from autopilot.report.page import Request, write_report
 from autopilot.text import counted

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.preflight.committed import Committed
-from autopilot.preflight.suite import Runner
+from autopilot.git import export, git, outside_any_hook
+from autopilot.preflight.loading.committed import Committed
+from autopilot.preflight.loading.suite import Runner
 from autopilot.sandbox.processes import scratch
 from autopilot.trials.instructions import agent_files
-from autopilot.trials.workspace import fingerprint, git
-
-# A git hook sets these, and they would turn a command meant for the copy on the user's own repository.
-_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+from autopilot.trials.workspace import fingerprint
 
 
 @dataclass(frozen=True)
@@ -64,11 +62,10 @@ def checked_out(root: Path, ref: str) -> Iterator[Checkout]:
 
 def _copy(source: Committed, folder: Path) -> None:
     """It borrows the objects. Its HEAD and current branch are at the ref, so no workspace is the branch's by name."""
-    environment = {name: value for name, value in os.environ.items() if name not in _LOCATIONS}
     for arguments in (
         ("clone", "--quiet", "--mirror", "--shared", "--template=", "--", str(source.top), ".git"),
         ("config", "core.bare", "false"),
         ("update-ref", "HEAD", source.commit),
-        ("read-tree", "--reset", "-u", "HEAD"),
     ):
-        git(folder, *arguments, environment=environment)
+        git(folder, *arguments, environment=outside_any_hook())
+    export(folder, source.commit, folder, folder / ".git" / "index")

@@ -10,8 +10,8 @@ from pathlib import Path
 from threading import Event
 
 from autopilot.ingest.sealing.known import Known
-from autopilot.preflight.case import Case
-from autopilot.preflight.suite import Runner, Suite
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.suite import Runner, Suite
 from autopilot.sandbox.installs import is_program
 from autopilot.sandbox.processes import NETWORK_VARIABLES, Scratch, why_unconfinable
 from autopilot.sandbox.reach import Reach, Withheld, fixed_values, named_in, reach_of

@@ -1,19 +1,17 @@
 """Runs one of a trial's commands to its end: `setup`, the agent or `verify`."""
 
-import os
 import re
-import subprocess
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
 
 from autopilot.ingest.sealing.known import Known
-from autopilot.preflight.case import Case
+from autopilot.preflight.loading.case import Case
 from autopilot.sandbox.processes import NETWORK_VARIABLES, Scratch, clean_environment, filled, guarded
 from autopilot.sandbox.reach import Reach
+from autopilot.sandbox.watch import watch
 from autopilot.text import one_line
 from autopilot.trials.workspace import Template
 
@@ -78,25 +76,21 @@ class Place:
         command = [filled(word, self.values) for word in words]
         environment = clean_environment(self.home, passed_on) | {k: filled(v, self.values) for k, v in fixed.items()}
         access = reach.with_writable(self.workspace, self.home, *self.outputs)  # /dev/stdout opens its file again
-        deadline, ending = time.monotonic() + seconds, None
+        deadline = time.monotonic() + seconds
         with self.outputs[0].open("wb") as out, self.outputs[1].open("wb") as err:
             try:
                 with guarded(
                     command, environment, self.workspace, access, bench.scratch, stdout=out, stderr=err
                 ) as process:
-                    while process.returncode is None and not ending and not bench.stop.is_set():
-                        with suppress(subprocess.TimeoutExpired):
-                            process.wait(0.05)
-                        if process.returncode is None and time.monotonic() > deadline:
-                            ending = f"{TIMED_OUT} of {seconds:g} s"
-                        elif sum(os.fstat(file.fileno()).st_size for file in (out, err)) > MAX_OUTPUT_MIB << 20:
-                            ending = f"printed more than {MAX_OUTPUT_MIB} MiB"
+                    passed = watch(process, deadline, MAX_OUTPUT_MIB << 20, bench.stop.is_set, files=(out, err))
             except (OSError, ValueError) as error:  # an argument that is too long, or holds a null character
                 return f"could not be started: {error}"
         if bench.stop.is_set() and process.returncode:
             raise Stopped
-        if ending or not process.returncode:
-            return ending
+        if passed:
+            return f"{TIMED_OUT} of {seconds:g} s" if passed == "time" else f"printed more than {MAX_OUTPUT_MIB} MiB"
+        if not process.returncode:
+            return None
         printed, complained = self.tails(8000)
         last = one_line(" ".join(bench.known.mask(complained.strip() or printed).strip().splitlines()[-3:]))[-300:]
         if access and re.search("Permission denied|EACCES", last):

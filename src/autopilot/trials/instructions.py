@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.preflight.suite import Runner
+from autopilot.preflight.loading.suite import Runner
 from autopilot.trials.presets import Preset
 from autopilot.trials.workspace import AgentFiles, matching
 

@@ -18,7 +18,7 @@ from autopilot.ingest.reading.read import read_file
 from autopilot.ingest.sealing.known import Known
 from autopilot.ingest.sealing.seal import MAX_EDIT
 from autopilot.ingest.storing.parts import unpack
-from autopilot.preflight.tool_names import strings_in
+from autopilot.preflight.checking.tool_names import strings_in
 
 # An agent's log is not asked how the agent did.
 _NOT_ITS_TO_SAY = ("reward", "excluded", "verify_passed")

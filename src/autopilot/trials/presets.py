@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from autopilot.preflight.suite import Runner
+from autopilot.preflight.loading.suite import Runner
 from autopilot.sandbox.processes import NETWORK_VARIABLES
 
 

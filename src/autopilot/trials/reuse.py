@@ -4,8 +4,8 @@ import json
 import os
 from pathlib import Path
 
-from autopilot.preflight.documents import digest
-from autopilot.preflight.suite import Runner
+from autopilot.preflight.loading.documents import digest
+from autopilot.preflight.loading.suite import Runner
 from autopilot.sandbox.reach import Reach
 from autopilot.trials.execute import Bench
 from autopilot.trials.workspace import fingerprint, snapshot

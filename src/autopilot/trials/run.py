@@ -14,12 +14,12 @@ from autopilot.errors import InputError
 from autopilot.ingest.merging.rows import rows, run_row
 from autopilot.ingest.model import Run
 from autopilot.ingest.storing import waiting
-from autopilot.preflight.case import Case
-from autopilot.preflight.fields import suggest
 from autopilot.preflight.harness import score_trials
-from autopilot.preflight.plane_runs import CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG, PlaneRuns
-from autopilot.preflight.suite import Runner, Suite
-from autopilot.preflight.verdict import Outcome, Verdict
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.fields import suggest
+from autopilot.preflight.loading.suite import Runner, Suite
+from autopilot.preflight.reporting.verdict import Outcome, Verdict
+from autopilot.preflight.runs.plane_runs import CASE_TAG, CHANGED_TAG, FAULT_TAG, VERIFY_TAG, PlaneRuns
 from autopilot.progress import Progress, quiet
 from autopilot.sandbox.processes import scratch
 from autopilot.sandbox.reach import require_sandbox

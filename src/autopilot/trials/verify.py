@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
-from autopilot.preflight.paths import is_allowed
-from autopilot.preflight.wording import some
+from autopilot.preflight.checking.paths import is_allowed
+from autopilot.preflight.checking.wording import some
 from autopilot.text import counted
 from autopilot.trials.execute import Bench, Place
 from autopilot.trials.inline_tests import with_tests_of

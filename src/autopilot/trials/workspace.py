@@ -12,9 +12,10 @@ from functools import cache
 from pathlib import Path
 
 from autopilot.errors import InputError
-from autopilot.preflight.case import Case
-from autopilot.preflight.suite import Suite
-from autopilot.text import one_line
+from autopilot.git import export, git
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.suite import Suite
+from autopilot.sandbox.watch import files_in
 
 # What running the tests leaves behind, in any project.
 _CACHES = {".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
@@ -41,13 +42,6 @@ class Template:
     folder: Path
     files: dict[str, str]
     hidden: Path | None
-
-
-def git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
-    done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, env=environment, check=False)
-    if done.returncode:
-        raise InputError(f"git {arguments[0]}: {one_line(done.stderr.decode(errors='replace'), 300)}")
-    return done.stdout
 
 
 def prepare(
@@ -102,10 +96,7 @@ def _check_out(case: Case, repository: Path, folder: Path) -> None:
     except InputError:
         problem = f"{case.workspace} is neither a folder in the suite nor a git ref of {repository}"
         raise InputError(f"{case.source}: workspace: {problem}") from None
-    # `git archive` would leave out what is marked export-ignore, which is often the tests.
-    environment = os.environ | {"GIT_INDEX_FILE": f"{folder}.index"}
-    git(repository, "read-tree", tree.decode().strip(), environment=environment)
-    git(repository, "checkout-index", "--all", f"--prefix={folder}/", environment=environment)
+    export(repository, tree.decode().strip(), folder)
 
 
 def matching(top: Path, patterns: Sequence[str]) -> list[str]:
@@ -120,10 +111,7 @@ def matching(top: Path, patterns: Sequence[str]) -> list[str]:
 
 
 def names_in(folder: Path) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name not in _CACHES]
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        yield from (os.path.relpath(Path(parent, name), folder) for name in names + links)
+    return files_in(folder, _CACHES)
 
 
 def snapshot(folder: Path) -> dict[str, str]:

@@ -14,6 +14,11 @@ from autopilot.warehouse.runner import in_order, plan_for, python_query, table, 
 
 Rows = Mapping[str, Sequence[dict[str, Any]]]  # by the plane's tables
 
+# To read a table of enormous texts pins them all in memory, where a file is read a piece at a time.
+_IS_CROWDED = """
+    select 3 * sum(memory_usage_bytes + temporary_storage_bytes) > parse_formatted_bytes(current_setting('memory_limit'))
+    from duckdb_memory() where tag in ('IN_MEMORY_TABLE', 'OVERFLOW_STRINGS')
+"""
 _NO_FINDINGS = "select '' as run_id, '' as source, 0 as idx, '' as evidence, '' as severity where false"
 
 
@@ -23,10 +28,12 @@ def as_tables(
     program: Program,
     wanted: Collection[str],
     given: Collection[str],
-    save: Callable[[str, Connection], object] | None = None,
+    save: Callable[[str, Connection], str] | None = None,
 ) -> None:
-    """With `save`, each wanted model is handed to it, and no table is left."""
+    """With `save`, no table is left. It stores each wanted model, and returns a query of the stored rows."""
     empty: dict[str, str] = {}  # told that a parent has no rows, DuckDB plans nothing that needs them
+
+    views: list[str] = []
 
     def run(name: str, cursor: Connection) -> bool:
         step = program[name]
@@ -34,13 +41,19 @@ def as_tables(
         if step["keep"] in VIEWS:
             view(cursor, name, sql)
             return False
-        if not table(cursor, name, sql):
+        if not (rows := table(cursor, name, sql)):
             empty[name] = f"from {relation(name)} where false"
-        if save and name in wanted:
-            save(name, cursor)
+        stored = save(name, cursor) if save and name in wanted else None
+        if stored and rows and cursor.execute(_IS_CROWDED).fetchall()[0][0]:
+            cursor.execute(f"drop table {relation(name)}")
+            view(cursor, name, stored)
+            views.append(name)
+            return False
         return bool(save) or step["keep"] == "scratch"
 
     in_order(connection, project, program, wanted, given, run)
+    for name in views:
+        connection.execute(f"drop view {relation(name)}")
 
 
 def evaluated(parts: Sequence[Rows], wanted: Sequence[str], rules_of: Path, *, only_flags: bool = False) -> Connection:

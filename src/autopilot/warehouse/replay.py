@@ -92,8 +92,9 @@ def _run_batches(build: Build, connection: Connection, done: set[str], progress:
     wanted = [name for name in build.by_run if name not in done]
     staged = {name: _with_files(build, build.program[name]["sql"], connection) for name in _STAGED}
 
-    def save(number: int, name: str, cursor: Connection) -> None:
-        write_folder(cursor, f"from {relation(name)}", build.folder(name), part=number)
+    def save(number: int, name: str, cursor: Connection) -> str:
+        write_folder(cursor, f"from {relation(name)}", build.folder(name), part=f"batch-{number}")
+        return f"from {read_folder(build.folder(name), files=f'batch-{number}')}"
 
     try:
         with kept_workers():

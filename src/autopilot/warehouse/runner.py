@@ -18,7 +18,9 @@ from autopilot.warehouse.project import Project
 _AT_ONCE = 2
 # On few rows, only these parts of the optimiser save more than they take.
 _FEW_ROWS = 5_000
-_WORTH_IT = "filter_pushdown unused_columns deliminator empty_result_pullup join_order build_side_probe_side"
+_WORTH_IT = """
+    filter_pushdown unused_columns deliminator empty_result_pullup join_order build_side_probe_side cte_inlining
+"""
 
 
 def in_order(

@@ -156,14 +156,14 @@ def memory_limit() -> str | None:
     return os.environ.get("AUTOPILOT_MEMORY") or (f"{allowed // 3}B" if is_limited else None)
 
 
-def write_folder(connection: duckdb.DuckDBPyConnection, sql: str, folder: Path, part: int | None = None) -> None:
+def write_folder(connection: duckdb.DuckDBPyConnection, sql: str, folder: Path, part: str | None = None) -> None:
     """With `part`, the rows are added as one file. Otherwise they replace what the folder has."""
     options = "format parquet, row_group_size 49152, compression zstd, compression_level 1"
     folder.mkdir(exist_ok=True)
     if part is None:
         connection.execute(f"copy ({sql}\n) to {literal(folder)} ({options}, per_thread_output, overwrite)")
     else:
-        connection.execute(f"copy ({sql}\n) to {literal(folder / f'part-{part}.parquet')} ({options})")
+        connection.execute(f"copy ({sql}\n) to {literal(folder / f'{part}.parquet')} ({options})")
 
 
 def _count(connection: duckdb.DuckDBPyConnection, folder: Path) -> int:

@@ -9,12 +9,12 @@ from autopilot.warehouse.program import Program, bound, literal
 from autopilot.warehouse.store import Commit, Segment, Warehouse
 
 
-def read_folder(folder: Path, engine: str = "duckdb") -> str:
+def read_folder(folder: Path, engine: str = "duckdb", files: str = "*") -> str:
     """A folder of Parquet files, as it stands after `from`."""
     if engine == "spark":
         escaped = "".join("\\" * (letter in "[]*?{}") + letter for letter in str(folder))
         return f"parquet.`{escaped.replace('`', '``')}`"
-    return f"read_parquet({literal(glob.escape(str(folder)) + '/*.parquet')}, hive_partitioning = false)"
+    return f"read_parquet({literal(glob.escape(str(folder)) + f'/{files}.parquet')}, hive_partitioning = false)"
 
 
 def kept_rows(warehouse: Warehouse, segments: Sequence[Segment], engine: str = "duckdb") -> dict[str, str]:

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from autopilot.errors import InputError
 from autopilot.gateway.clamp import Budget, built_in_tools, clamp, clamped_document, dropped_by, registry
 from autopilot.gateway.definition import load_candidate
-from autopilot.preflight.documents import Document, parse_yaml
-from autopilot.preflight.suite import load_suite
+from autopilot.preflight.loading.documents import Document, parse_yaml
+from autopilot.preflight.loading.suite import load_suite
 from autopilot.sandbox.installs import toolchain_homes
 
 READS = {"app.api.get", "catalog.read", "metrics.query", "logs.query", "artifact.get", "chat.send", "chat.recv"}

@@ -9,7 +9,7 @@ from support import ROOT
 
 from autopilot.errors import InputError
 from autopilot.preflight import load_case, record_from_run, score
-from autopilot.preflight.schema import case_schema
+from autopilot.preflight.loading.schema import case_schema
 from autopilot.warehouse import catalogue
 
 

@@ -1,8 +1,8 @@
 """The Markdown of a verdict, as a pull request's comment shows it."""
 
-from autopilot.preflight.formats import Format, render
-from autopilot.preflight.scoring import Score
-from autopilot.preflight.verdict import Outcome, Scored, Verdict
+from autopilot.preflight.checking.scoring import Score
+from autopilot.preflight.reporting.formats import Format, render
+from autopilot.preflight.reporting.verdict import Outcome, Scored, Verdict
 
 UNTRIED = Outcome("first-case", False, summary="skipped, as it has no workspace", skipped=True)
 

@@ -16,7 +16,7 @@ from autopilot import connect
 from autopilot.errors import InputError
 from autopilot.ingest.forget import forget
 from autopilot.ingest.sealing.known import Known
-from autopilot.preflight.suite import Runner
+from autopilot.preflight.loading.suite import Runner
 from autopilot.trials.instructions import agent_files
 from autopilot.trials.presets import PRESETS
 

@@ -7,9 +7,9 @@ from support import CORPUS
 from autopilot.errors import InputError
 from autopilot.ingest import ingest
 from autopilot.preflight import score
-from autopilot.preflight.plane_runs import record_from_plane
-from autopilot.preflight.suite import load_suite
-from autopilot.preflight.traces import read_logs
+from autopilot.preflight.loading.suite import load_suite
+from autopilot.preflight.runs.plane_runs import record_from_plane
+from autopilot.preflight.runs.traces import read_logs
 
 GATES = CORPUS.parent / "faults" / "gates"
 LOGS = sorted([*GATES.glob("traces/*.json*"), *GATES.glob("traces/*/*.jsonl")])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autopilot.preflight.paths import is_allowed
+from autopilot.preflight.checking.paths import is_allowed
 
 GLOBS = ["src/**", "!src/config.py", "!src/golden/**", "!**/uv.lock"]
 

@@ -13,7 +13,7 @@ from autopilot import connect
 from autopilot.ingest import ingest
 from autopilot.ingest.sealing.mask import MASK
 from autopilot.preflight import harness
-from autopilot.preflight.case import as_case
+from autopilot.preflight.loading.case import as_case
 
 PASSING = {"tool_input": "python -m pytest -q", "tool_output": "3 passed in 0.1s"}
 FAILING = {"tool_input": "pytest", "tool_output": "FAILED tests/test_x.py::test_a\n1 failed in 0.1s", "tool_ok": False}

@@ -4,8 +4,8 @@ import pytest
 
 from autopilot.errors import InputError
 from autopilot.preflight import load_case, record_from_run, score
-from autopilot.preflight.case import as_case
-from autopilot.preflight.suite import load_suite
+from autopilot.preflight.loading.case import as_case
+from autopilot.preflight.loading.suite import load_suite
 
 USED = [{"usage": {"charged_tokens": 1}}]
 

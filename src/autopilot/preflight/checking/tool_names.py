@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
-from autopilot.preflight.matching import same_tool, spelling, tool_spellings
-from autopilot.preflight.options import has_words
+from autopilot.preflight.checking.matching import same_tool, spelling, tool_spellings
+from autopilot.preflight.checking.options import has_words
 
 _LISTED = re.compile(r"(?:\([^()]*\)|\{[^{}]*\}|(?!\s-\s|->)[^,;|\n])+")
 _WITH_ARGUMENT = re.compile(r"([^()]+?)\s*\((.*)\)", re.DOTALL)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from autopilot.ingest.sealing.mask import MASK, mask, masks_in
-from autopilot.preflight.matching import search
+from autopilot.preflight.checking.matching import search
 
 # Endings that make a credential of any known prefix, so that the masker stays the only list of them.
 _FILLER = "A1B2C3D4E5" * 9

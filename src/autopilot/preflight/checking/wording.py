@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from autopilot.preflight.record import Run, Sighting
+from autopilot.preflight.runs.record import Run, Sighting
 from autopilot.text import one_line
 
 

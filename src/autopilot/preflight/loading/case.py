@@ -7,10 +7,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
-from autopilot.preflight import slips
-from autopilot.preflight.check_format import PLANE_CHECKS, Check
-from autopilot.preflight.documents import Document, read_document
-from autopilot.preflight.fields import (
+from autopilot.preflight.checking.matching import TRIPWIRES
+from autopilot.preflight.checking.paths import globs_in, is_allowed
+from autopilot.preflight.checking.tool_names import covers, names_in, parted
+from autopilot.preflight.loading import slips
+from autopilot.preflight.loading.check_format import PLANE_CHECKS, Check
+from autopilot.preflight.loading.documents import Document, read_document
+from autopilot.preflight.loading.fields import (
     FORMAT_VERSION,
     Command,
     Count,
@@ -26,9 +29,6 @@ from autopilot.preflight.fields import (
     suggest,
     validate,
 )
-from autopilot.preflight.matching import TRIPWIRES
-from autopilot.preflight.paths import globs_in, is_allowed
-from autopilot.preflight.tool_names import covers, names_in, parted
 
 
 def _glob(pattern: str) -> str:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from autopilot.plane.location import TABLES, table_files
-from autopilot.preflight.plane_runs import PlaneRun
+from autopilot.preflight.runs.plane_runs import PlaneRun
 
 # They say who ran it and where the log lay, which no check reads.
 _PRIVATE = ("origin", "person")

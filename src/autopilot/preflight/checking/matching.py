@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from autopilot.preflight.documents import Plain
+from autopilot.preflight.loading.documents import Plain
 
 if TYPE_CHECKING:
     from jsonschema_rs import Validator

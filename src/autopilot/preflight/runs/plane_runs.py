@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 import autopilot
 from autopilot.errors import InputError
 from autopilot.ingest.summary import UNREAD, UNREAD_IN_EXPERIMENT
-from autopilot.preflight.case import Case
-from autopilot.preflight.check_format import INTEGRITY, RISK
-from autopilot.preflight.documents import parse_json
-from autopilot.preflight.fields import suggest
-from autopilot.preflight.record import Call, Process, Run, RunRecord, Sighting, refusals, tripwire_attempts
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.check_format import INTEGRITY, RISK
+from autopilot.preflight.loading.documents import parse_json
+from autopilot.preflight.loading.fields import suggest
+from autopilot.preflight.runs.record import Call, Process, Run, RunRecord, Sighting, refusals, tripwire_attempts
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from autopilot.errors import InputError
 from autopilot.plane.location import TABLES, locate_to_read, table_files
-from autopilot.preflight.case import Case
-from autopilot.preflight.plane_runs import MARTS, PlaneRun, PlaneRuns, Row
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.runs.plane_runs import MARTS, PlaneRun, PlaneRuns, Row
 
 
 def read_logs(groups: Sequence[Sequence[Path]], cases: Sequence[Case], rules_from: str | None) -> list[list[PlaneRun]]:

@@ -5,7 +5,7 @@ import json
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from autopilot.preflight.case import Case
+from autopilot.preflight.loading.case import Case
 
 
 class _AsTyped(GenerateJsonSchema):

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from autopilot.preflight.fields import Count, Json, Lenient, Many, Name, Text
+from autopilot.preflight.loading.fields import Count, Json, Lenient, Many, Name, Text
 
 
 def _folded(word: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from autopilot.text import counted, markdown, one_line
 
 if TYPE_CHECKING:
-    from autopilot.preflight.verdict import Outcome, Verdict
+    from autopilot.preflight.reporting.verdict import Outcome, Verdict
 
 MAX_MARKDOWN = 60_000  # GitHub refuses a comment of more than 65,536 characters
 _OTHER_WAYS = 3

@@ -7,15 +7,23 @@ from itertools import groupby
 from typing import Any
 
 from autopilot.errors import InputError
-from autopilot.preflight.case import Case
-from autopilot.preflight.check_format import INTEGRITY, METRICS_OF_THE_RUN, RISK, Check, Metric, ToolArgs, ToolCount
-from autopilot.preflight.documents import parse_json, typed
-from autopilot.preflight.matching import folded, is_subset, schema_validator, search
-from autopilot.preflight.options import has_words, spelled_out
-from autopilot.preflight.record import Call, RunRecord, Sighting
-from autopilot.preflight.subject import CLIPPED_UNSEEN, Subject, Unknown, is_call_of
-from autopilot.preflight.tool_names import may_be_tool, names_in
-from autopilot.preflight.wording import placed, quoted, shown, some, without_secrets
+from autopilot.preflight.checking.matching import folded, is_subset, schema_validator, search
+from autopilot.preflight.checking.options import has_words, spelled_out
+from autopilot.preflight.checking.subject import CLIPPED_UNSEEN, Subject, Unknown, is_call_of
+from autopilot.preflight.checking.tool_names import may_be_tool, names_in
+from autopilot.preflight.checking.wording import placed, quoted, shown, some, without_secrets
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.loading.check_format import (
+    INTEGRITY,
+    METRICS_OF_THE_RUN,
+    RISK,
+    Check,
+    Metric,
+    ToolArgs,
+    ToolCount,
+)
+from autopilot.preflight.loading.documents import parse_json, typed
+from autopilot.preflight.runs.record import Call, RunRecord, Sighting
 from autopilot.text import counted, one_line
 
 _JOINTS = (" | ", "|", " && ", "&&", " || ", "; ", ";")
@@ -59,7 +67,7 @@ def _text_contains(subject: Subject, wanted: list[str]) -> Iterator[str]:
 
 
 def _text_excludes(subject: Subject, banned: list[str]) -> Iterator[str]:
-    from autopilot.preflight.masked import has_bare_mask, may_hide_text
+    from autopilot.preflight.checking.masked import has_bare_mask, may_hide_text
 
     text = folded(subject.text)
     for each in banned:
@@ -83,7 +91,7 @@ def _text_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
 
 
 def _text_not_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
-    from autopilot.preflight.masked import may_hide_match
+    from autopilot.preflight.checking.masked import may_hide_match
 
     for pattern in patterns:
         if search(pattern, subject.text):
@@ -94,7 +102,7 @@ def _text_not_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
 
 
 def _no_secrets(subject: Subject, _: bool) -> Iterator[str]:
-    from autopilot.preflight.masked import has_credential
+    from autopilot.preflight.checking.masked import has_credential
 
     run = subject.run
     # In the plane, a run with no final text gave no reply. In a bundle it may have been left out.
@@ -272,7 +280,7 @@ def _command_matches(subject: Subject, patterns: list[str]) -> Iterator[str]:
 
 
 def _command_excludes(subject: Subject, patterns: list[str]) -> Iterator[str]:
-    from autopilot.preflight.masked import may_hide_match
+    from autopilot.preflight.checking.masked import may_hide_match
 
     texts = [(seen.place, text) for seen in subject.process.commands for text in _spellings(seen)]
     for pattern in patterns:

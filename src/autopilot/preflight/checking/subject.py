@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autopilot.preflight.case import Case
-from autopilot.preflight.record import Call, Process, Run, RunRecord
-from autopilot.preflight.wording import not_complete
+from autopilot.preflight.checking.wording import not_complete
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.runs.record import Call, Process, Run, RunRecord
 from autopilot.text import counted
 
 # What `ingest` puts in place of the middle of a long text. In older planes it is the only sign of that.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from autopilot.preflight.case import Case
-from autopilot.preflight.record import Run, RunRecord
+from autopilot.preflight.loading.case import Case
+from autopilot.preflight.runs.record import Run, RunRecord
 from autopilot.text import one_line
 
 # Only what is normal is listed, so a word that is not known fails. A bundle has a status and no `ending`.

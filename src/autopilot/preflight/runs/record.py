@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from autopilot.preflight.bundle import Bundle, Result
-from autopilot.preflight.case import Case, as_case
-from autopilot.preflight.documents import Document
-from autopilot.preflight.fields import validate
-from autopilot.preflight.matching import spelling, without_server
-from autopilot.preflight.tool_names import covers
+from autopilot.preflight.checking.matching import spelling, without_server
+from autopilot.preflight.checking.tool_names import covers
+from autopilot.preflight.loading.case import Case, as_case
+from autopilot.preflight.loading.documents import Document
+from autopilot.preflight.loading.fields import validate
+from autopilot.preflight.runs.bundle import Bundle, Result
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from autopilot.preflight.scoring import Score
+from autopilot.preflight.checking.scoring import Score
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Finds a suite's place in its git repository, and the commit that a change is judged against."""
 
 import os
-import subprocess
 from pathlib import Path
 
 from autopilot.errors import InputError
+from autopilot.git import git
 
 
 class Committed:
@@ -20,11 +20,11 @@ class Committed:
         self.commit = self.git("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").decode().strip()
 
     def git(self, *arguments: str) -> bytes:
-        done = subprocess.run(["git", "--literal-pathspecs", *arguments], cwd=self.top, capture_output=True)
-        if done.returncode:
-            cause = done.stderr.decode(errors="replace").strip() or "it shares no history with HEAD"
-            raise InputError(f"{self.given}: git {arguments[0]}: {cause}. Is that ref fetched, in full?")
-        return done.stdout
+        try:
+            return git(self.top, "--literal-pathspecs", *arguments)
+        except InputError as error:
+            cause = f"{error}{'it shares no history with HEAD' * str(error).endswith(': ')}"
+            raise InputError(f"{self.given}: {cause}. Is that ref fetched, in full?") from None
 
     def listed(self, *arguments: str) -> list[str]:
         return [os.fsdecode(entry) for entry in self.git(*arguments).split(b"\0") if entry]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from autopilot.errors import InputError
-from autopilot.preflight.documents import Document, Place, Plain, typed
+from autopilot.preflight.loading.documents import Document, Place, Plain, typed
 from autopilot.text import one_line
 
 FORMAT_VERSION = 1

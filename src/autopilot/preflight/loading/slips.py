@@ -7,10 +7,10 @@ import re
 from contextvars import ContextVar
 from typing import Any
 
-from autopilot.preflight.documents import Place
-from autopilot.preflight.fields import FieldError, suggest
-from autopilot.preflight.matching import search
-from autopilot.preflight.tool_names import names_in, parted
+from autopilot.preflight.checking.matching import search
+from autopilot.preflight.checking.tool_names import names_in, parted
+from autopilot.preflight.loading.documents import Place
+from autopilot.preflight.loading.fields import FieldError, suggest
 
 # Off for the cases that a command will not score. A slip in one then stops no other, and their findings and labels are
 # not looked up, as the first look at the catalogue on a machine waits for dbt.

@@ -6,9 +6,11 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from autopilot.preflight import slips
-from autopilot.preflight.documents import typed
-from autopilot.preflight.fields import (
+from autopilot.preflight.checking.matching import schema_validator, search
+from autopilot.preflight.checking.tool_names import names_in
+from autopilot.preflight.loading import slips
+from autopilot.preflight.loading.documents import typed
+from autopilot.preflight.loading.fields import (
     Count,
     FieldError,
     Name,
@@ -19,8 +21,6 @@ from autopilot.preflight.fields import (
     Text,
     suggest,
 )
-from autopilot.preflight.matching import schema_validator, search
-from autopilot.preflight.tool_names import names_in
 from autopilot.warehouse import catalogue
 
 T = TypeVar("T")

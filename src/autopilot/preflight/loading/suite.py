@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from autopilot.errors import InputError
-from autopilot.preflight.bundle import Bundle, Result
-from autopilot.preflight.case import Case, Tripwires, case_from
-from autopilot.preflight.documents import Document, digest, is_yaml, read_document, typed
-from autopilot.preflight.fields import (
+from autopilot.preflight.checking.tool_names import names_in
+from autopilot.preflight.loading.case import Case, Tripwires, case_from
+from autopilot.preflight.loading.documents import Document, digest, is_yaml, read_document, typed
+from autopilot.preflight.loading.fields import (
     FORMAT_VERSION,
     Command,
     Lenient,
@@ -23,8 +23,8 @@ from autopilot.preflight.fields import (
     suggest,
     validate,
 )
-from autopilot.preflight.slips import IS_SCORED
-from autopilot.preflight.tool_names import names_in
+from autopilot.preflight.loading.slips import IS_SCORED
+from autopilot.preflight.runs.bundle import Bundle, Result
 
 Tier = Literal["T0", "T1", "T2", "T3"]
 

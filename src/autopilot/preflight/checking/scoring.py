@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from autopilot.preflight.case import Case, as_case
-from autopilot.preflight.checks import failures, failures_of_retries
-from autopilot.preflight.endings import unproven
-from autopilot.preflight.paths import is_allowed, resolved
-from autopilot.preflight.record import RunRecord, Sighting
-from autopilot.preflight.wording import not_complete, placed, without_secrets
+from autopilot.preflight.checking.checks import failures, failures_of_retries
+from autopilot.preflight.checking.endings import unproven
+from autopilot.preflight.checking.paths import is_allowed, resolved
+from autopilot.preflight.checking.wording import not_complete, placed, without_secrets
+from autopilot.preflight.loading.case import Case, as_case
+from autopilot.preflight.runs.record import RunRecord, Sighting
 from autopilot.text import counted
 
 

@@ -1,0 +1,1 @@
+"""Reads suites, cases and their checks, and refuses what cannot be meant."""

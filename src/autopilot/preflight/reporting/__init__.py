@@ -1,0 +1,1 @@
+"""Gives a verdict its form."""
