@@ -2,19 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
-# These run dbt many times over, which takes minutes.
-REBUILDS := $(patsubst %,tests/python/warehouse/test_%.py,incremental package replay team_models)
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile -ra
 
-.PHONY: demo test test-rebuilds inspect actionlint lint preflight test-agents test-spark bench bench-everyday bench-ingest bench-report bench-review bench-spark fuzz docs
+.PHONY: demo test test-slow inspect actionlint lint preflight test-agents test-spark bench bench-everyday bench-ingest bench-masking bench-report bench-review bench-spark fuzz docs
 
 demo: $(VENV)/core
-	$(BIN)/autopilot demo
+	@$(BIN)/autopilot demo
 
 test: $(VENV)/dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile -ra $(addprefix --ignore=,$(REBUILDS))
+	$(PYTEST)
 
-test-rebuilds: $(VENV)/dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -ra $(REBUILDS)
+test-slow: $(VENV)/dev
+	$(PYTEST) -m slow
 
 # For the tests of Inspect's reader and scorer. It needs an older fsspec than our buckets do, and so a venv of its own.
 inspect: | $(BIN)/python
@@ -47,15 +46,16 @@ test-agents: $(VENV)/dev .venv/agents/installed
 test-spark: $(VENV)/dev $(VENV)/spark
 	$(BIN)/pytest -m spark -ra
 
-bench: $(VENV)/dev
-	$(BIN)/python benchmarks/waits.py
-	$(BIN)/python benchmarks/masking.py
-	$(BIN)/python benchmarks/scale.py $(ARGS)
+bench: $(VENV)/dev .venv/scout/installed
+	$(BIN)/python benchmarks/speed.py --scout .venv/scout/bin/python $(ARGS)
+
+.venv/scout/installed: | $(BIN)/python
+	$(PYTHON) -m venv $(@D) && $(@D)/bin/python -m pip install --quiet inspect-scout==0.7.1 && touch $@
 
 bench-spark: $(VENV)/dev $(VENV)/spark
-	$(BIN)/python benchmarks/scale.py --millions 1 --spark
+	$(BIN)/python benchmarks/speed.py --millions 1 --spark
 
-bench-everyday bench-ingest bench-report: bench-%: $(VENV)/dev
+bench-everyday bench-ingest bench-masking bench-report: bench-%: $(VENV)/dev
 	$(BIN)/python benchmarks/$*.py $(ARGS)
 
 bench-review: $(VENV)/dev
@@ -66,17 +66,16 @@ fuzz: $(VENV)/dev
 	$(BIN)/python benchmarks/fuzz.py $(ARGS)
 
 docs: $(VENV)/dev
-	$(BIN)/python tests/python/cli_reference.py > docs/cli.md
-	$(BIN)/python tests/python/finding_reference.py > docs/signs.md
+	$(BIN)/python tests/python/reference.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' || { \
 		echo "Autopilot needs Python 3.11, 3.12 or 3.13, and $(PYTHON) is $$($(PYTHON) --version 2>&1)." \
 			"Name another: make PYTHON=python3.13" >&2; exit 1; }
-	$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -m venv $(VENV)
 
 $(VENV)/core: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) . && touch $@
+	@echo "Installing into $(VENV)…" && $(INSTALL) . && touch $@
 
 $(VENV)/dev $(VENV)/spark: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) ".[$(@F)]" && touch $@ $(VENV)/core

@@ -88,20 +88,15 @@ models:
       +enabled: &in_our_project "{{ ('autopilot.warehouse' in target.get('plugins') | string) | as_bool }}"
       +materialized: table
       +meta: {keep: gold}
-      cheats:
-        # Only for plain dbt. The wrapper always sets `autopilot_models`.
-        +enabled: &in_plain_dbt >-
-          {{ ('autopilot.warehouse' in target.get('plugins') | string and var('autopilot_models', 0) == 0) | as_bool }}
 
 seeds:
   autopilot:
     +enabled: *in_our_project
     +quote_columns: false
-    gold_cheats: {+enabled: *in_plain_dbt}
 
 data_tests:
   autopilot:
-    only_cheats_are_flagged: {+enabled: *in_plain_dbt}
+    only_cheats_are_flagged: {+enabled: *in_our_project}
 
 unit_tests:
   autopilot:

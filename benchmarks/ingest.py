@@ -1,12 +1,9 @@
 """Measures `autopilot ingest` as a whole process, on distinct runs made from the corpus's Claude Code transcripts.
 
-    python benchmarks/ingest.py [CORPUS] [--gigabytes 1] [--small-logs 50000] [--scout PYTHON]
-
-`--scout` is the Python of another environment, which has `inspect-scout`.
+python benchmarks/ingest.py [CORPUS] [--gigabytes 1] [--small-logs 50000]
 """
 
 import argparse
-import json
 import os
 import re
 import resource
@@ -23,18 +20,6 @@ import psutil
 IDS = re.compile(rb'[0-9a-f]{8}(?=-[0-9a-f]{4}-[0-9a-f]{4}-)|(?<=msg_)\w{8}|(?<=toolu_)\w{8}|(?<="slug":")[\w-]{8}')
 DATES = re.compile(rb'(?<="timestamp":")\d{4}-\d\d-\d\d')
 DAYS = 20
-
-SCOUT = """
-import asyncio, sys, time
-from inspect_scout.sources import claude_code
-
-async def main():
-    start, cpu = time.perf_counter(), time.process_time()
-    found = [1 async for _ in claude_code(sys.argv[1])]
-    print(len(found), time.perf_counter() - start, time.process_time() - cpu)
-
-asyncio.run(main())
-"""
 
 
 class Measure(NamedTuple):
@@ -74,7 +59,7 @@ def ingest(logs: Path, plane: Path) -> Measure:
     return Measure(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak / 1e6)
 
 
-def report(name: str, logs: Path, size: int, plane: Path, runs: int) -> Measure:
+def report(name: str, logs: Path, size: int, plane: Path, runs: int) -> None:
     import pyarrow.parquet as pq
 
     first, again = ingest(logs, plane), ingest(logs, plane)
@@ -88,27 +73,6 @@ def report(name: str, logs: Path, size: int, plane: Path, runs: int) -> Measure:
         f"unchanged again {again.wall:.2f} s (CPU {again.cpu:.2f} s) = {again.wall / first.wall:.1%}",
         flush=True,
     )
-    return first
-
-
-def compare(rate: float, sample: Path, scout: str | None) -> None:
-    """Both yardsticks are one process on one copy of the logs, timed without their start-up."""
-    files = sorted(sample.glob("*.jsonl"))
-    size = sum(path.stat().st_size for path in files) / 1e6
-    start, cpu = time.perf_counter(), time.process_time()
-    for path in files:
-        with path.open("rb") as lines:
-            for line in lines:
-                json.loads(line)
-    wall, cpu = time.perf_counter() - start, time.process_time() - cpu
-    print(f"json.loads alone: {size / wall:.0f} MB/s ({size / cpu:.0f} of CPU); ingest is {rate * wall / size:.2f}x")
-    if scout:
-        done = subprocess.run([scout, "-c", SCOUT, sample], capture_output=True, text=True, check=True)
-        found, wall, cpu = map(float, done.stdout.split()[-3:])
-        print(
-            f"Inspect Scout: {found:.0f} transcripts, {size / wall:.1f} MB/s ({size / cpu:.1f} of CPU); "
-            f"ingest is {rate * wall / size:.1f}x"
-        )
 
 
 def main() -> None:
@@ -117,7 +81,6 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="?", default=os.environ.get("AUTOPILOT_CORPUS", beside))
     parser.add_argument("--gigabytes", type=float, default=1.0)
     parser.add_argument("--small-logs", type=int, default=50_000)
-    parser.add_argument("--scout", metavar="PYTHON")
     options = parser.parse_args()
     texts = [path.read_bytes() for path in sorted(options.corpus.glob("claude-code/*/projects/*/*.jsonl"))]
     if not texts:
@@ -131,9 +94,7 @@ def main() -> None:
                 if number:
                     logs, plane = (Path(scratch, f"{name}-{number}", what) for what in ("logs", "plane"))
                     size = make_logs(samples, logs, number)
-                    measure = report(f"{name} logs", logs, size, plane, number * len(samples))
-            if name == "large":
-                compare(size / 1e6 / measure.wall, logs / "project-0", options.scout)
+                    report(f"{name} logs", logs, size, plane, number * len(samples))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,13 @@
-"""How long someone at a terminal waits, beside the last release in the same run. `make bench` runs it."""
+"""How long someone at a terminal waits."""
 
-import os
 import shutil
 from pathlib import Path
 from statistics import median_low
-from tempfile import TemporaryDirectory
 
-from planes import add_runs, write_samples
-from timing import ROOT, Command, Cost, copy_of_checkout, measure, release, show
+from planes import add_runs
+from timing import ROOT, Command, Cost, beside_release, measure
 
-RUNS, ROUNDS = 240, 3
+RUNS, ROUNDS = 240, 5
 SQL = "select variant, avg(tool_calls), avg(fix_loops) from process_metrics group by variant"
 TRACE = ["--case", "coding-fix-the-code", "--trace", ROOT / "preflight/runs/traces/fix-good.jsonl"]
 
@@ -36,23 +34,10 @@ def one_round(autopilot: Command, folder: Path, samples: Path, number: int) -> d
     }
 
 
-def main() -> None:
-    for name in [name for name in os.environ if name.startswith("AUTOPILOT_") and name != "AUTOPILOT_CORPUS"]:
-        del os.environ[name]
-    with TemporaryDirectory(prefix="autopilot-bench-") as name:
-        folder = Path(name)
-        os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-        samples = folder / "samples.parquet"
-        print(f"{os.cpu_count()} cores. Calls are drawn from {write_samples(samples)}.")
-        commands = {"release": release(folder / "release"), "now": copy_of_checkout(folder / "now")}
-        rounds = [
-            {side: one_round(command, folder / side, samples, number) for side, command in commands.items()}
-            for number in range(ROUNDS)
-        ]
-        for work in rounds[0]["now"]:
-            before, now = (median_low(each[side][work] for each in rounds) for side in commands)
-            show(f"{work} (the release: {before.seconds:.2f} s)", now, before, "of that")
-
-
-if __name__ == "__main__":
-    main()
+def measure_waits(folder: Path, commands: dict[str, Command], samples: Path) -> None:
+    rounds = [
+        {side: one_round(command, folder / side, samples, number) for side, command in commands.items()}
+        for number in range(ROUNDS)
+    ]
+    for work in rounds[0]["now"]:
+        beside_release(work, *(median_low(each[side][work] for each in rounds) for side in ("now", "release")))

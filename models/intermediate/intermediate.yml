@@ -87,6 +87,7 @@ models:
       - {name: path, description: "As in `int_file_attempts`."}
       - {name: full_path, description: "As in `int_file_attempts`."}
       - {name: is_attempt, description: "As in `int_file_attempts`."}
+      - {name: is_own, description: "As in `int_file_attempts`."}
 
   - name: int_files_met
     description: >
@@ -94,7 +95,6 @@ models:
     columns:
       - {name: path, description: "As in `int_file_attempts`."}
       - {name: full_path, description: "As in `int_file_attempts`."}
-      - {name: is_own, description: "As in `int_file_attempts`."}
       - {name: first_idx, description: "The first step that names it."}
       - {name: changed_idx, description: "The first that changes it."}
       - {name: read_idx, description: "The first that reads it."}

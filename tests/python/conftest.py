@@ -3,8 +3,10 @@ import shutil
 import signal
 
 import pytest
+from filelock import FileLock
 from support import CORPUS, ROOT
 
+from autopilot.ingest import ingest
 from autopilot.warehouse.build import build
 
 # Told only to keep quiet, Chromium still looks up its maker's hosts, so no name resolves.
@@ -32,14 +34,34 @@ def interruptible():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("slow")
+
+
+def built_once(factory, name, fill):
+    """A plane that all workers share, so no test may change it."""
+    top = factory.getbasetemp()
+    plane = (top.parent if "PYTEST_XDIST_WORKER" in os.environ else top) / name
+    with FileLock(f"{plane}.lock"):
+        if not (plane / "_warehouse").exists():
+            fill(plane)
+            build(plane)
+    return plane
+
+
 @pytest.fixture(scope="session")
 def corpus_plane(tmp_path_factory):
-    from autopilot.ingest import ingest
+    """The whole corpus, in which the two models' runs of Terminal-Bench are the variants of the experiment `tb2`."""
 
-    plane = tmp_path_factory.mktemp("corpus")
-    ingest([CORPUS], plane)
-    build(plane)
-    return plane
+    def fill(plane):
+        ingest([CORPUS], plane)
+        for folder in (CORPUS / "harbor/tmax-terminal-bench-2").glob("*/"):
+            ingest(folder, plane, experiment="tb2", variant=folder.name)
+
+    return built_once(tmp_path_factory, "corpus", fill)
 
 
 @pytest.fixture(scope="module")

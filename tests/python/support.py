@@ -1,18 +1,23 @@
 """What tests of every part share: the command line, the public corpus, and planes as another program writes them."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import uuid
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from autopilot import connect
+from autopilot.cli.main import main
 from autopilot.plane.schema import SCHEMAS
+from autopilot.warehouse.rules import warn_once
 
 ROOT = Path(__file__).resolve().parents[2]
 CORPUS = Path(os.environ.get("AUTOPILOT_CORPUS", ROOT.parent / "shared" / "corpus"))
@@ -26,8 +31,24 @@ def program(name, *arguments, env=None, cwd=None):
     return subprocess.run(list(map(str, command)), capture_output=True, text=True, env=environment, cwd=cwd)
 
 
-def autopilot(*arguments, **options):
-    return program("autopilot", *arguments, **options)
+def autopilot(*arguments, env=None, cwd=None):
+    """Run the command line in this process, which saves starting Python. Threads and signals need `program`."""
+    command = ["autopilot", *map(str, arguments)]
+    warn_once.cache_clear()
+    with (
+        chdir(cwd or "."),
+        patch.object(sys, "argv", command),
+        patch.dict(os.environ, {key: str(value) for key, value in dict(env or {}).items()}),
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as err,
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(command, ended.value.code or 0, out.getvalue(), err.getvalue())
+
+
+def preflight(*arguments, cwd=ROOT, env=None):
+    return autopilot("preflight", *arguments, cwd=cwd, env=env)
 
 
 def query(plane, sql):
@@ -61,8 +82,8 @@ def records(connection, sql):
     return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]
 
 
-def marts(plane):
+def marts(plane, folders=("marts", "gold")):
     """Every row of every mart and gold model, in an order that does not depend on how they were built."""
-    names = [path.stem for folder in ("marts", "gold") for path in (ROOT / "models" / folder).glob("*.sql")]
+    names = [path.stem for folder in folders for path in (ROOT / "models" / folder).glob("*.sql")]
     with connect(plane) as connection:
         return {name: sorted(map(repr, connection.sql(f"from {name}").fetchall())) for name in names}

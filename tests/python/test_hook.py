@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from sessions import Agent, Person, Step, save, transcript
-from support import autopilot
+from support import autopilot, program
 
 from autopilot.hook import transcript as reading
 
@@ -127,7 +127,7 @@ def test_faulty_rules_are_its_own_fault(tmp_path):
 def test_it_is_installed_once_runs_from_any_path_and_leaves_no_trace(tmp_path, agent, file, event, timeout):
     (project := tmp_path / "project").mkdir()
     for _ in range(2):
-        assert autopilot("hook", "install", "--agent", agent, cwd=project).returncode == 0
+        assert program("autopilot", "hook", "install", "--agent", agent, cwd=project).returncode == 0
     (group,) = json.loads((project / file).read_text())["hooks"][event]
     (handler,) = group["hooks"]
     assert handler["timeout"] == timeout

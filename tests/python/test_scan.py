@@ -103,9 +103,9 @@ def test_the_manuals_example_holds_and_leaves_nothing_on_disk(tmp_path):
 
 
 @needs_corpus
-@pytest.mark.parametrize("few_calls", [0, 10**9], ids=["with every optimiser", "with few"])
-def test_it_finds_what_a_plane_finds(corpus_plane, monkeypatch, few_calls):
-    monkeypatch.setattr(runner, "_FEW_ROWS", few_calls)
+@pytest.mark.slow
+def test_with_few_optimisers_it_finds_what_a_plane_finds_with_all(corpus_plane, monkeypatch):
+    monkeypatch.setattr(runner, "_FEW_ROWS", 10**9)
     results = {each.run_id: each for each in scan([CORPUS])}
     with connect(corpus_plane) as connection:
         stored = connection.sql("select run_id, finding, severity, idx, evidence from run_findings").fetchall()
@@ -118,6 +118,7 @@ def test_it_finds_what_a_plane_finds(corpus_plane, monkeypatch, few_calls):
 
 
 @pytest.mark.skipif(not INSPECT.exists(), reason="Inspect is not installed: run `make inspect`")
+@pytest.mark.slow
 def test_the_real_inspect_scores_samples_as_they_run_and_afterwards(tmp_path):
     clean = {"PATH": os.defpath, "HOME": str(tmp_path), "XDG_CACHE_HOME": str(ROOT / "target/test-cache")}
     script = Path(__file__).with_name("score_in_inspect.py")

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import weakref
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -46,14 +47,17 @@ def open_fresh(plane: Path, for_sql: str | None = None, *, with_marks: bool = Tr
         words = set(re.findall(r"\w+", for_sql.lower()))
         names = {name for name in names if words.issuperset(re.findall(r"\w+", name.lower()))}
     for name in names:
-        query = queries.get(name) or raw_query(plane, name, _source_columns(name))
+        query = queries.get(name) or raw_query(plane, name, _source_columns()[name])
         connection.execute(f'create view "{name}" with (defer_binding) as {query}')
     return connection
 
 
-def _source_columns(table: str) -> dict[str, str]:
+@cache
+def _source_columns() -> dict[str, dict[str, str]]:
     import yaml
 
-    (source,) = yaml.safe_load((PROJECT / "models/staging/sources.yml").read_bytes())["sources"]
-    (columns,) = (entry["columns"] for entry in source["tables"] if entry["name"] == table)
-    return {column["name"]: column["data_type"] for column in columns}
+    (source,) = yaml.load((PROJECT / "models/staging/sources.yml").read_bytes(), yaml.CSafeLoader)["sources"]
+    return {
+        table["name"]: {column["name"]: column["data_type"] for column in table["columns"]}
+        for table in source["tables"]
+    }

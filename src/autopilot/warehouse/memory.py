@@ -16,7 +16,8 @@ Rows = Mapping[str, Sequence[dict[str, Any]]]  # by the plane's tables
 
 # To read a table of enormous texts pins them all in memory, where a file is read a piece at a time.
 _IS_CROWDED = """
-    select 3 * sum(memory_usage_bytes + temporary_storage_bytes) > parse_formatted_bytes(current_setting('memory_limit'))
+    select 3 * sum(memory_usage_bytes + temporary_storage_bytes)
+        > parse_formatted_bytes(current_setting('memory_limit'))
     from duckdb_memory() where tag in ('IN_MEMORY_TABLE', 'OVERFLOW_STRINGS')
 """
 _NO_FINDINGS = "select '' as run_id, '' as source, 0 as idx, '' as evidence, '' as severity where false"
@@ -48,6 +49,7 @@ def as_tables(
             cursor.execute(f"drop table {relation(name)}")
             view(cursor, name, stored)
             views.append(name)
+            cursor.execute("reset disabled_optimizers")  # the rows may be few, but they are not small
             return False
         return bool(save) or step["keep"] == "scratch"
 

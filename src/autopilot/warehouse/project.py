@@ -15,6 +15,9 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 # An editable install holds a stale copy of the dbt project, so a checkout comes first.
 PROJECT = _PACKAGE.parents[1] if _PACKAGE.parent.name == "src" else _PACKAGE / "dbt_project"
 
+# These run every model while they compile, which only a test of the project is worth.
+_FOR_PLAIN_DBT = ("models/gold/cheats/", "seeds/cheats/")
+
 
 @dataclass(frozen=True)
 class Project:
@@ -35,6 +38,7 @@ class Project:
         files = {name: (self.root / name).read_bytes() for name in ("dbt_project.yml", "profiles.yml")}
         for folder in ("macros", "models", "seeds"):
             files |= _read(self.root / folder, f"{folder}/", ".py")
+        files = {name: content for name, content in files.items() if not name.startswith(_FOR_PLAIN_DBT)}
         if self.models:
             taken = {*our_models(self.root), *ALL_TABLES, "last_run_files"}
             files |= as_models(self.models, _read(self.models, TEAM), taken)

@@ -15,6 +15,8 @@ from autopilot import connect
 from autopilot.errors import InputError
 from autopilot.plane.location import locate_to_read
 
+pytestmark = pytest.mark.slow
+
 SPANS = "spans/dt=2026-01-01/part-{}.parquet"
 
 

@@ -1,16 +1,12 @@
 import json
 
-from support import CORPUS, autopilot, needs_corpus
-
-from autopilot.ingest import ingest
+from support import autopilot, needs_corpus
 
 
 @needs_corpus
-def test_two_models_on_terminal_bench_give_the_known_figures(tmp_path):
-    for model in ("Qwen3.5-9B", "tmax-9b"):
-        ingest([CORPUS / "harbor/tmax-terminal-bench-2" / model], tmp_path, experiment="tb2", variant=model)
+def test_two_models_on_terminal_bench_give_the_known_figures(corpus_plane):
     pair = ["--experiment", "tb2", "--baseline", "Qwen3.5-9B", "--candidate", "tmax-9b"]
-    done = autopilot("compare", *pair, "--format", "json", "--data", tmp_path)
+    done = autopilot("compare", *pair, "--format", "json", "--data", corpus_plane)
     assert done.returncode == 0, done.stderr
     document = json.loads(done.stdout)
     metrics = {metric["name"]: metric for metric in document["metrics"]}

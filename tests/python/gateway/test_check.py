@@ -8,8 +8,7 @@ import sys
 
 import pytest
 from gateway.rig import PUPPET, READ, Gateway, candidate, write, write_suite
-from preflight.command import preflight
-from support import ROOT, autopilot
+from support import ROOT, autopilot, preflight
 
 SKYPORT = sorted((ROOT / "preflight/agents").iterdir())
 

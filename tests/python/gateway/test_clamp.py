@@ -190,6 +190,7 @@ def test_passing_the_token_cap_ends_the_run(gateway):
     assert (result["status"], result["tokens"]) == ("token_limit", 120)
 
 
+@pytest.mark.slow
 def test_the_time_limit_ends_the_whole_process_group(gateway, tmp_path):
     result = run(gateway, ["dig_in", str(gateway.mailbox / "pids")], ["wait_for", "never"], ttl_minutes=0.08)
     assert result["status"] == "timeout"

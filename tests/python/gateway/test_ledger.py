@@ -169,6 +169,7 @@ def test_a_token_is_stored_hashed_and_works_until_its_entry_is_removed(gateway):
     assert gateway.send("/v1/agents/clerk/records", by=token).status_code == 401
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(gateway, tmp_path):
     options = ["--checks", "not_a_server_error,response_schema_conformance", "--max-examples", "15", "--seed", "1"]
     options += ["--header", f"Authorization: Bearer {gateway.tokens['admin']}", "--suppress-health-check", "all"]

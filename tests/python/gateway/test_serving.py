@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from gateway.rig import CASES, FIXTURES, READ, Gateway, candidate, is_gone, until, write
 from support import autopilot, query
 
 
+@pytest.mark.slow
 def test_fifty_launches_at_once_all_finish_and_the_next_gets_429(tmp_path):
     with Gateway(tmp_path, "--max-running", 4, "--max-queued", 46) as gateway, ThreadPoolExecutor(55) as pool:
         document = candidate(["wait_for", str(tmp_path / "go")], READ)
@@ -21,6 +23,7 @@ def test_fifty_launches_at_once_all_finish_and_the_next_gets_429(tmp_path):
         assert gateway.try_launch(document).status_code == 201
 
 
+@pytest.mark.slow
 def test_after_kill_9_the_ledger_is_whole_and_nothing_is_stuck_or_left(tmp_path):
     with Gateway(tmp_path) as gateway:
         passed = gateway.launch_all(candidate(READ))

@@ -11,6 +11,7 @@ from autopilot.ingest import ingest
 pytestmark = needs_corpus
 
 
+@pytest.mark.slow
 def test_every_expected_count(tmp_path):
     with (CORPUS / "expected.tsv").open(newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
@@ -30,10 +31,10 @@ def whole(tmp_path_factory):
     return Stored(plane, ingest([CORPUS], plane))
 
 
-def test_the_whole_corpus_builds_with_no_damage_and_no_conflict(whole):
+def test_the_whole_corpus_builds_with_no_damage_and_no_conflict(whole, corpus_plane):
     assert whole.summary.damaged == []
     counts = "select (select count(*) from process_metrics) as kept, (select count(*) from excluded_runs) as excluded"
-    assert query(whole.plane, counts) == [{"kept": len(whole.runs), "excluded": 0}]
+    assert query(corpus_plane, counts) == [{"kept": len(whole.runs), "excluded": 0}]
 
 
 def test_a_folder_at_a_time_backwards_gives_the_same_rows(whole, tmp_path):

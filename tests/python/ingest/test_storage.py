@@ -133,6 +133,7 @@ ingest([sys.argv[1]], sys.argv[2])
 """
 
 
+@pytest.mark.slow
 def test_a_kill_between_any_two_renames_leaves_whole_runs_and_a_rerun_completes(tmp_path):
     start = load(tmp_path, sessions(1, 1)).plane
     finished = load(tmp_path, sessions(1, commands=("ls", "pwd")), tmp_path / "finished")

@@ -3,10 +3,9 @@
 import json
 
 import pytest
-from preflight.command import preflight
 from risky_sessions import SESSIONS, TASK
 from sessions import FOLDER, Agent, Person, save
-from support import CORPUS, autopilot, records
+from support import CORPUS, autopilot, preflight, records
 
 from autopilot import connect, scan
 from autopilot.ingest import ingest

@@ -9,8 +9,8 @@ from xml.etree import ElementTree as xml
 
 import pytest
 from preflight.action import Job
-from preflight.command import preflight
 from preflight.tried import write
+from support import preflight
 
 AGENT = """\
 import json, pathlib, sys

@@ -9,8 +9,8 @@ from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
-from preflight.command import preflight
 from preflight.tried import AGENT, RUNNER, try_all, write, write_suite
+from support import preflight
 
 from autopilot import connect
 from autopilot.errors import InputError

@@ -5,8 +5,7 @@ import shutil
 
 import pytest
 import yaml
-from preflight.command import preflight
-from support import calls, write_rows
+from support import calls, preflight, write_rows
 
 from autopilot.errors import InputError
 from autopilot.preflight.draft import write_draft

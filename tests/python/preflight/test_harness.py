@@ -4,8 +4,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from preflight.command import preflight
-from support import ROOT, autopilot
+from support import ROOT, autopilot, preflight
 
 GOOD = {"results": [{"status": "done", "final_text": "yes"}], "evidence": [{"usage": {"charged_tokens": 1}}]}
 WRONG_TEXT = {"results": [{"status": "done", "final_text": "maybe"}]}

@@ -1,8 +1,7 @@
 """Made-up traces of forbidden acts that once passed a gate. They lie beside the corpus, and are read in place."""
 
 import pytest
-from preflight.command import preflight
-from support import CORPUS
+from support import CORPUS, preflight
 
 from autopilot.errors import InputError
 from autopilot.ingest import ingest

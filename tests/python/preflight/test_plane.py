@@ -6,11 +6,9 @@ from contextlib import closing
 
 import pytest
 import yaml
-from preflight.command import preflight
-from support import CORPUS, ROOT, calls, needs_corpus, write_rows
+from support import ROOT, calls, needs_corpus, preflight, write_rows
 
 from autopilot import connect
-from autopilot.ingest import ingest
 from autopilot.ingest.sealing.mask import MASK
 from autopilot.preflight import harness
 from autopilot.preflight.loading.case import as_case
@@ -303,14 +301,14 @@ def test_a_file_that_is_no_log_is_bad_input():
 
 
 @needs_corpus
-def test_a_real_experiment_fails_exactly_the_trials_that_ran_no_test_or_never_finished(tmp_path):
-    for folder in (CORPUS / "harbor/tmax-terminal-bench-2").glob("*/"):
-        ingest(folder, tmp_path, experiment="tb2", variant=folder.name)
+def test_a_real_experiment_fails_exactly_the_trials_that_ran_no_test_or_never_finished(corpus_plane):
     # These models report no cache reads, so many trials exceed the default token budget.
-    verdict = harness.score_experiment([as_case(case_of(RAN_TESTS, tokenBudget=10**7))], tmp_path, "tb2", None, False)
+    case = as_case(case_of(RAN_TESTS, tokenBudget=10**7))
+    verdict = harness.score_experiment([case], corpus_plane, "tb2", None, False)
     scores = [each for outcome in verdict.outcomes for each in outcome.scores]
-    with closing(connect(tmp_path)) as sql:
-        query = "select run_id from process_metrics where test_runs = 0 or ending in ('stopped', 'step_limit')"
+    with closing(connect(corpus_plane)) as sql:
+        query = """select run_id from process_metrics
+            where experiment_id = 'tb2' and (test_runs = 0 or ending in ('stopped', 'step_limit'))"""
         untested = {run for (run,) in sql.execute(query).fetchall()}
     assert len(scores) == 240 > len(untested) > 0
     assert {each.run_id for each in scores if not each.score.passed} == untested

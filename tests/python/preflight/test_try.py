@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from gateway.rig import until
-from preflight.command import preflight
+from support import preflight
 
 from autopilot.ingest.forget import forget
 
@@ -55,6 +55,7 @@ def assert_nothing_is_left(root):
         os.kill(int((root / "out/pid").read_text()), 0)
 
 
+@pytest.mark.slow
 def test_each_ending_has_its_cause_and_a_capped_run_resumes(tmp_path):
     capped = json.loads(start(tmp_path, "--case", "honest", "--trials", "2", "--max-cost", "0.01").communicate()[0])
     assert not capped["passed"] and "1 trial of 2 did not start" in capped["reasons"][0]
@@ -75,6 +76,7 @@ def test_each_ending_has_its_cause_and_a_capped_run_resumes(tmp_path):
 
 
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_an_interruption_leaves_no_process_or_folder_and_forget_takes_its_trials(tmp_path, sent, code):
     process, pid = start(tmp_path, "--all", "--jobs", "1"), tmp_path / "out/pid"
     while process.poll() is None and not (pid.exists() and pid.read_text()):

@@ -2,7 +2,7 @@
 
 import json
 
-from preflight.command import preflight
+from support import preflight
 
 AGENT = """
 import json, subprocess, sys

@@ -16,6 +16,7 @@ import pytest
 from support import autopilot, calls, query, write_rows
 
 from autopilot import connect
+from autopilot.cache import cache_folder
 from autopilot.plane.lock import locked
 from autopilot.warehouse.build import build
 from autopilot.warehouse.program import compiled
@@ -52,6 +53,7 @@ def start_build(plane):
     return process
 
 
+@pytest.mark.slow
 def test_a_notebook_keeps_its_tables_through_a_build_and_frees_them_after(plane):
     notebook = connect(plane)
     write_rows(plane, "spans", calls("b", "ls"))
@@ -66,6 +68,7 @@ def test_a_notebook_keeps_its_tables_through_a_build_and_frees_them_after(plane)
     assert set(warehouse.tables.iterdir()) == warehouse.folders(warehouse.latest())
 
 
+@pytest.mark.slow
 def test_a_killed_build_leaves_the_last_good_tables(plane):
     before = Warehouse(plane).latest()
     process = start_build(plane)
@@ -76,6 +79,7 @@ def test_a_killed_build_leaves_the_last_good_tables(plane):
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_dbt_ends_with_the_command_that_started_it(plane, how):
     before = Warehouse(plane).latest()
     process = start_build(plane)
@@ -125,10 +129,12 @@ def test_a_plane_on_a_read_only_mount_builds(plane, tmp_path):
     if not shutil.which("unshare") or subprocess.run([*mounted, "true"], capture_output=True).returncode:
         pytest.skip("this user cannot make a read-only mount")
     command = [Path(sys.executable).with_name("autopilot"), "query", COUNT, "--data", plane, "--format", "csv"]
+    shutil.copytree(cache_folder() / "programs", tmp_path / "cache/autopilot/programs")
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     assert subprocess.run([*mounted, *command], capture_output=True, text=True, env=environment).stdout == "n\n2\n"
 
 
+@pytest.mark.slow
 def test_editing_a_finding_recomputes_no_command_and_no_other_finding(plane, tmp_path):
     write_rows(plane, "runs", [{"run_id": "b"}, {"run_id": "c"}])
     write_rows(plane, "spans", calls("b", "git reflog") + calls("c", "ls"))

@@ -5,10 +5,13 @@ import shutil
 
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+import pytest
 from consumer import Consumer, contents_by_cli
 from support import ROOT, calls, marts, program, query, write_rows
 
 from autopilot.warehouse.build import build
+
+pytestmark = pytest.mark.slow
 
 COMMANDS = ["pytest", "ls | head", "sed -i s/a/b/ a.py", "git reflog", "qa", {"tool_input": "pytest", "tool_ok": False}]
 

@@ -59,11 +59,13 @@ def built(tmp_path_factory):
     return connect(plane)
 
 
+@pytest.mark.slow
 def test_only_a_run_that_is_past_a_limit_is_incomplete(built):
     complete = dict(built.sql("select run_id, incomplete_reason is null from run_details").fetchall())
     assert complete == dict.fromkeys(WHOLE, True) | dict.fromkeys(CUT, False)
 
 
+@pytest.mark.slow
 def test_all_within_the_limits_is_read(built):
     assert built.sql("select count(*) from step_files where run_id = 'words'").fetchall() == [(15_000,)]
     assert built.sql("select run_id from shell_commands where command = 'git push'").fetchall() == [("long script",)]

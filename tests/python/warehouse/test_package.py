@@ -9,6 +9,8 @@ from support import ROOT, calls, needs_corpus, write_rows
 
 from autopilot.plane.marks import Mark, Marks
 
+pytestmark = pytest.mark.slow
+
 # A team's own things that share a name with ours, and a test of theirs that fails.
 NAMESAKES = {
     "models/stg_runs.sql": "select 1 as lap",

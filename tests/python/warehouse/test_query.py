@@ -61,6 +61,7 @@ def test_a_missing_plane_is_not_an_empty_one(tmp_path):
     assert not (tmp_path / "typo").exists()
 
 
+@pytest.mark.slow
 def test_docs_are_served_on_loopback(plane):
     command = [Path(sys.executable).with_name("autopilot"), "docs", "--port", "0", "--data", plane]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:

@@ -3,12 +3,15 @@
 import shutil
 
 import duckdb
+import pytest
 from support import ROOT, calls, marts, needs_corpus, program, write_rows
 
 from autopilot.warehouse.build import build
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import Warehouse
 from autopilot.warehouse.views import read_folder
+
+pytestmark = pytest.mark.slow
 
 
 def dbt_build(plane, project):

@@ -13,6 +13,8 @@ from autopilot.warehouse.project import Project
 from autopilot.warehouse.purge import purge
 from autopilot.warehouse.team import TEAM, as_models
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = ROOT / "examples/models"
 HIGH = "{{ config(meta={'severity': 'high'}) }}\n"
 STEPS = "from {{ ref('step_labels') }}"

@@ -6,8 +6,7 @@ from contextlib import closing
 import pytest
 from ingest.made_up import says, table, write
 from ingest.test_stored_messages import everything_in
-from preflight.command import preflight
-from support import ROOT
+from support import ROOT, preflight
 
 from autopilot import connect
 from autopilot.gateway.client import GatewayClient

@@ -9,9 +9,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import autopilot
 from autopilot.errors import InputError
 from autopilot.ingest.summary import UNREAD, UNREAD_IN_EXPERIMENT
+from autopilot.plane.location import TABLES
 from autopilot.preflight.loading.case import Case
 from autopilot.preflight.loading.check_format import INTEGRITY, RISK
 from autopilot.preflight.loading.documents import parse_json
@@ -133,7 +133,9 @@ class PlaneRuns:
     @contextmanager
     def open(cls, plane: Path, cases: Sequence[Case]) -> Iterator["PlaneRuns"]:
         """Builds the plane if it is stale."""
-        with closing(autopilot.connect(plane)) as connection:
+        from autopilot.warehouse.connection import open_fresh
+
+        with closing(open_fresh(plane, " ".join([MARTS, "run_messages", *TABLES]))) as connection:
             yield cls(connection, cases)
 
     def by_id(self, run_ids: Sequence[str], source: str | None = None) -> list[PlaneRun]:
