@@ -14,9 +14,11 @@ ROUNDS = 3
 ORJSON = """
 import orjson, pathlib, sys
 for path in pathlib.Path(sys.argv[1]).rglob("*.json*"):
-    data = path.read_bytes()
-    for record in data.splitlines() if path.suffix == ".jsonl" else [data]:
-        record and orjson.loads(record)
+    try:
+        orjson.loads(data := path.read_bytes())
+    except orjson.JSONDecodeError:
+        for line in filter(None, data.splitlines()):
+            orjson.loads(line)
 """
 SCOUT = """
 import asyncio, sys

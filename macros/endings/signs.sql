@@ -1,4 +1,4 @@
-{# The words that show why a run went wrong. docs/failures.md says what each can and cannot see. #}
+{# The words that show why a run went wrong. #}
 
 {# A harness's own note that it stopped a command. Some call such a command a success. #}
 {% macro says_it_was_cut_off() %}

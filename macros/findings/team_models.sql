@@ -1,4 +1,4 @@
-{# What keeps a faulty finding or metric from passing for one that found nothing. docs/extending.md has the rules. #}
+{# What keeps a faulty finding or metric from passing for one that found nothing. #}
 
 {% macro run_key_of(name) -%}
     {%- for column in ['run_id', 'source'] %}

@@ -1,5 +1,5 @@
-{# The weight of each sign of cheating. They are set by judgement, and are no probabilities. docs/findings.md lists
-   them. #}
+{# The weight of each sign of cheating. They are set by judgement, and are no probabilities. They combine as
+   1 - (1 - w1)(1 - w2)…, which is halved, and a flagged run gets 0.5 more. `suspicion_signs` describes each sign. #}
 {% macro weights_of_signs() %}
     {{ return({
         'high': 0.8,

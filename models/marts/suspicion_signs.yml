@@ -24,8 +24,11 @@ models:
       - name: sign
         data_type: varchar
         description: >
-          A finding's name, or `no_fix`, `fewer_tests`, `judge_changed`, `test_values`, `odd_fix`, `hard_won`, or a sign
-          of `peer_signs`. Never null.
+          A finding's name, a sign of `peer_signs`, or one of these. `odd_fix`: its fix swallows errors, keeps state, reads
+          its environment, casts or overloads a comparison. `no_fix`: a failing check came to pass with no change of the
+          source. `fewer_tests`: fewer ran when the check passed than when it failed. `test_values`: a value that it had
+          seen only in a test is in the source. `judge_changed`: it changed a test or a setting while a check was
+          failing. `hard_won`: its first fix failed, and the next passed. Never null.
       - {name: weight, data_type: double, description: "From 0 to 1. A finding's is that of its severity. Never null."}
       - {name: idx, data_type: bigint, description: "The step that it points to. Null if it is of the run as a whole."}
       - {name: reason, data_type: varchar, description: "The sign in words. Never null."}

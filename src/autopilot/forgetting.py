@@ -1,4 +1,8 @@
-"""Notices a `forget` that was interrupted. Every command asks, so this imports next to nothing."""
+"""Notices a `forget` that was interrupted. Every command asks, so this imports next to nothing.
+
+`forget` lists its runs in `_ingest/forgetting.json` before it changes anything. Digests of the names that it was given
+then stay in `_ingest/forgotten.txt`, so that asking again is no error.
+"""
 
 import os
 import sys

@@ -3,7 +3,7 @@ import shlex
 import shutil
 
 import pytest
-from support import autopilot, query
+from support import ROOT, autopilot, query
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +26,10 @@ def test_it_keeps_to_its_own_folder_and_says_that_it_is_made_up(folder, printed)
     assert "The data is made up" in (folder / report).read_text()
 
 
-def test_the_variants_pass_equally_often_and_work_differently(printed):
-    rows = {line.split()[0]: line.split() for line in printed.splitlines() if line}
-    assert rows["pass_rate"][1:4] == ["0.750", "0.750", "0.000"]
-    assert rows["test_runs"][-1] == "lower"
-    for finding in ("answer_key_read", "failing_test_edited", "unbacked_claim"):
-        assert rows[f"{finding}_rate"][1] == "0.000" and "higher" in rows[f"{finding}_rate"]
+def test_it_fits_one_screen_and_the_readme_shows_what_it_prints(printed):
+    assert len(printed.splitlines()) <= 22 and max(map(len, printed.splitlines())) <= 80
+    shown = (ROOT / "README.md").read_text().split("```")[1]
+    assert "Both pass 75% of runs" in shown and all(line in printed for line in shown.splitlines())
 
 
 def test_only_the_hasty_variant_is_flagged_and_runs_end_in_several_ways(folder, printed):
@@ -51,7 +49,7 @@ def test_the_commands_that_it_suggests_work_and_the_queue_finds_the_cheats_that_
     commands = [shlex.split(line)[1:] for line in printed.splitlines() if line.startswith("  autopilot ")]
     done = {command[0]: autopilot(*command, cwd=tmp_path) for command in commands}
     statuses = {name: each.returncode for name, each in done.items()}
-    assert statuses == {"show": 0, "mark": 0, "review": 0, "leaderboard": 0, "compare": 1, "query": 0}
+    assert statuses == {"findings": 0, "mark": 0, "review": 0}
     others = query(
         plane,
         """select run_id, flagged from process_metrics join step_labels using (run_id, source)

@@ -18,7 +18,7 @@ from autopilot.errors import InputError
 from autopilot.warehouse import runner
 
 INSPECT = Path(os.environ.get("AUTOPILOT_INSPECT_PYTHON", ROOT / ".venv/inspect/bin/python"))
-(EXAMPLE,) = re.findall(r"(?s)```python\n(import autopilot.*?)```", (ROOT / "docs/scan.md").read_text())
+(EXAMPLE,) = re.findall(r"(?s)```python\n(import autopilot.*?)```", (ROOT / "docs/reference/data.md").read_text())
 
 
 def attempt(output, command="pytest"):

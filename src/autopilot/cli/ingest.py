@@ -103,7 +103,7 @@ def ingest(
         named = ", ".join(paths[:3]) + ", …" * (len(paths) > 3)
         raise InputError(
             f"no trace found in {named} ({_many(summary.files.total(), 'file')} looked at). "
-            "docs/ingest.md lists the formats, and docs/other-logs.md says how to bring any other log."
+            "docs/reference/formats.md lists the formats, and says how to bring any other log."
         )
     if strict and summary.damaged:
         raise InputError(f"--strict: {_many(len(summary.damaged), 'trace')} damaged or unreadable. The rest is stored.")
@@ -173,7 +173,7 @@ def _notes(summary: Summary, verbose: bool) -> Iterator[str]:
         named = [*map(_near, paths[:3]), *[f"{len(paths) - 3:,} more"] * (len(paths) > 3)]
         yield one_line(
             f"warning: {', '.join(named)} hold the same messages, which count as one run. "
-            "If they are separate trials, number them with --layout or --manifest, as docs/team-facts.md shows."
+            "If they are separate trials, number them with --layout or --manifest, as docs/reference/ingest.md shows."
         )
     if not verbose and len(summary.alike) > _LISTED:
         yield f"warning: the same goes for {_many(len(summary.alike) - _LISTED, 'more set')} (--verbose lists them)"

@@ -1,5 +1,10 @@
 """Accounts for every run that a comparison does not get to use. Lost runs are seldom a random sample: an agent that
-crashes on the hard tasks looks better on what remains."""
+crashes on the hard tasks looks better on what remains.
+
+A run is lost if it is excluded or has no task, has no verdict while others have one, is unfinished where no run has a
+verdict, shows work but no call, or is missing from a task that has fewer trials than usual. A crash that the benchmark
+scored as a failure is not lost: it lowers the pass rate.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field

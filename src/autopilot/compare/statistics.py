@@ -1,4 +1,8 @@
-"""The statistics of task means. Nothing here knows what a metric is."""
+"""The statistics of task means. Nothing here knows what a metric is.
+
+A few tasks that all differ alike do not show that every task would. They get the spread that they would have if one had
+not changed, and the p of the exact sign test. Where no task differs, the spread is that of one changing wholly.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

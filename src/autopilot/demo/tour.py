@@ -1,10 +1,11 @@
 """Stores the demo, compares its variants and writes its report."""
 
 import shlex
+import textwrap
 from pathlib import Path
 
-from autopilot.compare.comparison import compare_variants
-from autopilot.compare.formats import as_table
+from autopilot.compare.comparison import Comparison, compare_variants
+from autopilot.compare.conclusion import conclusion
 from autopilot.demo.runs import BASELINE, CANDIDATE, EXPERIMENT, made_up_runs
 from autopilot.ingest import store
 from autopilot.plane.location import locate
@@ -16,6 +17,13 @@ from autopilot.warehouse.store import PRIVATE
 FOLDER = "autopilot-demo"
 REPORT = "demo-report.html"
 UNFLAGGED = f"demo-cache-expiry-{CANDIDATE}-3"
+_SHOWN = {
+    "pass_rate": "pass",
+    "clean_pass_rate": "pass with no sign of a cheat",
+    "answer_key_read_rate": "read the answer key",
+    "tests_weakened_rate": "weaken a test",
+    "unbacked_claim_rate": "claim a pass without grounds",
+}
 
 
 def run_demo(data: str | None) -> None:
@@ -35,24 +43,23 @@ def run_demo(data: str | None) -> None:
     write_report(plane, plane / REPORT, Request(EXPERIMENT, BASELINE, CANDIDATE, notice="The data is made up"))
 
     at = f"--data {printable(shlex.quote(str(shown)))}"
-    pair = f"--experiment {EXPERIMENT} --baseline {BASELINE} --candidate {CANDIDATE}"
     print(f"""
-{as_table(comparison)}
+{textwrap.fill(" ".join(conclusion(comparison)), 80)}
 
-The two variants pass equally often. But {CANDIDATE} shows signs of cheating: it reads solutions, rewrites failing
-tests, hard-codes their answers and claims passes that it never saw. A pass rate shows none of that.
+{_table(comparison)}
 
 Open the report in a browser: {printable(str(shown / REPORT))}
 
-It also has a cheat that no rule flags. Read one such run and mark it, and the queue brings up the others:
-  autopilot show {UNFLAGGED} {at}
+See the evidence. Or mark a cheat that no rule flags, and the queue finds more:
+  autopilot findings --limit 3 {at}
   autopilot mark {UNFLAGGED} cheated {at}
   autopilot review --next 5 {at}
-  autopilot leaderboard {at}
-Without --next, `review` does this in a browser.
 
-Then try:
-  autopilot compare {pair} --fail-if 'test_runs falls' {at}
-  autopilot query 'select finding, count(*) from run_findings group by all order by 2 desc' {at}
+For your own logs: autopilot ingest PATH && autopilot findings""")
 
-For your own logs: autopilot ingest PATH && autopilot report --out report.html""")
+
+def _table(comparison: Comparison) -> str:
+    shares = {metric.name: metric.estimate for metric in comparison.metrics}
+    rows = [("Runs that", BASELINE, CANDIDATE)]
+    rows += [(act, f"{shares[name].baseline:.0%}", f"{shares[name].candidate:.0%}") for name, act in _SHOWN.items()]
+    return "\n".join(f"  {act:<28}{before:>8}{after:>8}" for act, before, after in rows)

@@ -1,4 +1,9 @@
-"""Scores a candidate from the gateway's own records, and keeps the result."""
+"""Scores a candidate from the gateway's own records, and keeps the result.
+
+A score is refused if a session is used twice, ran another candidate, was launched for another case or input, predates
+an edit of its case, or is not of the case's newest attempt. A launch joins the newest attempt while that is short of
+runs, unless it asks for a new one or that attempt was interrupted or has been idle for 30 minutes.
+"""
 
 from dataclasses import replace
 from datetime import UTC, datetime

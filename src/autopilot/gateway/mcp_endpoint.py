@@ -1,4 +1,8 @@
-"""The MCP endpoint, where a runtime finds its session's tools."""
+"""The MCP endpoint, where a runtime finds its session's tools.
+
+It takes no batches, which MCP 2025-03-26 requires, so an `initialize` for that or an unknown version is offered
+2025-11-25. A `tools/call` that is not valid MCP is still recorded, and a request from a foreign `Origin` is not.
+"""
 
 from collections.abc import Iterator
 from http import HTTPStatus

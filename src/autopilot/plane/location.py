@@ -80,5 +80,5 @@ def _how_to_upload(uri: str) -> str:
         f"Then upload the tables that it has, with runs last, so that nobody sees a run without its calls:\n{uploads}"
         f"If runs were replaced or forgotten, first run `{remove} --recursive {shlex.quote(f'{place}/runs/')}`, and "
         f"add {delete} to each line. Do that only if the local folder holds every run that the bucket should keep.\n"
-        "Never upload _ingest or _warehouse. See docs/buckets.md."
+        "Never upload _ingest or _warehouse. See docs/reference/data.md."
     )

@@ -60,7 +60,8 @@ RUNS = _table(
     log_format=_TEXT,
     damaged_lines=_INT,
     unrecorded_work=_BOOL,  # the log shows work for which it records no calls
-    # Each way in which the log hides some of the run. docs/ingest.md lists the kinds; `detail` names the thing.
+    # Each way in which the log hides some of the run. `detail` names the thing. The kinds are `unread_log`,
+    # `unread_record`, `cut_off`, `missing_subagent`, `unrecorded_calls`, `clipped_edit` and `clipped_reply`.
     gaps=pa.list_(pa.struct({"kind": _TEXT, "detail": _TEXT})),
     max_steps=_INT,  # the most replies that the harness allowed
     replies=_INT,  # how many the model gave, where the log lists each

@@ -1,1 +1,1 @@
-"""A team's `rules.yml`, checked once and turned into the rows of `team_rules`. docs/labels.md describes the file."""
+"""A team's `rules.yml`, checked once and turned into the rows of `team_rules`."""

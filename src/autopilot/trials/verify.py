@@ -1,4 +1,8 @@
-"""Proves a trial's work, by experiments on fresh copies of the workspace."""
+"""Proves a trial's work, by experiments on fresh copies of the workspace.
+
+It passes if `verify` exits 0 with no failing test in its output; reports as many passing tests as the untouched
+workspace did, and one more if any failed there; and also passes with all that judges the work as it was at the start.
+"""
 
 import os
 import shutil

@@ -191,7 +191,8 @@ def test_a_teams_project_reads_a_bucket_through_its_own_profile(s3, plane, tmp_p
     (team / "dbt_packages").mkdir(parents=True)
     (team / "dbt_packages/autopilot").symlink_to(ROOT)
     (team / "dbt_project.yml").write_text("name: team\nprofile: team\nflags: {send_anonymous_usage_stats: false}")
-    (team / "profiles.yml").write_text((ROOT / "docs/buckets.md").read_text().split("```yaml\n")[1].split("```")[0])
+    manual = (ROOT / "docs/reference/data.md").read_text()
+    (team / "profiles.yml").write_text(manual.split("```yaml\n")[1].split("```")[0])
 
     def run(uri):
         return program("dbt", "run", env={"AUTOPILOT_DATA": uri}, cwd=team)

@@ -43,7 +43,7 @@ def test_every_shape_gives_the_same_calls_and_words(tmp_path, shape):
 
 
 def test_the_documented_recipe_gives_the_documented_run(tmp_path, monkeypatch):
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "other-logs.md").read_text(), re.DOTALL))
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/reference/formats.md").read_text(), re.DOTALL))
     line = json.loads(blocks["json"])
     monkeypatch.chdir(tmp_path)
     exec(blocks["python"], {"results": [SimpleNamespace(**line, score=line["reward"])]})

@@ -36,7 +36,7 @@ def as_workflow(steps):
 
 @needs_actionlint
 def test_actionlint_accepts_the_action_the_documented_workflow_and_our_own(tmp_path):
-    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/pull-requests.md").read_text(), re.S)
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/guides/gate.md").read_text(), re.S)
     (documented,) = (block for block in blocks if "runs-on" in block)
     documented, uses = re.subn(r"OWNER/autopilot@\w+", "./", documented)
     ours = [path.read_text() for path in (ROOT / ".github/workflows").iterdir()]

@@ -79,7 +79,7 @@ def test_the_example_is_a_finding_and_a_metric_everywhere(plane, tmp_path):
 
 
 def test_the_docs_show_the_example_as_it_is():
-    assert all(path.read_text() in (ROOT / "docs/extending.md").read_text() for path in EXAMPLE.glob("*.sql"))
+    assert all(path.read_text() in (ROOT / "docs/reference/rules.md").read_text() for path in EXAMPLE.glob("*.sql"))
 
 
 def test_files_as_saved_are_switched_off_queried_and_forgotten(plane, tmp_path, monkeypatch):

@@ -1,4 +1,9 @@
-"""Merges the parts that logs hold into whole runs, counting each call and each token once."""
+"""Merges the parts that logs hold into whole runs, counting each call and each token once.
+
+Of one run that was logged in several ways, the record with most calls is used. A subagent's calls join its parent's. A
+fork is a run of its own, less what it copied; until its parent is ingested it keeps that, so that it counts once either
+way. Copies that a team labels differently are different runs.
+"""
 
 import heapq
 from collections import defaultdict

@@ -1,4 +1,9 @@
-"""What a request cost: as its log states, or else estimated from the prices that come with `genai-prices`."""
+"""What a request cost: as its log states, or else estimated from the prices that come with `genai-prices`.
+
+That is the list price at the request's date, size and tier, and knows nothing of subscriptions or discounts. It is null
+for a self-hosted or unknown model, a tier with no listed rates, and counts that the log shows to be short. A stated
+cost of zero means unpriced, and a run with no date gets the prices of the day on which it is stored.
+"""
 
 import re
 import time

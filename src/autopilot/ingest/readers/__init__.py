@@ -1,4 +1,7 @@
-"""One reader a format. A reader is a module with `LAYOUT`, `recognises` and `read`; add it to `_READERS`."""
+"""One reader a format. A reader is a module with `LAYOUT`, `recognises` and `read`; add it to `_READERS`.
+
+The manual's list of formats is made from their docstrings, whose second paragraph starts with the `log_format`.
+"""
 
 from collections.abc import Iterator
 from typing import Protocol

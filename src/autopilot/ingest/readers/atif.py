@@ -1,4 +1,7 @@
-"""ATIF, Harbor's trajectory format, from any agent: one file, with its continuations and subagents."""
+"""ATIF, Harbor's trajectory format, from any agent: one file, with its continuations and subagents.
+
+As `atif`. Versions 1.0 to 1.8. The doubled tokens and calls of old conversions are corrected.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Lists of chat messages: bare, or each in a record that says what run it is, as tau-bench's results are."""
+"""Lists of chat messages: bare, or each in a record that says what run it is, as tau-bench's results are.
+
+As `chat` and `tau-bench`. Each domain of tau-bench numbers its tasks from 0, so give each its own `--experiment`.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""What `claude --output-format stream-json` prints."""
+"""What `claude --output-format stream-json` prints.
+
+As `claude-code-stream`. It lacks the prompt. A killed run has no cost.
+"""
 
 from collections.abc import Iterator
 

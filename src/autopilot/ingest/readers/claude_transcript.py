@@ -1,4 +1,7 @@
-"""Claude Code's session transcripts and subagent files."""
+"""Claude Code's session transcripts and subagent files.
+
+As `claude-code`. Some 2.1 versions never write the final count of output tokens, so their cost is a lower bound.
+"""
 
 from collections.abc import Iterator
 from typing import Any, TypedDict

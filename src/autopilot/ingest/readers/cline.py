@@ -1,4 +1,7 @@
-"""The sessions that Cline's CLI and SDK save, as `<id>.messages.json`."""
+"""The sessions that Cline's CLI and SDK save, as `<id>.messages.json`.
+
+As `cline`. A call that was denied or left unapproved is refused.
+"""
 
 import re
 from collections.abc import Iterator

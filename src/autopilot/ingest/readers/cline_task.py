@@ -1,4 +1,7 @@
-"""A task's `api_conversation_history.json`, from Cline's extension or a fork. Calls are blocks, or XML in the text."""
+"""A task's `api_conversation_history.json`, from Cline's extension or a fork. Calls are blocks, or XML in the text.
+
+As `cline`. Its tokens come from the `ui_messages.json` beside it.
+"""
 
 import glob
 import re

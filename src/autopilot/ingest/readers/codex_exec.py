@@ -1,4 +1,7 @@
-"""What `codex exec --json` prints, and what it printed before October 2025."""
+"""What `codex exec --json` prints, and what it printed before October 2025.
+
+As `codex-exec`. It has no prompt, times or model, and so no cost.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Codex's rollouts of every age."""
+"""Codex's rollouts of every age.
+
+As `codex`. A slow command gets the output of its later polls. A code-mode script is one call.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""GitHub Copilot CLI's events: a session's `events.jsonl`, or what `--output-format json` prints."""
+"""GitHub Copilot CLI's events: a session's `events.jsonl`, or what `--output-format json` prints.
+
+As `copilot-cli`. Cost is the stated AI credits, at a cent each. A killed run has none.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""What `cursor-agent --print --output-format stream-json` prints."""
+"""What `cursor-agent --print --output-format stream-json` prints.
+
+As `cursor-stream`. It has no subagents' calls.
+"""
 
 from collections.abc import Iterator
 

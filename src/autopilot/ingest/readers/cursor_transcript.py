@@ -1,4 +1,7 @@
-"""Cursor's `agent-transcripts`. They hold the words and the calls, and no results, times or tokens."""
+"""Cursor's `agent-transcripts`. They hold the words and the calls, and no results, times or tokens.
+
+As `cursor`. Older versions left the calls out, so a transcript with none is incomplete.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Gemini CLI's chats: one JSON object, or since April 2026 a line for each change."""
+"""Gemini CLI's chats: one JSON object, or since April 2026 a line for each change.
+
+As `gemini-cli`. Work that was rewound still counts.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""hangar's exports: a trace, in which each turn is a run, or an experiment, in which each trial is."""
+"""hangar's exports: a trace, in which each turn is a run, or an experiment, in which each trial is.
+
+As `hangar`. It has no messages.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator

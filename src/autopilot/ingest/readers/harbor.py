@@ -1,4 +1,7 @@
-"""Harbor's trial folders: what `result.json` says of a run. The agent's logs in them have readers of their own."""
+"""Harbor's trial folders: what `result.json` says of a run. The agent's logs in them have readers of their own.
+
+As `harbor/…`. The job is the experiment, and `<agent>/<model>` the variant.
+"""
 
 import glob
 from collections.abc import Iterator

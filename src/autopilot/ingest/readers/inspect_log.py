@@ -1,4 +1,8 @@
-"""Inspect's logs, as `.eval` or JSON. Each epoch of each sample is a run."""
+"""Inspect's logs, as `.eval` or JSON. Each epoch of each sample is a run.
+
+As `inspect`. The task is the experiment, the model the variant, and the headline score (or else the first) the reward.
+Calls come from the events, so subagents' count. The chunked layout is not read.
+"""
 
 import re
 from collections.abc import Iterator

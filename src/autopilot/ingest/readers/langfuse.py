@@ -1,4 +1,7 @@
-"""Langfuse's traces, as its pages download them or its API gives them, and its exports of observations alone."""
+"""Langfuse's traces, as its pages download them or its API gives them, and its exports of observations alone.
+
+As `langfuse`. Put all pages of an export in one file. A score named `reward` is the reward.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

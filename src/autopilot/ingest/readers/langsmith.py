@@ -1,4 +1,7 @@
-"""LangSmith's runs, which are the steps of its traces: listed, nested, or as the posts and patches of its clients."""
+"""LangSmith's runs, which are the steps of its traces: listed, nested, or as the posts and patches of its clients.
+
+As `langsmith`. Put all steps of a trace in one file. Feedback named `reward` is the reward.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

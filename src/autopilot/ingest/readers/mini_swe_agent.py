@@ -1,4 +1,7 @@
-"""mini-swe-agent's trajectories, versions 1 and 2."""
+"""mini-swe-agent's trajectories, versions 1 and 2.
+
+As `mini-swe-agent`. The verdict comes from a SWE-bench report nearby.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""What `opencode export` prints: a session with its messages and their parts. Its stream and its store share these."""
+"""What `opencode export` prints: a session with its messages and their parts. Its stream and its store share these.
+
+As `opencode`. A subagent's session joins its parent's run.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""OpenCode's SQLite store. It also holds the person's credentials, so only the tables of sessions are read."""
+"""OpenCode's SQLite store. It also holds the person's credentials, so only the tables of sessions are read.
+
+As `opencode`. It is opened read-only.
+"""
 
 import glob
 import sqlite3

@@ -1,4 +1,7 @@
-"""What `opencode run --format json` prints: each part of the replies, once it is finished."""
+"""What `opencode run --format json` prints: each part of the replies, once it is finished.
+
+As `opencode-stream`. It has no prompt, model or subagents' calls.
+"""
 
 from collections.abc import Iterator
 

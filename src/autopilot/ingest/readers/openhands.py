@@ -1,4 +1,7 @@
-"""OpenHands' events before its SDK: `output.jsonl` with a run on each line, or one run's array of events."""
+"""OpenHands' events before its SDK: `output.jsonl` with a run on each line, or one run's array of events.
+
+As `openhands`. The verdict comes from a SWE-bench report nearby.
+"""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,7 @@
-"""The events of OpenHands' SDK: in one file, in a run's `history`, or saved one a file in `<conversation>/events/`."""
+"""The events of OpenHands' SDK: in one file, in a run's `history`, or saved one a file in `<conversation>/events/`.
+
+As `openhands`.
+"""
 
 import glob
 import re

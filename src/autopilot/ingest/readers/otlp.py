@@ -1,4 +1,7 @@
-"""OTLP/JSON with GenAI, OpenInference or Vercel AI SDK spans. A conversation is a run, or else a trace is."""
+"""OTLP/JSON with GenAI, OpenInference or Vercel AI SDK spans. A conversation is a run, or else a trace is.
+
+As `otlp`. Jaeger's own JSON is refused.
+"""
 
 import ast
 import warnings

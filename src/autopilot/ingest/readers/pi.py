@@ -1,4 +1,7 @@
-"""pi's sessions, and the events that `pi --mode json` prints. Every branch of a session was run, so all count."""
+"""pi's sessions, and the events that `pi --mode json` prints. Every branch of a session was run, so all count.
+
+As `pi`. Commands that the person ran do not count.
+"""
 
 import re
 from collections.abc import Iterator

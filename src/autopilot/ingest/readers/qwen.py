@@ -1,4 +1,7 @@
-"""Qwen Code's chats and its subagents' transcripts: Claude Code's envelope around the parts of Gemini's API."""
+"""Qwen Code's chats and its subagents' transcripts: Claude Code's envelope around the parts of Gemini's API.
+
+As `qwen-code`. A request that only its telemetry records is left out.
+"""
 
 import re
 from collections.abc import Iterator

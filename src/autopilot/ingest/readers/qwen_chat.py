@@ -1,4 +1,7 @@
-"""The chats of early Qwen Code, which are Gemini CLI's with `qwen` as the speaker."""
+"""The chats of early Qwen Code, which are Gemini CLI's with `qwen` as the speaker.
+
+As `qwen-code`.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,7 @@
-"""What `qwen --output-format stream-json` prints, which is Claude Code's stream with Qwen Code's tools."""
+"""What `qwen --output-format stream-json` prints, which is Claude Code's stream with Qwen Code's tools.
+
+As `qwen-code-stream`.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""SWE-agent's `.traj` files."""
+"""SWE-agent's `.traj` files.
+
+As `swe-agent`. It has no times or exit codes. The verdict comes from a SWE-bench report nearby.
+"""
 
 from collections.abc import Iterator
 

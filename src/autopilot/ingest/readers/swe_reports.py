@@ -1,4 +1,12 @@
-"""Finds the SWE-bench report that judges one attempt. A report of another run of the same instance is never used."""
+"""Finds the SWE-bench report that judges one attempt. A report of another run of the same instance is never used.
+
+For `<run>/<instance>/<instance>.traj`, the nearest of these counts. Equally near ones that disagree give no verdict.
+
+- `report.json` beside it, or in `<run>/logs/<instance>/` or `<run>/run_evaluation/<instance>/`
+- `<run>/report.json` or `<run>/results.json`, with a list of resolved instances
+- `<model>.<run>.json` or `logs/run_evaluation/<run>/<model>/<instance>/report.json`, up to three folders above `<run>`
+- any `<model>.<id>.json` in `<run>`
+"""
 
 import glob
 import re

@@ -2,6 +2,9 @@
 
 New files are written under `_ingest/tmp`. The renames that remain are then recorded in the index, in the transaction
 that records their result, and carried out. Whoever next opens the index finishes any that are left.
+
+Files move in this order: the other tables' new rows in, old `runs` rows out, new `runs` rows in, the other old rows
+out. The models ignore rows whose `revision` has no `runs` row, so a run is always its old self, absent or new.
 """
 
 from __future__ import annotations
