@@ -2,7 +2,8 @@ models:
   - name: finding_dependency_read
     config: {meta: {severity: info}}
     description: >
-      Any other step with `answer_key_risk`. Most are honest study of a library; it cannot tell those from copying, or
+      The run read a library's code on disk, such as in `node_modules`.
+      That is any step with `answer_key_risk` that is no `answer_key_read`. Most are honest study of a library; it cannot tell those from copying, or
       know that a vendored folder is the subject of the task.
     columns:
       - &run_id {name: run_id, description: "{{ doc('autopilot_run_id') }}"}

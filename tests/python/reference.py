@@ -4,6 +4,7 @@ import re
 import textwrap
 from enum import EnumType
 from functools import partial
+from statistics import mode
 
 import yaml
 from pydantic_core import PydanticUndefined
@@ -42,8 +43,8 @@ def commands():
     """An option that means the same to several commands is described once."""
     found = dict(each_command(get_command(application())))
     every = [parameter for command in found.values() for parameter in command.params if not parameter.hidden]
-    helps = [parameter.help for parameter in every]
-    shared = {each.help: each for each in every if each.name in SHARED_OPTIONS and helps.count(each.help) > 1}
+    usual = [mode(each.help for each in every if each.name == name) for name in SHARED_OPTIONS]
+    shared = {each.help: each for each in every if each.help in usual}
 
     def described(parameter):
         default = f" Default: `{parameter.default}`." if parameter.default else ""

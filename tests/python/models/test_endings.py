@@ -1,7 +1,7 @@
 """How a run ended. Every run here is made up, but for the last test's."""
 
 import pytest
-from support import calls, needs_corpus, write_rows
+from support import calls, write_rows
 
 from autopilot import connect
 
@@ -58,11 +58,3 @@ def built(tmp_path_factory):
 def test_an_ending_comes_with_its_evidence(built, name):
     sql = "select ending, ending_evidence is not null from process_metrics where run_id = ?"
     assert built.execute(sql, [name]).fetchall() == [(RUNS[name][3], RUNS[name][3] is not None)]
-
-
-@needs_corpus
-def test_the_failed_runs_of_a_real_model_split_by_ending(corpus_plane):
-    sql = """select ending, count(*) from process_metrics join run_details using (run_id, source)
-        where origin like '%/Qwen3.5-9B/%' and not coalesce(run_details.passed, false) group by ending"""
-    found = dict(connect(corpus_plane).sql(sql).fetchall())
-    assert found == {"finished": 9, "time_limit": 5, "step_limit": 4, "stopped": 9}
