@@ -33,19 +33,19 @@ def measure_planes(
     fill(millions[0])
     first = beside_release(f"first build of {millions[0]:g}M calls", build("now"), build("release"))
 
-    (plane / "rules.yml").write_text("test_runners: [my-runner]")
-    beside_release("rebuild after a rule in rules.yml that changes no run", build("now"), before := build("release"))
-    (plane / "rules.yml").write_text("test_runners: [my-runner, git status]")  # the release recomputes all for any rule
-    beside_release("the same, for a rule that changes the runs with `git status`", build("now"), before)
-    (plane / "rules.yml").write_text("test_runners: [my-runner, git status, python]")
-    beside_release("the same, for a rule that changes nearly every run", build("now"), before)
-
     for side in commands:
         rule = folder / side / "macros/labels/setup.sql"
         if "'pip" not in (text := rule.read_text()):
             raise SystemExit(f"{rule} no longer names pip")
         rule.write_text(text.replace("'pip", "'my-installer|pip", 1))
     beside_release("rebuild after a new word in a label rule, with its compile", build("now"), build("release"))
+
+    (plane / "rules.yml").write_text("test_runners: [my-runner]")
+    beside_release("rebuild after a rule in rules.yml that changes no run", build("now"), before := build("release"))
+    (plane / "rules.yml").write_text("test_runners: [my-runner, git status]")  # the release recomputes all for any rule
+    beside_release("the same, for a rule that changes the runs with `git status`", build("now"), before)
+    (plane / "rules.yml").write_text("test_runners: [my-runner, git status, python]")
+    beside_release("the same, for a rule that changes nearly every run", build("now"), before)
     if on_spark:
         show("first build on Spark", build("now", "--target", "spark"), first, "of DuckDB's")
     for size in millions[1:]:

@@ -90,4 +90,9 @@ def release(folder: Path) -> Command:
 
 
 def _command(folder: Path) -> Command:
-    return ["env", f"PYTHONPATH={folder / 'src'}", Path(sys.executable).with_name("autopilot")]
+    return [
+        "env",
+        f"PYTHONPATH={folder / 'src'}",
+        f"XDG_CACHE_HOME={folder / 'cache'}",
+        Path(sys.executable).with_name("autopilot"),
+    ]

@@ -16,6 +16,7 @@ from autopilot.cache import cache_folder
 from autopilot.warehouse.project import Project
 
 FORMAT = 4
+FACTS = "call_facts"  # the one model that is dear to recompute for every run
 RULES = "team_rules"  # a model depends only on those of its rows that it names: see freshness.py
 _PROGRAMS_KEPT = 50
 _COMPILING = threading.Lock()  # so that many threads wait for one compile

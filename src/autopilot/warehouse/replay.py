@@ -13,7 +13,7 @@ from autopilot.plane.location import TABLES
 from autopilot.progress import Progress, quiet
 from autopilot.warehouse.batches import batches
 from autopilot.warehouse.memory import as_tables
-from autopilot.warehouse.program import RULES, VIEWS, bound, literal, relation
+from autopilot.warehouse.program import FACTS, RULES, VIEWS, bound, literal, relation
 from autopilot.warehouse.runner import ancestry, failed, in_order, plan_for, python_query, table, view
 from autopilot.warehouse.session import Build, write_folder
 from autopilot.warehouse.views import every_run, read_folder
@@ -32,14 +32,15 @@ _STAGED = [f"stg_{name}" for name in TABLES]
 
 
 def replay(build: Build, progress: Progress = quiet) -> None:
-    touched = _touched_runs(build)
+    touched, stored = _touched_runs(build), {}
     if touched is not None:
         build.add_runs()
+        stored = {FACTS: build.stored_rows()[FACTS]}  # the runs are the same, so they need no parsing
     with build.connect() as connection:
         done = _begin(build, connection, touched or [])
         if not build.restates:
             done |= _run_files(build, connection, ["changed_runs", "changed_run_files", RULES], done)
-            done |= _run_batches(build, connection, done, progress)
+            done |= _run_batches(build, connection, done, stored, progress)
         if not build.stale:  # what is left has a few rows for each run
             plan_for(connection, build.runs(connection))
         _run_files(build, connection, build.unwritten(), done, progress if build.stale else quiet)
@@ -81,16 +82,18 @@ def _touched_runs(build: Build) -> list[tuple[str, str]] | None:
             if len({repr(connection.execute(f"describe from {side}").fetchall()) for side in (new, old)}) > 1:
                 return None
             touched.update(connection.execute(_DIFFERING.format(new=new, old=old)).fetchall())
-        return sorted(touched) if 3 * len(touched) <= build.runs(connection) else None
+        return sorted(touched) if 2 * len(touched) < build.runs(connection) else None
     return None
 
 
-def _run_batches(build: Build, connection: Connection, done: set[str], progress: Progress) -> set[str]:
+def _run_batches(
+    build: Build, connection: Connection, done: set[str], stored: dict[str, str], progress: Progress
+) -> set[str]:
     """The models of single runs. Returns those that are now written."""
     from autopilot.facts.workers import kept_workers
 
     wanted = [name for name in build.by_run if name not in done]
-    staged = {name: _with_files(build, build.program[name]["sql"], connection) for name in _STAGED}
+    staged = {name: _with_files(build, build.program[name]["sql"], connection) for name in _STAGED} | stored
 
     def save(number: int, name: str, cursor: Connection) -> str:
         write_folder(cursor, f"from {relation(name)}", build.folder(name), part=f"batch-{number}")
@@ -100,7 +103,10 @@ def _run_batches(build: Build, connection: Connection, done: set[str], progress:
         with kept_workers():
             for number, last in batches(connection, staged, build.folder("batches")):
                 progress("Building", number - 1, last)
-                as_tables(connection, build.project, build.program, wanted, done | {*staged}, partial(save, number))
+                for name in stored:
+                    save(number, name, connection)
+                made = [name for name in wanted if name not in stored]
+                as_tables(connection, build.project, build.program, made, done | {*staged}, partial(save, number))
     except duckdb.Error as error:
         raise failed(build.project, build.program["stg_spans"], error) from error
     return set(wanted)

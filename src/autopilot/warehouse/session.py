@@ -12,7 +12,7 @@ import duckdb
 
 from autopilot.plane.lock import locked
 from autopilot.warehouse.freshness import inputs_of, model_digests, with_descendants
-from autopilot.warehouse.program import Program, literal
+from autopilot.warehouse.program import FACTS, Program, literal
 from autopilot.warehouse.project import Project
 from autopilot.warehouse.store import FORMAT, Commit, Segment, Warehouse
 from autopilot.warehouse.views import kept_rows, read_folder
@@ -55,7 +55,7 @@ class Build:
         self.stale = with_descendants(program, self.edited)
         # The stored rows of the other models can stand in for the plane only while it is unchanged.
         self.restates = bool(self.last and self.last["inputs"]["plane"] == self.inputs["plane"])
-        if "call_facts" in self.stale or (self.stale and not self.restates):
+        if FACTS in self.stale or (self.stale and not self.restates):
             self.last, self.restates = None, False
         if self.restates:  # nothing hides the newest segment's rows, so it can hold those of every run
             self.segments = self._segments_before()
