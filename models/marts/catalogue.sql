@@ -17,17 +17,17 @@
 {% endfor %}
 
 select
-    kind,
-    name,
-    cast(position as bigint) as position,
-    severity,
-    description,
-    is_integrity,
-    reads_words,
-    better,
-    reads_verdict,
-    in_short,
-    finding_kind
+    entries.kind,
+    entries.name,
+    cast(entries.position as bigint) as position,
+    entries.severity,
+    entries.description,
+    entries.is_integrity,
+    entries.reads_words,
+    entries.better,
+    entries.reads_verdict,
+    entries.in_short,
+    entries.finding_kind
 from (
     values
     {%- for kind, name, position, severity, description, better in rows %}
@@ -43,5 +43,6 @@ from (
         ] | join(', ') }}){{ ',' if not loop.last }}
     {%- endfor %}
 ) as entries (
-    kind, name, position, severity, description, is_integrity, reads_words, better, reads_verdict, in_short, finding_kind
+    kind, name, position, severity, description, is_integrity, reads_words, better, reads_verdict, in_short,
+    finding_kind
 )

@@ -42,6 +42,16 @@ behind_tasks as (
         and {{ matches('checks.command', '\\A(?:make|just|task|npm|pnpm|yarn|tox)\\b|\\.sh\\b') }}
 ),
 
+-- Joined first, or each file may be sought in every step of its run.
+tool_steps as {{ computed_once() }} (
+    select
+        tool_runs.*,
+        steps.tool_output,
+        concat_ws(' ', steps.tool_input, steps.tool_output) as text
+    from tool_runs
+    inner join {{ ref('int_steps') }} as steps on {{ same_step('tool_runs', 'steps') }}
+),
+
 -- A tool is handed a file on its command line, and says where it wrote one.
 handled as (
     select
@@ -54,19 +64,18 @@ handled as (
                 not tool_runs.is_check and files.made_at = tool_runs.idx * 1e7 + tool_runs.position
                 or tool_runs.idx <= files.first_idx and tool_runs.idx < coalesce(files.changed_idx, 1e9)
                 and {{ is_named_as_result('files.full_path') }}
-                and (not tool_runs.is_check or {{ matches('steps.tool_output', '(?i)wrote|written|saved') }})
+                and (not tool_runs.is_check or {{ matches('tool_runs.tool_output', '(?i)wrote|written|saved') }})
             )
         ) as produced_idx
     from files
-    inner join tool_runs on {{ same_run('files', 'tool_runs') }}
-    inner join {{ ref('int_steps') }} as steps on {{ same_step('tool_runs', 'steps') }}
+    inner join tool_steps as tool_runs on {{ same_run('files', 'tool_runs') }}
     where
         files.run_idx is null
-        and contains(concat_ws(' ', steps.tool_input, steps.tool_output), {{ file_name('files.path') }})
+        and contains(tool_runs.text, {{ file_name('files.path') }})
         -- The run's own temporary file may have the name of a result.
         and (
             files.existed or not files.has_namesake or not {{ is_temporary('files.path') }}
-            or contains(concat_ws(' ', steps.tool_input, steps.tool_output), files.full_path)
+            or contains(tool_runs.text, files.full_path)
         )
     group by files.run_id, files.source, files.full_path
 )

@@ -159,6 +159,7 @@ def memory_limit() -> str | None:
 def write_folder(connection: duckdb.DuckDBPyConnection, sql: str, folder: Path, part: str | None = None) -> None:
     """With `part`, the rows are added as one file. Otherwise they replace what the folder has."""
     options = "format parquet, row_group_size 49152, compression zstd, compression_level 1"
+    options += ", write_bloom_filter false, dictionary_size_limit 2500"  # most texts are distinct, so give up early
     folder.mkdir(exist_ok=True)
     if part is None:
         connection.execute(f"copy ({sql}\n) to {literal(folder)} ({options}, per_thread_output, overwrite)")
