@@ -43,7 +43,7 @@ def measure_planes(
     (plane / "rules.yml").write_text("test_runners: [my-runner]")
     beside_release("rebuild after a rule in rules.yml that changes no run", build("now"), before := build("release"))
     (plane / "rules.yml").write_text("test_runners: [my-runner, git status]")  # the release recomputes all for any rule
-    beside_release("the same, for a rule that changes about a quarter of them", build("now"), before)
+    beside_release("the same, for a rule that changes about a third of them", build("now"), before)
     (plane / "rules.yml").write_text("test_runners: [my-runner, git status, python]")
     beside_release("the same, for a rule that changes nearly every run", build("now"), before)
     if on_spark:
