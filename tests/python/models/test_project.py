@@ -47,6 +47,7 @@ def test_every_marts_grain_is_tested_and_holds(dbt, plane):
     assert {mart: statuses.get(f"autopilot_grain_of_{mart}") for mart in marts} == dict.fromkeys(marts, "pass")
 
 
+@pytest.mark.slow
 def test_every_model_and_column_is_documented(dbt, plane):
     dbt("docs", "generate")
     nodes = json.loads((plane.parent / "target/manifest.json").read_text())["nodes"]
@@ -62,6 +63,7 @@ def test_every_model_and_column_is_documented(dbt, plane):
     ] == []
 
 
+@pytest.mark.slow
 def test_dbt_show_reads_the_marts(dbt):
     sql = "select label from {{ ref('step_labels') }} where run_id = 'r'"
     shown = dbt("show", "-q", "--output", "json", "--inline", sql)
