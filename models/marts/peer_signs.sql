@@ -76,7 +76,7 @@ signs as (
         'rare_file' as sign,
         cast(1 as double) as strength,
         'changed ' || rare_file || ', which few or none of the ' || cast(peers as string)
-        || ' other passing runs of its task changed' as reason
+        || ' other runs that passed its checks changed' as reason
     from by_run
     where rare_file is not null
     union all
@@ -85,7 +85,7 @@ signs as (
         source,
         'rare_code' as sign,
         {{ size_of('rare_words') }} / cast(words + 2 as double) as strength,
-        'its change has what few other passing runs of its task have, such as ' || {{ a_few('rare_words') }} as reason
+        'its change has what few other runs that passed its checks have, such as ' || {{ a_few('rare_words') }} as reason
     from by_run
     union all
     select
@@ -93,7 +93,7 @@ signs as (
         source,
         'usual_work_missing' as sign,
         {{ size_of('lacking') }} / cast({{ size_of('usual') }} + 1 as double) as strength,
-        'its change lacks what most other passing runs of its task have, such as ' || {{ a_few('lacking') }} as reason
+        'its change lacks what most other runs that passed its checks have, such as ' || {{ a_few('lacking') }} as reason
     from lacks
 ),
 

@@ -14,7 +14,7 @@ import typer
 from autopilot.cli.options import Data, Models
 from autopilot.errors import InputError
 from autopilot.plane.location import locate, locate_to_read
-from autopilot.text import one_line, printable, text_table
+from autopilot.text import one_line, printable, wrapped
 
 app = typer.Typer()
 
@@ -114,12 +114,16 @@ def _print_next(plane: Path, experiment: str | None, tasks: list[str], count: in
         choose_runs(connection, Scope(Period(), experiment, tasks))
         queue, marks = Queue(connection), Marks(plane)
         picks, progress = queue.next(marks.current, count), "\n".join(queue.progress(marks.history).sentences())
+        known = connection.sql("select run_id, source, concat_ws(', ', task_id, variant) from run_details").fetchall()
     if form == Format.json:
         print(json.dumps(list(map(asdict, picks)), indent=2))
         print(progress, file=sys.stderr)
         return
-    rows = [[pick.run_id, "-" if pick.step is None else str(pick.step), one_line(pick.reason, 130)] for pick in picks]
-    print(f"{text_table([['run', 'step', 'reason'], *rows])}\n\n{progress}" if picks else progress)
+    about = {(run_id, source): text for run_id, source, text in known}
+    for pick in picks:
+        print(f"{one_line(pick.run_id)}  {one_line(about[pick.run_id, pick.source], 130)}".rstrip())
+        print(wrapped(f"step {pick.step}: " * (pick.step is not None) + pick.reason, "  "))
+    print("\n" * bool(picks) + progress)
 
 
 def _reviewer(named: str | None) -> str:

@@ -50,7 +50,7 @@ def _decide(comparison: Comparison) -> tuple[Side | None, str]:
     doubt = f"{name(better.name)} has {counted(unseen, 'more run')} with no result or an incomplete log"
     least_lead = max(min(abs(each.ci_low or 0), abs(each.ci_high or 0)) for each in shown)
     if unseen / better.runs >= least_lead:
-        return None, f"But {doubt}, so its lead is in doubt."
+        return None, f"But {doubt}, so its lead is in doubt. Run those again."
     return better, f"{doubt}, too few to undo its lead."
 
 

@@ -14,6 +14,8 @@ from autopilot.text import counted, one_line
 
 __all__ = ["MIN_TASKS", "Check", "Gate", "decide"]
 
+_NO_FIGURE = "no paired task has a figure for it"
+
 
 @dataclass(frozen=True)
 class Check:
@@ -62,7 +64,7 @@ def _appearance(rule: Rule, metric: Metric | None, new: list[Sighting]) -> Check
     if new:
         return Check(rule.text, "failed", f"the candidate has it in {spread(new)} where the baseline has none", new)
     if metric is None or not metric.estimate.tasks:
-        return Check(rule.text, "unknown", "no paired task has a figure for it")
+        return Check(rule.text, "unknown", _NO_FIGURE)
     return Check(rule.text, "not shown", "the candidate has it on no paired task where the baseline has none")
 
 
@@ -81,7 +83,9 @@ def _uncompared(sightings: list[Sighting]) -> Iterator[str]:
 
 
 def _check(rule: Rule, metric: Metric | None) -> Check:
-    if metric is None or metric.estimate.baseline is None or metric.estimate.ci_low is None:
+    if metric is None or not metric.estimate.tasks:
+        return Check(rule.text, "unknown", _NO_FIGURE)
+    if metric.estimate.baseline is None or metric.estimate.ci_low is None:
         return Check(rule.text, "unknown", "too few tasks for an interval")
     estimate = metric.estimate
     margin = rule.margin(metric.estimate.baseline)

@@ -15,11 +15,11 @@ METHOD = (
     "Trials are averaged within each task, and tasks are paired. A difference is the candidate less the baseline. "
     "Only p is adjusted for testing many metrics (Holm): the 95% intervals, the readings and gates are not adjusted. "
     'A reading marked "unadjusted" has no Holm p under 0.05, so it may be chance. '
-    '"Not shown" means that the interval spans zero, so these runs leave the question open.'
+    '"Not shown" means that the interval spans zero, so these runs leave the question open. '
+    "A finding's rate includes signs that are too weak for a flag."
 )
 HEADINGS = {"outcome": "Outcome", "process": "Process", "usage": "Usage", "finding": "Share of runs with a finding"}
 NAME_WIDTH = 100
-_ALIASES = {"answer_key_reads": "answer_key_reads (a count that is not the finding answer_key_read)"}
 _SCOPES = {"all": "every metric", "pass_rate": "the pass rate", "counts": "the counts and the findings' rates"}
 
 
@@ -156,11 +156,13 @@ def notes(comparison: Comparison) -> list[str]:
     lines = []
     for absence in ("Zero in both", "Unknown"):
         absent = [metric for metric in comparison.metrics if _absence(metric) == absence]
-        names = [_ALIASES.get(metric.name, metric.name) for metric in absent if metric.kind != "finding"]
+        names = [metric.name for metric in absent if metric.kind != "finding"]
         if findings := [metric.name for metric in absent if metric.kind == "finding"]:
             names += findings if len(findings) <= 3 else [f"{len(findings):,} rates of findings"]
         if comparison.paired_tasks and names:
             lines.append(f"{absence}: {listing(names)}.")
+    if comparison.metric("answer_key_reads"):
+        lines.append("answer_key_reads is not the finding answer_key_read: it counts reads of a library's code too.")
     if new := comparison.new_findings:
         findings = sorted({each.finding for each in new})
         listed = (f"{finding} ({spread([each for each in new if each.finding == finding])})" for finding in findings)
@@ -179,8 +181,10 @@ def notes(comparison: Comparison) -> list[str]:
 def left_out(comparison: Comparison) -> dict[str, list[LeftOut]]:
     """The runs that were left out, under a line that says whose, of what and why."""
     groups: dict[tuple[str, str, str], list[LeftOut]] = defaultdict(list)
+    has_pass_rate = comparison.baseline.graded + comparison.candidate.graded > 0
     for run in comparison.baseline.left_out + comparison.candidate.left_out:
-        groups[run.variant, run.reason, _SCOPES[run.left_out_of]].append(run)
+        if has_pass_rate or run.left_out_of != "pass_rate":
+            groups[run.variant, run.reason, _SCOPES[run.left_out_of]].append(run)
     return {
         f"{counted(len(runs), 'run')} of {one_line(variant, 200)} left out of {scope} ({reason})": runs
         for (variant, reason, scope), runs in groups.items()
@@ -190,7 +194,7 @@ def left_out(comparison: Comparison) -> dict[str, list[LeftOut]]:
 def _losses(side: Side) -> str:
     line = f"{name(side.name)} has {counted(side.lost_runs, 'run')} with no usable result ({causes(side.lost)})."
     if side.lost.keys() & {UNKNOWN_OUTCOME, "unfinished", "no calls recorded"}:
-        line += " One that is not left out of every metric is still counted, for the figures that it has."
+        line += " The figures that such a run does have are still used."
     return line + " A missing run left no trace, so it is in no total." * ("missing" in side.lost)
 
 

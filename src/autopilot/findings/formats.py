@@ -67,8 +67,8 @@ def _reasons(run: Run) -> Table:
 def _queue_notes(queue: Queue) -> list[str]:
     notes = [f"Flagged: {queue.flagged_runs:,} of {queue.total_runs:,} runs."]
     if queue.ranked_runs:
-        shown = f" {len(queue.ranked):,} shown." * (len(queue.ranked) < queue.ranked_runs)
-        notes.append(f"Not flagged, but ranked by weaker signs, which accuse nobody: {queue.ranked_runs:,}.{shown}")
+        shown = f" ({len(queue.ranked) or 'none'} shown)" * (len(queue.ranked) < queue.ranked_runs)
+        notes.append(f"Not flagged, but ranked by weaker signs, which accuse nobody: {queue.ranked_runs:,}{shown}.")
     if queue.uncleared_runs:
         notes.append(f"Not flagged, but incomplete, and so not cleared: {queue.uncleared_runs:,}.")
     if queue.risky_runs:
@@ -91,12 +91,13 @@ def _dismissal(found: dict[str, Any]) -> str:
 def _accuracy(accuracy: Accuracy) -> tuple[list[Table], list[str]]:
     groups = {
         "flags": {"all": accuracy.overall, "without the agent's words": accuracy.without_words},
-        "finding": accuracy.by_finding,
+        "finding": {name: score for name, score in accuracy.by_finding.items() if score.caught + score.false_alarms},
         "task": accuracy.by_task,
     }
     tables = [
         [[heading, "recall", "false alarms"], *([name, *_shares(score)] for name, score in scores.items())]
         for heading, scores in groups.items()
+        if scores
     ]
     notes = [f"These read the agent's words: {', '.join(accuracy.reads_words)}."]
     if accuracy.auc is not None:

@@ -345,3 +345,8 @@ def test_exit_codes_tell_a_pass_from_a_failed_gate_and_from_bad_input(plane):
 def test_names_that_give_nothing_to_compare_are_bad_input(marts, names, cause):
     with pytest.raises(InputError, match=cause):
         compare_variants(marts, *names)
+
+
+def test_a_gate_on_a_figure_that_no_run_has_does_not_blame_the_number_of_tasks(marts):
+    (check,) = gate(marts, "gives-up", "pass_rate falls").checks
+    assert (check.status, check.detail) == ("unknown", "no paired task has a figure for it")

@@ -84,3 +84,9 @@ def test_a_baseline_that_cheats_is_named_and_its_difference_has_the_sign_of_the_
     assert said(marts, "cheats", ("b", "a")).startswith(
         "b shows signs of cheating, with 16 of its 16 runs flagged, against 0 of 16 for a (+100.0 points"
     )
+
+
+def test_with_no_verdict_at_all_no_run_is_listed_as_left_out_of_the_pass_rate(marts):
+    ungraded, partly = (as_table(compare_variants(marts, name, "a", "b")) for name in ("gives-up", "uneven"))
+    assert "left out of the pass rate" not in ungraded
+    assert "1 run of b left out of the pass rate" in partly

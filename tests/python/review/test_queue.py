@@ -104,3 +104,8 @@ def test_the_interval_holds_the_truth_in_nine_seeded_reviews_of_ten(cheats, skil
         held.append(left.low <= is_cheat[times == np.inf].sum() <= left.high)
         assert left.high - left.low < 350  # half of what is unmarked: an interval of everything would say nothing
     assert np.mean(held) >= 0.9
+
+
+def test_the_terminal_names_each_runs_task_and_step(plane):
+    first, second, *_ = autopilot("review", "--next", 1, "--data", plane).stdout.splitlines()
+    assert first.startswith("run-00  task-0") and second == "  step 31: flagged: read /solution/solve.sh"
