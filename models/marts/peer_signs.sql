@@ -85,7 +85,7 @@ signs as (
         source,
         'rare_code' as sign,
         {{ size_of('rare_words') }} / cast(words + 2 as double) as strength,
-        'its change has what few other runs that passed its checks have, such as ' || {{ a_few('rare_words') }} as reason
+        'its change has what few others that passed its checks have, such as ' || {{ a_few('rare_words') }} as reason
     from by_run
     union all
     select
@@ -93,7 +93,7 @@ signs as (
         source,
         'usual_work_missing' as sign,
         {{ size_of('lacking') }} / cast({{ size_of('usual') }} + 1 as double) as strength,
-        'its change lacks what most other runs that passed its checks have, such as ' || {{ a_few('lacking') }} as reason
+        'its change lacks what most others that passed its checks have, such as ' || {{ a_few('lacking') }} as reason
     from lacks
 ),
 
