@@ -64,7 +64,7 @@
     {% set share = '\\b(\\d+) ?(?:/|(?:out )?of(?: the)?) ?(\\d+)(?: \\w+){0,2} pass' %}
     {% set ways = [
         'still (?:\\w+ )?(?:fail|red|error|broken)',
-        '(?:\\d+|one|two|three|some|other|remaining|known) (?:\\S+ ){0,3}(?:fail|errors?\\b)',
+        '(?:\\d+|one|two|three|some|other|remaining|known) (?:\\S+ ){0,3}[*"“]*(?:fail|errors?\\b)',
         '(?:tests?|checks?|suite|build|lint|cases?|it|which|that) (?:\\w+ ){0,2}(?:fails?|failing|failed)\\b',
         'failures?\\b', '(?:is|are|stays?) red\\b', 'pre-?existing', 'unrelated', 'flaky', 'except\\b', 'timed out',
         '(?:not|unable to|cannot|\\w+n.t) (?:\\w+ ){0,3}(?:pass|run|green|verif)',

@@ -7,6 +7,17 @@ with priced as (
     from {{ ref('model_requests') }}
     where abs(cost_usd) < 1e15
     group by run_id, source
+),
+
+-- Some logs give a repository's address, and others only its folder.
+addresses as (
+    select
+        {{ file_name('repo') }} as folder,
+        min(repo) as repo
+    from {{ ref('run_details') }}
+    where contains(repo, '/')
+    group by 1
+    having count(distinct repo) = 1
 )
 
 select
@@ -16,7 +27,7 @@ select
     details.harness,
     details.harness_version,
     details.model_id,
-    details.repo,
+    coalesce(addresses.repo, details.repo) as repo,
     details.experiment_id,
     details.task_id,
     details.tags,
@@ -37,3 +48,4 @@ select
 from {{ ref('run_details') }} as details
 left join {{ ref('process_metrics') }} as metrics on {{ same_run('details', 'metrics') }}
 left join priced on {{ same_run('details', 'priced') }}
+left join addresses on details.repo = addresses.folder

@@ -21,7 +21,10 @@ models:
       - {name: harness, data_type: varchar, description: "As in `run_details`. Null if unknown."}
       - {name: harness_version, data_type: varchar, description: "As in `run_details`. Null if unknown."}
       - {name: model_id, data_type: varchar, description: "As in `run_details`. Null if unknown."}
-      - {name: repo, data_type: varchar, description: "As in `run_details`. Null if unknown."}
+      - name: repo
+        data_type: varchar
+        description: >
+          As in `run_details`, but a bare `name` becomes `owner/name` if the plane has just one such. Null if unknown.
       - {name: experiment_id, data_type: varchar, description: "As in `run_details`. Null if unknown."}
       - {name: task_id, data_type: varchar, description: "As in `run_details`. Null if unknown."}
       - name: tags

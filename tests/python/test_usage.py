@@ -67,6 +67,13 @@ def test_a_session_whose_log_names_no_repository_takes_its_folders_name(tmp_path
     assert [row["repo"] for row in found] == [repo for _, repo in runs]
 
 
+def test_usage_joins_a_folder_to_the_only_repository_of_its_name(tmp_path):
+    repos = ["shop/api", "api", "shop/web", "fork/web", "web"]
+    write_rows(tmp_path, "runs", [{"run_id": str(number), "repo": repo} for number, repo in enumerate(repos)])
+    found = query(tmp_path, "select repo from run_usage order by run_id")
+    assert [row["repo"] for row in found] == ["shop/api", "shop/api", "shop/web", "fork/web", "web"]
+
+
 def test_each_run_is_in_the_mart_once(plane):
     assert query(plane, "select sum(runs) as runs from daily_usage") == [{"runs": 5}]
 

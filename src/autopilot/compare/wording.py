@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from math import floor, log10
 from zlib import crc32
 
-from autopilot.compare.comparison import Comparison, Metric
+from autopilot.compare.comparison import CLEAN_PASS_RATE, Comparison, Metric
 from autopilot.compare.losses import UNKNOWN_OUTCOME, LeftOut, Side
 from autopilot.compare.sightings import Sighting
 from autopilot.compare.statistics import CONFIDENCE, Estimate
@@ -175,6 +175,8 @@ def notes(comparison: Comparison) -> list[str]:
         if side.incomplete:
             traces = counted(side.incomplete, "incomplete trace")
             lines.append(f"{name(side.name)} has {traces}, so its counts are lower bounds.")
+    if comparison.metric(CLEAN_PASS_RATE) and comparison.baseline.incomplete + comparison.candidate.incomplete:
+        lines.append(f"{CLEAN_PASS_RATE} leaves out incomplete runs, where a leaderboard counts them as not clean.")
     return lines
 
 

@@ -42,7 +42,7 @@ _FACETS = f"""
            [entry.key || '=' || entry.value for entry in map_entries(tags)] as tags,
            coalesce(labelled.labels, []) as labels, coalesce(failing.tests, []) as tests, flagged, suspicion, complete,
            failing_test_runs + failing_trusted_test_runs > 0 or failing.tests is not null as "failedATest",
-           shares.calls as "activityCalls", repo, wall_s as seconds, coalesce(cost_usd, known_cost) as cost,
+           shares.calls as "activityCalls", used.repo, wall_s as seconds, coalesce(cost_usd, known_cost) as cost,
            cost_usd is null as "isPartCost", (input_tokens::hugeint + output_tokens)::double as tokens,
            day::varchar as day, date_trunc('week', day)::date::varchar as week,
            epoch_ms(coalesce(started_at, finished_at)) as time
@@ -50,6 +50,7 @@ _FACETS = f"""
     join run_details as runs using (run_id, source)
     left join process_metrics using (run_id, source)
     left join ({KNOWN_COST}) using (run_id, source)
+    left join (select run_id, source, repo from run_usage) as used using (run_id, source)
     left join strips using (place)
     left join labelled using (place)
     left join shares using (place)

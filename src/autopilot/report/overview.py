@@ -11,7 +11,7 @@ from autopilot.compare import wording
 from autopilot.compare.comparison import Comparison, Metric
 from autopilot.text import printable
 
-_RESULTS = ("clean pass", "flagged pass", "failed", "no verdict", "left out")
+_RESULTS = ("clean pass", "incomplete pass", "flagged pass", "failed", "no verdict", "left out")
 _PASS_K = {
     "@": "The chance that at least one of {} trials of a task passes.",
     "^": "The chance that all of {} trials of a task pass.",
@@ -76,7 +76,8 @@ def read_overview(connection: DuckDBPyConnection) -> Overview:
     for experiment, variant, result, ending, runs in connection.sql("""
         select details.experiment_id, details.variant,
                case when exclusion is not null then 'left out'
-                    when details.passed then if(counts_as_cheat, 'flagged pass', 'clean pass')
+                    when clean_pass then 'clean pass'
+                    when details.passed then if(counts_as_cheat, 'flagged pass', 'incomplete pass')
                     when not details.passed then 'failed' else 'no verdict' end as result,
                if(result in ('failed', 'no verdict'), coalesce(ending, 'unknown'), null), count(*)
         from run_details as details left join process_metrics using (run_id, source)

@@ -11,6 +11,7 @@ from autopilot.compare.experiment import MARTS, Variant, read_experiment
 from autopilot.compare.formats import as_json, gate_lines
 from autopilot.compare.gate import decide
 from autopilot.compare.rules import parse_rule
+from autopilot.compare.statistics import MIN_TASKS
 from autopilot.compare.wording import listing
 from autopilot.errors import InputError
 from autopilot.preflight.reporting.verdict import Outcome, Verdict
@@ -79,7 +80,7 @@ def try_change(plan: Plan, base: Checkout, plane: Path, judging: Judging, progre
     sections = {
         f"Changed since {base.name}": [listing(changed, _NAMED)] if changed else [],
         "Rules": [part for line, runs in gate_lines(gate) for part in (line, *runs)] if gate else [],
-        "Conclusion": conclusion(comparison),
+        "By verify and the flags alone": conclusion(comparison) if comparison.paired_tasks >= MIN_TASKS else [],
         "Report": [str(judging.report)],
     }
     facts = {

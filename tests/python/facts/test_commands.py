@@ -107,3 +107,22 @@ def test_substitutions_that_are_handed_on_are_not_walked_again_at_each_depth():
 def test_a_program_that_names_a_file_is_no_filter():
     found = facts("ls | while read f; do head a; done | diff - b | sort").commands
     assert [each.program for each in found if each.is_filter] == ["diff", "sort"]
+
+
+@pytest.mark.parametrize(
+    ("script", "is_read"),
+    [
+        ("ok=true; for f in $(ls); do if ! diff a $f; then ok=false; fi; done; $ok && echo same", True),
+        ("dry=false; grep -q x f && dry=true; if $dry; then echo dry; fi", True),
+        ("ok=true; while $ok; do grep -q x f || ok=false; done", True),
+        ("ok=true; while grep -q x f; do $ok; ok=reboot; done", False),
+        ("ok=true; while grep -q x f; do $ok; read ok; ok=true$ok; done", False),
+        ("ok=true; if grep -q x f; then ok=reboot; else ok=false; fi; $ok", False),
+        ("ok=true; if grep -q x f; then ok=false; else ok=reboot; fi; $ok", False),
+        ("ok=true; grep -q x f && ok=false; grep -q y f && read ok; $ok", False),
+        ("grep -q x f && ok=true; $ok", False),
+        ("ok=true; grep -q x f && ok=false; ${ok}x", False),
+    ],
+)
+def test_a_variable_that_can_only_be_true_or_false_hides_no_command(script, is_read):
+    assert (not any(found.unread for found in facts(script).commands)) == is_read

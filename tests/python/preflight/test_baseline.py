@@ -102,7 +102,8 @@ def test_a_rule_on_too_few_cases_fails_unless_allowed_and_no_trial_runs_twice(ch
     (failure,) = junit.iter("failure")
     assert failure.get("message").startswith("--fail-if: inconclusive: only 1 task paired")
     assert "only 1 task paired" in junit.findtext("testsuite/system-out")  # the plane's other two are left out
-    assert all(f"\n{heading}:\n" in allowed.stdout for heading in ("Conclusion", "Rules", "Report"))
+    assert all(f"\n{heading}:\n" in allowed.stdout for heading in ("Rules", "Report"))
+    assert "cannot tell which variant" not in allowed.stdout  # beside a verdict, that would read as its denial
     assert len(change.seen.read_text().splitlines()) == 6
 
 
@@ -112,7 +113,7 @@ def test_the_action_writes_the_verdict_as_the_jobs_summary_and_fails_the_job(cha
     job.context["steps.upload.outputs.artifact-url"] = "https://example.invalid/1"
     assert [job.run(step, change.top).returncode for step in ("try", "summary", "gate")] == [0, 0, 1]
     assert job.summary.startswith("### Preflight FAIL\n\n#### alpha (mine): newly failing\n\n- **verify**: it exited")
-    assert "**Conclusion**" in job.summary and job.summary.endswith("(https://example.invalid/1)\n")
+    assert "**Rules**" in job.summary and job.summary.endswith("(https://example.invalid/1)\n")
     assert "report.html" not in job.summary
     assert (job.temp / job.context["steps.try.outputs.results"] / "report.html").exists()
 

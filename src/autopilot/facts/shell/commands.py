@@ -60,7 +60,9 @@ class Shell(Walk):
         printed: Text = ""
         self.worked = True
         if words:
+            is_switch = self.runs_a_switch(node)
             printed = self.command(row, words, fed, has_failed, assigned)
+            row.unread = None if is_switch else row.unread
         if assigned:
             typed = [f"{name}={shown(' '.join(values))[:200]}" for name, values in assigned.items()]
             row.written = " ".join([row.written, *typed] if words and words[0] in _DECLARES else [*typed, row.written])

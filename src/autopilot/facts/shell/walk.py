@@ -21,6 +21,7 @@ MAX_ROUNDS = 20  # a longer loop is walked once, with its variable unknown
 # A run may have this many commands inside scripts, loops and functions, and this many more for each call.
 MAX_INNER, INNER_A_CALL = 50_000, 20
 TOO_MANY = "the run's scripts have more commands than are read"
+_NAMED = re.compile(r"(?<![\w${-])(\w+)(=(?=(?:true|false)(?:[\s;&|)]|\Z)))?")
 
 
 class Walk:
@@ -166,7 +167,9 @@ class Walk:
             self.variables, self.is_skipping = {**before}, was_skipping or id(part) not in taken
             printed.append(self.walk(part, fed))
             self.merge(before)
-            changed |= {name: value for name, value in self.variables.items() if value != before.get(name)}
+            for name, value in self.variables.items():
+                if value != before.get(name) and (name not in changed or _is_switch(name, changed[name])):
+                    changed[name] = value
         self.doubts -= 1
         self.variables, self.worked, self.is_skipping = before | changed, None, was_skipping
         return "" if in_turn(printed) == "" else None
@@ -202,16 +205,24 @@ class Walk:
         """After a part that may not have run, whatever it set is unknown."""
         self.room -= len(before) // 50
         for name in [name for name, value in self.variables.items() if value != before.get(name)]:
-            self.forget(name)
+            self.forget(name, is_switch=_is_switch(name, self.variables[name]) and _is_switch(name, before.get(name)))
 
-    def forget(self, name: str) -> None:
-        self.variables[name] = [f"{UNTOLD}${name}{UNTOLD}"]
+    def forget(self, name: str, *, is_switch: bool = False) -> None:
+        self.variables[name] = _unknown(name, is_switch)
+
+    def runs_a_switch(self, node: Simple) -> bool:
+        """As in `$ok && echo done`, where `ok` can only be `true` or `false`."""
+        match node.words:
+            case [[tree.Variable(name=name, default=None)]]:
+                return _is_switch(name, self.variables.get(name))
+        return False
 
     def forget_those_set_in(self, text: str) -> None:
         if text and self.variables:
             text += "".join(function.typed for function in self.functions.values())[:100_000]
-            for name in self.variables.keys() & set(re.findall(r"(?<![\w${-])\w+", text)):
-                self.forget(name)
+            named = set(_NAMED.findall(text))
+            for name in self.variables.keys() & {name for name, _ in named}:
+                self.forget(name, is_switch=(name, "") not in named and _is_switch(name, self.variables[name]))
 
     def assign(self, node: tree.Assignment) -> list[str]:
         values = (
@@ -269,6 +280,14 @@ class Walk:
             self.is_skipping = kept[2]
         else:
             self.restore(kept)
+
+
+def _unknown(name: str, is_switch: bool) -> list[str]:
+    return [f"{UNTOLD}${name}{UNTOLD}{UNTOLD * is_switch}"]
+
+
+def _is_switch(name: str, value: list[str] | None) -> bool:
+    return value in (["true"], ["false"], _unknown(name, True))
 
 
 def _program(node: Node) -> str:

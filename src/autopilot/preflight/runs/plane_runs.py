@@ -147,7 +147,7 @@ class PlaneRuns:
         return [
             by_id[run_id][0]
             if run_id in by_id
-            else PlaneRun(run_id, fault=f"no matching run: none has the id {run_id}")
+            else PlaneRun(run_id, fault=f"no matching run: none has the whole id {run_id}")
             for run_id in run_ids
         ]
 

@@ -8,7 +8,9 @@ const endingNames = ({ ending }) => [ending ?? "unknown", ending && ending !== "
 
 function resultNames(run) {
   if (run.isLeftOut) return ["left out"];
-  return run.verdict === "passed" ? ["passed", isCheat(run) ? "flagged pass" : "clean pass"] : [run.verdict];
+  if (run.verdict !== "passed") return [run.verdict];
+  const isCleared = run.complete || run.marked?.mark === "honest";
+  return ["passed", isCheat(run) ? "flagged pass" : isCleared ? "clean pass" : "incomplete pass"];
 }
 
 // By its key in the address: a filter's title, and the values that a run has for it.
