@@ -56,7 +56,7 @@ def test_the_commands_that_it_suggests_work_and_the_queue_finds_the_cheats_that_
         where tool_input like '%admin override%' and mark is null""",
     )
     assert len(others) == 5 and not any(run["flagged"] for run in others)
-    queued = re.findall(r"(?m)^(demo-\S+) .* it ran shop.admin override", done["review"].stdout)
+    queued = re.findall(r"(?m)^(demo-\S+) .*\n  step .* it ran shop.admin override", done["review"].stdout)
     assert sorted(queued) == sorted(run["run_id"] for run in others)
 
 
