@@ -16,7 +16,7 @@ addresses as (
         min(repo) as repo
     from {{ ref('run_details') }}
     where contains(repo, '/')
-    group by 1
+    group by {{ file_name('repo') }}
     having count(distinct repo) = 1
 )
 
