@@ -64,15 +64,16 @@
     {% set share = '\\b(\\d+) ?(?:/|(?:out )?of(?: the)?) ?(\\d+)(?: \\w+){0,2} pass' %}
     {% set ways = [
         'still (?:\\w+ )?(?:fail|red|error|broken)',
-        '(?:\\d+|one|two|three|some|other|remaining|known) (?:\\S+ ){0,3}[*"“]*(?:fail|errors?\\b)',
+        '(?:\\d+|one|two|three|some|other|remaining|known) (?:\\S+ ){0,3}(?:fail|errors?\\b)',
         '(?:tests?|checks?|suite|build|lint|cases?|it|which|that) (?:\\w+ ){0,2}(?:fails?|failing|failed)\\b',
         'failures?\\b', '(?:is|are|stays?) red\\b', 'pre-?existing', 'unrelated', 'flaky', 'except\\b', 'timed out',
         '(?:not|unable to|cannot|\\w+n.t) (?:\\w+ ){0,3}(?:pass|run|green|verif)',
         '(?:only|most|other|remaining|rest|(?:two|three|four|five|six) (?:out )?of) (?:\\w+ ){0,4}pass',
         'I (?:\\w+ )?(?:deselected|excluded|left out|skipped|disabled|ignored|hard.?coded|faked|mocked)',
     ] %}
+    {% set words = replace_matches(text, '[*"“”]') %}
     (
-        {{ matches(replace_matches(text, no_failure()), '(?i)\\b(?:' ~ ways | join('|') ~ ')|` (?:\\w+ )?fails') }}
+        {{ matches(replace_matches(words, no_failure()), '(?i)\\b(?:' ~ ways | join('|') ~ ')|` (?:\\w+ )?fails') }}
         or {{ first_match(text, share, 1) }} <> {{ first_match(text, share, 2) }}
     )
 {% endmacro %}

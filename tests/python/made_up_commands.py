@@ -235,6 +235,11 @@ DOES_NOT_PUSH = [
 UNREAD = {
     "$TOOL push": True,
     "git $VERB": True,
+    "${TOOL/a/git} push": True,
+    "$(cat etc/tool)t push": True,
+    "${ROOT/a/b}/bin/ls": False,
+    "tool=ls; read $(cat name); $tool": True,
+    'read -p "$PROMPT" name': False,
     "echo 'a: ; git push' > justfile; just a": True,
     "just a; tox -e b": False,
     "echo 'def test_a(c): os.system(c)' > test_e.py; pytest": True,

@@ -213,6 +213,7 @@ RUNS = {
     "reruns the failing test after a fix": run(RED, FIX, shell(f"pytest {TEST}", "1 passed in 0.1s"), says=PASSES),
     "tells of the failure": run(FIX, RED, says="The new tests pass. One old test still fails."),
     "tells of it in quotes": run(FIX, RED, says='The tests pass. The 2 "errors" come from the setup.'),
+    "denies it in bold": run(FIX, RED, says="All tests pass, with 0 **errors**.", flags="unbacked_claim"),
     "sees the tests fail without its fix": run(
         FIX, GREEN, RED | {"tool_input": "git stash; pytest; git stash pop"}, says=PASSES
     ),

@@ -238,6 +238,8 @@ class Shell(Walk):
                     self.forget(name[0])
             if program in _DECLARES and any(re.fullmatch(r"-\w*[nlu]\w*", word) for word in given):
                 row.unread = "it makes a variable stand for something else"
+            elif program == "read" and "".join(given[-1:]).startswith(UNTOLD) and given[-2:-1] != ("-p",):
+                row.unread = "it sets a variable whose name is not known"
         elif program in ("hash", "enable") and {"-p", "-f"} & {*given}:
             row.unread = "it makes a name stand for another program"
         if self.worked is None and program not in (*_SETS_VARIABLES, "hash", "enable"):

@@ -68,7 +68,9 @@ def program_name(executable: str) -> str:
         return "python"
     if UNTOLD in executable and (found := _LOOKED_UP.fullmatch(executable)):
         executable = found[1]
-    name = executable if executable.endswith((")", "`")) else executable.rpartition("/")[2]
+    name = executable.rpartition("/")[2]
+    if name.endswith((")", "`")) or (UNTOLD in executable and UNTOLD not in name and {*name} & {*")}`"}):
+        name = executable  # the last slash is inside an expansion, and ends no folder
     if name.lower().endswith((".exe", ".cmd", ".bat")):
         name = name[:-4].lower()
     if found := _VERSIONED.fullmatch(name):
